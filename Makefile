@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test messages
+
+run: .venv/installed
+	$(BIN)/fracas odds landing-party
+	@echo
+	@echo "Now fight it with your own dice: $(BIN)/fracas play landing-party --my-dice"
+
+test: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest -q -n auto
+
+# Brings the French and Spanish catalogues in step with the source.
+messages: .venv/installed
+	$(BIN)/python tools/messages.py
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,150 @@
+"""The odds of a fight, as programs and people receive them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import Any, Literal
+
+from fracas.analysis.ledger import Ledger
+from fracas.core.events import Json
+from fracas.core.system import Game
+
+Z95 = 1.959963984540054
+
+
+def wilson(chance: float, samples: int) -> tuple[float, float]:
+    """The 95% interval of a sampled chance. Unlike the textbook one, it has a width even at 0 and 1."""
+    weight = Z95**2 / samples
+    middle = (chance + weight / 2) / (1 + weight)
+    half = Z95 * sqrt(max(0.0, chance * (1 - chance)) / samples + weight / (4 * samples)) / (1 + weight)
+    return max(0.0, min(chance, middle - half)), min(1.0, max(chance, middle + half))
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """What may become of one combatant."""
+
+    side: str
+    measure: str
+    full: int
+    fates: dict[str, float]
+    remaining: dict[int, float]
+
+
+@dataclass(frozen=True)
+class Length:
+    mean: float | None  # of the fights that end
+    spread: dict[int, float]  # the chance that the fight ends after just so many rounds
+    limit: int | None
+
+
+@dataclass(frozen=True)
+class Odds:
+    system: str
+    method: Literal["exact", "sampled"]
+    error: float
+    wins: dict[str, float]
+    undecided: float
+    reasons: dict[str, float]  # why it is undecided
+    combatants: dict[str, Prospects]
+    rounds: Length
+    samples: int | None = None
+    seed: int | None = None
+    assumptions: list[str] = field(default_factory=list)
+    details: Json = field(default_factory=dict)  # the system's own figures
+
+    def interval(self, chance: float) -> tuple[float, float]:
+        """The bounds of one of these chances: 95% sure if sampled, and certain if exact."""
+        if self.samples:
+            return wilson(chance, self.samples)
+        return max(0.0, chance - self.error), min(1.0, chance + self.error)
+
+    def to_dict(self) -> Json:
+        """What `fracas odds --json` prints."""
+        view: Json = {"system": self.system, "method": self.method, "error": self.error}
+        length: Json = {"mean": self.rounds.mean}
+        if self.samples:
+            intervals = {side: list(self.interval(chance)) for side, chance in self.wins.items()}
+            view |= {"samples": self.samples, "seed": self.seed, "intervals": intervals}
+            length["error"] = mean_and_error(self.rounds.spread, self.samples)[1]
+        return view | {
+            "wins": self.wins,
+            "undecided": self.undecided,
+            "reasons": self.reasons,
+            "combatants": {
+                name: vars(each) | {"remaining": _by_text(each.remaining)}
+                for name, each in self.combatants.items()
+            },
+            "rounds": length | {"spread": _by_text(self.rounds.spread), "limit": self.rounds.limit},
+            "details": self.details,
+            "assumptions": self.assumptions,
+        }
+
+
+def _by_text(spread: dict[int, float]) -> dict[str, float]:
+    return {str(value): chance for value, chance in spread.items()}
+
+
+def mean_and_error(spread: dict[int, float], samples: int | None) -> tuple[float | None, float | None]:
+    """The mean of a spread, which may cover only some fights, and its 95% half-width if it was sampled."""
+    share = sum(spread.values())
+    if not share:
+        return None, None
+    mean = sum(value * chance for value, chance in spread.items()) / share
+    if not samples:
+        return mean, None
+    variance = sum((value - mean) ** 2 * chance for value, chance in spread.items()) / share
+    return mean, Z95 * sqrt(variance / max(1.0, share * samples - 1))
+
+
+def summarise(system: str, game: Game[Any], ledger: Ledger, rounds: int | None, seed: int | None) -> Odds:
+    """`seed` is None for exact odds."""
+    whole = sum(ledger.endings.values())
+
+    def shares(weights: dict[Any, float]) -> dict[Any, float]:
+        return {key: weight / whole for key, weight in weights.items() if weight}
+
+    def chances(weights: dict[Any, float]) -> dict[Any, float]:
+        return {key: min(1.0, share) for key, share in shares(weights).items()}
+
+    wins: defaultdict[int, float] = defaultdict(float)
+    reasons: defaultdict[str, float] = defaultdict(float)
+    for (winner, reason), weight in ledger.endings.items():
+        if winner is None:
+            reasons[reason] += weight
+        else:
+            wins[winner] += weight
+    fates: list[defaultdict[str, float]] = [defaultdict(float) for _each in game.combatants]
+    remaining: list[defaultdict[int, float]] = [defaultdict(float) for _each in game.combatants]
+    for (who, fate, left), weight in sorted(ledger.standings.items(), key=lambda item: item[0][2]):
+        fates[who][fate] += weight
+        remaining[who][left] += weight
+
+    samples = None if seed is None else round(whole)
+    winning = [wins[side] / whole for side in (0, 1)]
+    lengths = chances(dict(sorted(ledger.lengths.items())))
+    return Odds(
+        system=system,
+        method="sampled" if samples else "exact",
+        error=max(half_width(chance, samples) for chance in winning) if samples else ledger.unexplored,
+        wins=dict(zip(game.sides, winning, strict=True)),
+        undecided=min(1.0, sum(reasons.values()) / whole),
+        reasons=chances(reasons),
+        combatants={
+            each.name: Prospects(
+                game.sides[each.side], each.measure, each.full, chances(fates[who]), chances(remaining[who])
+            )
+            for who, each in enumerate(game.combatants)
+        },
+        rounds=Length(mean_and_error(lengths, samples)[0], lengths, rounds),
+        samples=samples,
+        seed=seed,
+        assumptions=game.assumptions(),
+        details=game.report(shares(ledger.tallies), shares(ledger.first_round)),
+    )
+
+
+def half_width(chance: float, samples: int) -> float:
+    """The longer arm of a sampled chance's interval."""
+    low, high = wilson(chance, samples)
+    return max(chance - low, high - chance)

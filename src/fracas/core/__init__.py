@@ -1,0 +1,1 @@
+"""Tables, dice, events and the rule-system protocol. Nothing here knows a game."""

@@ -1,0 +1,75 @@
+"""The language in force, and the gettext catalogues that translate into it."""
+
+import gettext
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "fr", "es")
+
+_language: ContextVar[str] = ContextVar("language", default="en")
+
+
+def language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    token = _language.set(code)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+@cache
+def _translations(folder: Path, code: str) -> gettext.NullTranslations:
+    path = folder / f"{code}.po"
+    if not path.exists():
+        return gettext.NullTranslations()
+    # Compiled on first use, so that no binary can fall out of step with its source.
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = io.BytesIO()
+    with path.open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+class Phrasebook:
+    """Translates with the catalogues in one folder. Each system has its own, for its own terms."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def __call__(self, message: str, /, **values: object) -> str:
+        return _translations(self._folder, language()).gettext(message).format(**values)
+
+    def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
+        return _translations(self._folder, language()).ngettext(one, many, n).format(n=n, **values)
+
+
+_ = Phrasebook(Path(__file__).parent.parent / "locale")
+
+
+def decimal(value: float, places: int = 1) -> str:
+    text = f"{value:.{places}f}"
+    return text if language() == "en" else text.replace(".", ",")
+
+
+def short_number(value: float) -> str:
+    """To one decimal place, without a trailing zero."""
+    return decimal(value, 0 if round(value, 1) == round(value) else 1)
+
+
+def listed(items: list[str] | tuple[str, ...]) -> str:
+    """'A, B and C'."""
+    if len(items) < 2:
+        return "".join(items)
+    return _("{first} and {last}", first=", ".join(items[:-1]), last=items[-1])

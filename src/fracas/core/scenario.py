@@ -1,0 +1,52 @@
+"""A checked scenario."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+from fracas.core.events import Json
+from fracas.core.system import Game, System
+from fracas.core.tidy import tidy
+from fracas.core.validation import validate
+
+
+class Scenario:
+    """A fight as it stands before the next roll. `fracas.load` makes one."""
+
+    def __init__(self, rules: System, typed: Mapping[str, Any]) -> None:
+        self._rules = rules
+        self._model = validate(rules.model, tidy(rules.model, typed))
+        self._game = rules.game(self._model)
+        self._data = self._model.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+    @property
+    def system(self) -> str:
+        return self._rules.name
+
+    @property
+    def title(self) -> str:
+        """Its own title, or else the names of its sides."""
+        return self._model.title or " / ".join(self.sides)
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        return self._game.sides
+
+    def to_dict(self) -> Json:
+        """The scenario as a mapping that `fracas.load` accepts."""
+        return deepcopy(self._data)
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.system}: {self.title}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scenario, (self._rules, self._data)
+
+
+# Functions rather than attributes, since all that a Scenario shows is promised to programs.
+def rules_of(scenario: Scenario) -> System:
+    return scenario._rules
+
+
+def game_of(scenario: Scenario) -> Game[Any]:
+    return scenario._game

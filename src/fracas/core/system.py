@@ -1,0 +1,145 @@
+"""The protocol that a rule system fulfils: its scenario, its game and its words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from fracas.core.events import Event, Json, Line
+from fracas.core.model import ScenarioModel
+from fracas.core.prompt import Prompt
+from fracas.core.table import Table
+
+S = TypeVar("S", bound=Hashable)
+
+Tallies = Mapping[tuple[Any, ...], float]
+
+MOST_ROUNDS = 5000  # a fight that is played or sampled for longer is called undecided
+
+
+class Combatant(NamedTuple):
+    name: str
+    side: int
+    measure: str  # what `remaining` counts
+    full: int
+
+
+class Ending(NamedTuple):
+    winner: int | None
+    reason: str
+    before_round: bool = False  # the round that had just opened was not fought
+
+
+class Game(ABC, Generic[S]):
+    """A scenario made ready to run: the set-up, and the rules over small immutable states."""
+
+    sides: tuple[str, str]
+    combatants: tuple[Combatant, ...]
+    start: S
+
+    @abstractmethod
+    def step(self, table: Table, state: S) -> S:
+        """One action or one batch of blows. It depends only on `state` and the table's answers."""
+
+    @abstractmethod
+    def between_rounds(self, state: S) -> bool:
+        """Whether the next step opens a round."""
+
+    @abstractmethod
+    def ending(self, state: S) -> Ending | None:
+        """How the fight ended, if it has."""
+
+    @abstractmethod
+    def standing(self, state: S) -> Sequence[tuple[str, int]]:
+        """Each combatant's fate, and what remains of its measure."""
+
+    @abstractmethod
+    def snapshot(self, state: S) -> Json:
+        """A scenario that starts where `state` stands, but for any progress within the round."""
+
+    @abstractmethod
+    def carry_on(self, earlier: Any, state: S) -> S:
+        """This game's start, moved on to the point of the round that the `earlier` game had reached."""
+
+    def details(self, state: S) -> tuple[Json, Sequence[Json]]:
+        """What a fight's state shows beyond fates: of the whole, and of each combatant."""
+        return {}, [{} for _combatant in self.combatants]
+
+    def assumptions(self) -> list[str]:
+        """What the odds take for granted, in the user's language."""
+        return []
+
+    def report(self, whole: Tallies, first_round: Tallies) -> Json:
+        """The system's own figures for the odds, from how often its rules tally each key in a fight."""
+        return {}
+
+    def exact_budget(self, state: S, rounds: int | None) -> int:
+        """How many runs of a rule `auto` should spend on exact odds; 0 if that is plainly hopeless."""
+        return 400_000
+
+
+class Words(ABC):
+    """A system's text, in the language in force."""
+
+    @abstractmethod
+    def narrate(self, event: Event) -> Line | None:
+        """The line for one of the system's events; None for a kind that it does not know."""
+
+    @abstractmethod
+    def ask(self, prompt: Prompt) -> str:
+        """The question, or what the roll is for."""
+
+    @abstractmethod
+    def term(self, word: str) -> str:
+        """A fate, a measure, a reason for an ending, an option or a figure. Others come back as they are."""
+
+    @abstractmethod
+    def round(self, number: int) -> str:
+        """A round's heading."""
+
+    @abstractmethod
+    def rounds(self) -> str:
+        """What the game calls rounds, as the heading of a column."""
+
+    @abstractmethod
+    def columns(self, combatant: Json) -> dict[str, str]:
+        """What the referee shows of a combatant beside its measure, by heading."""
+
+    def option(self, prompt: Prompt, option: str) -> str:
+        """The label of one option of a choice."""
+        return self.term(option)
+
+    def other_answers(self, prompt: Prompt) -> str:
+        """How to type an answer that is not among the options, for a choice that takes one."""
+        return ""
+
+    def worth_a_pause(self, prompt: Prompt) -> bool:
+        """Whether a game master should see this roll before Fracas's dice make it."""
+        return False
+
+    def charts(self, report: Json) -> dict[str, dict[str, float]]:
+        """The chances of `Game.report` by heading, then by label."""
+        return {}
+
+    def situation(self, state: Json) -> str:
+        """Where the round stands, for a game whose players must see that at every prompt."""
+        return ""
+
+
+@dataclass(frozen=True)
+class System:
+    """One game, as the entry point group `fracas.systems` lists it."""
+
+    name: str
+    model: type[ScenarioModel]
+    game: Callable[[Any], Game[Any]]
+    words: Words
+    folder: Path  # holds starter.toml and examples/
+    members: str  # the key under which a side lists its combatants
+    # Each full value, with the key that counts what is lost of it. A game master sets what is left.
+    gauges: Mapping[str, str] = field(default_factory=dict)
+    passing_keys: frozenset[str] = frozenset()  # of a combatant: not carried into the next fight
+    surviving_fates: frozenset[str] = frozenset({"standing"})
+    largest_die: int = 6
+    played_sides: tuple[int, ...] = (0, 1)  # whose choices the referee asks for, unless told otherwise

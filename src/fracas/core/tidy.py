@@ -1,0 +1,125 @@
+"""Brings a scenario as it was typed to the spelling that its model expects."""
+
+from collections.abc import Mapping
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from fracas.core.errors import InputError, within
+from fracas.core.events import Json
+from fracas.core.language import _
+from fracas.core.model import Model
+from fracas.core.spelling import fold, shown, suggestion
+
+_YES_OR_NO = dict.fromkeys(("oui", "vrai", "si", "verdadero"), True) | dict.fromkeys(
+    ("non", "faux", "falso"), False
+)
+
+
+def alternatives(annotation: Any) -> list[Any]:
+    """The types that an annotation allows, without their constraints."""
+    origin = get_origin(annotation)
+    if origin is Annotated:
+        return alternatives(get_args(annotation)[0])
+    if origin in (Union, UnionType):
+        return [each for arg in get_args(annotation) if arg is not NoneType for each in alternatives(arg)]
+    return [annotation]
+
+
+def model_in(annotation: Any) -> type[Model] | None:
+    """The model of a table, or of the tables in a list."""
+    for kind in alternatives(annotation):
+        if get_origin(kind) is list:
+            return model_in(get_args(kind)[0])
+        if isinstance(kind, type) and issubclass(kind, Model):
+            return kind
+    return None
+
+
+@cache
+def _vocabulary(model: type[Model], words: tuple[str, ...]) -> dict[str, str]:
+    known = {
+        fold(other): word
+        for base in reversed(model.__mro__)
+        for word, others in vars(base).get("spellings", {}).items()
+        if word in words
+        for other in others.split(",")
+    }
+    return known | {fold(word): word for word in words}
+
+
+def key_path(model: type[Model], key: str) -> tuple[str, ...]:
+    """Where a key belongs: in the model itself, or in one of its open tables."""
+    known = list(model.model_fields)
+    if found := _vocabulary(model, tuple(known)).get(fold(key)):
+        return (found,)
+    for table in model.open_tables:
+        if table in model.model_fields and (inner := model_in(model.model_fields[table].annotation)):
+            known += inner.model_fields
+            if found := _vocabulary(inner, tuple(inner.model_fields)).get(fold(key)):
+                return (table, found)
+    raise InputError(_("unknown key {key}.", key=shown(key)) + " " + suggestion(key, known))
+
+
+def place_of(key: str, number: int, item: object) -> str:
+    """How a message names one table of a list."""
+    if not isinstance(item, Mapping):
+        return key
+    names = _vocabulary(Model, ("name",))
+    name = next((value for key, value in item.items() if fold(str(key)) in names), None)
+    return f"{key} {shown(name) if isinstance(name, str) and name.strip() else number + 1}"
+
+
+def tidy(model: type[Model], typed: Mapping[Any, Any]) -> Json:
+    """A copy of `typed` with each key and keyword as the model spells it. An unknown one is an error."""
+    gathered: Json = {}
+    lifted = []
+    for key, value in typed.items():
+        path = key_path(model, str(key))
+        if len(path) > 1:
+            lifted.append((path, value))
+        else:
+            _put(
+                gathered, path[0], _tidy_value(model, path[0], model.model_fields[path[0]].annotation, value)
+            )
+    for (table, key), value in lifted:
+        inner = model_in(model.model_fields[table].annotation)
+        if inner and isinstance(gathered.setdefault(table, {}), dict):
+            _put(gathered[table], key, tidy(inner, {key: value})[key])
+    return gathered
+
+
+def _put(table: Json, key: str, value: object) -> None:
+    if key in table:
+        raise InputError(_("{key} is given twice", key=key))
+    table[key] = value
+
+
+def _tidy_value(model: type[Model], key: str, annotation: Any, value: Any, place: str = "") -> Any:
+    kinds = alternatives(annotation)
+    lists = [kind for kind in kinds if get_origin(kind) is list]
+    if lists and value is not None and (isinstance(value, list | tuple) or len(kinds) == 1):
+        items = value if isinstance(value, list | tuple) else [value]
+        inner = get_args(lists[0])[0]
+        return [_tidy_value(model, key, inner, item, place_of(key, n, item)) for n, item in enumerate(items)]
+    with within(place or key):
+        if isinstance(value, Mapping) and (table := model_in(annotation)):
+            return tidy(table, value)
+        if isinstance(value, bool) and bool not in kinds:
+            raise InputError(_("{value} makes no sense here", value=shown(value)))
+        if isinstance(value, str):
+            return _tidy_word(model, kinds, value)
+    return value
+
+
+def _tidy_word(model: type[Model], kinds: list[Any], word: str) -> object:
+    keywords = tuple(arg for kind in kinds if get_origin(kind) is Literal for arg in get_args(kind))
+    if found := _vocabulary(model, keywords).get(fold(word)):
+        return found
+    if keywords and all(get_origin(kind) is Literal or model_in(kind) for kind in kinds):
+        raise InputError(_("unknown value {value}.", value=shown(word)) + " " + suggestion(word, keywords))
+    if kinds == [bool]:
+        return _YES_OR_NO.get(fold(word), word.strip())
+    if kinds == [float]:
+        return word.strip().replace(",", ".")
+    return word.strip()
