@@ -1,0 +1,1 @@
+"""Reads what users bring: scenario files and fights typed on the command line."""

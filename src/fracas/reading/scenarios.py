@@ -1,0 +1,63 @@
+"""Makes a scenario of a file, a bundled example or a mapping."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from fracas.core.changes import apply_change, read_change
+from fracas.core.errors import InputError, within
+from fracas.core.language import _
+from fracas.core.scenario import Scenario, rules_of
+from fracas.core.spelling import fold, printable, suggestion
+from fracas.reading.files import decode, parse, read_bytes
+from fracas.systems import system_named, system_names
+
+
+def examples() -> dict[str, Path]:
+    folders = (system_named(name).folder / "examples" for name in system_names())
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
+
+
+def from_mapping(typed: object) -> Scenario:
+    if not isinstance(typed, Mapping):
+        raise InputError(_("a scenario is a table of keys and values"))
+    keys = [key for key in typed if fold(str(key)) in ("system", "systeme", "sistema")]
+    if not keys:
+        raise InputError(
+            _(
+                "it does not say which game it is for. Add the key system: {names}.",
+                names=", ".join(system_names()),
+            )
+        )
+    rules = system_named(str(typed[keys[0]]))
+    return Scenario(rules, {**typed, keys[0]: rules.name})
+
+
+def load(source: str | os.PathLike[str] | Mapping[str, Any]) -> Scenario:
+    if not isinstance(source, str | os.PathLike):
+        return from_mapping(source)
+    name = os.fspath(source)
+    with within(printable(name)):
+        return from_mapping(parse(decode(read_bytes(locate(name)))))
+
+
+def locate(name: str) -> Path:
+    """The file of that name, or else the bundled example."""
+    path = Path(name)
+    if os.path.isfile(name) or path.suffix or len(path.parts) > 1:  # noqa: PTH113 (never raises)
+        return path
+    bundled = examples()
+    if name not in bundled:
+        raise InputError(_("there is no such file or example.") + " " + suggestion(name, bundled))
+    return bundled[name]
+
+
+def with_changes(scenario: Scenario, changes: Iterable[str]) -> Scenario:
+    """The scenario with each `NAME.KEY=VALUE` set."""
+    if not (changes := list(changes)):
+        return scenario
+    rules, data = rules_of(scenario), scenario.to_dict()
+    for text in changes:
+        apply_change(rules, data, read_change(text))
+    return Scenario(rules, data)

@@ -1,0 +1,1 @@
+"""A running fight, its journal, and the store of saved fights."""

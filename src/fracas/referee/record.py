@@ -1,0 +1,106 @@
+"""The saved form of a fight. Every later release must open it, so it changes only through migrations."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from fracas.core.errors import InputError
+from fracas.core.events import Json
+from fracas.core.language import _
+from fracas.core.spelling import printable
+
+FORMAT = 1
+
+# Each brings a record of that format to the next.
+MIGRATIONS: dict[int, Callable[[Json], Json]] = {}
+
+
+class _Part(BaseModel, strict=True, defer_build=True):
+    pass
+
+
+class _Edit(_Part):
+    path: list[str] = Field(min_length=1)
+    value: Any
+
+
+class _Entry(_Part):
+    kind: Literal["answer", "change", "overrule", "restart"]
+    value: Any
+    question: Json | None
+    by: str
+    follows: bool
+
+
+class _Event(_Part):
+    kind: str
+    data: Json
+
+
+class _Round(_Part):
+    """The state at a round's start, as a scenario, and how much of the journal and events came before it."""
+
+    position: int = Field(ge=0)
+    events: int = Field(ge=0)
+    scenario: Json
+
+
+class _Combatant(_Part):
+    side: str
+    fate: str
+    remaining: int
+    measure: str
+    full: int
+
+
+class _State(_Part):
+    finished: bool
+    winner: str | None
+    reason: str | None
+    round: int
+    combatants: dict[str, _Combatant]
+
+
+class _Record(_Part):
+    system: str
+    title: str
+    seed: int
+    scenario: Json
+    journal: list[_Entry]
+    undone: list[_Entry]
+    events: list[_Event]
+    rounds: list[_Round]
+    state: _State
+    latest: Json  # the scenario as the fight has left it
+
+
+def damaged(where: str) -> InputError:
+    return InputError(_("the saved fight is damaged, at {where}", where=printable(where)))
+
+
+def checked(record: object) -> Json:
+    """The record in today's format."""
+    if not isinstance(record, dict) or type(record.get("format")) is not int or record["format"] < 1:
+        raise InputError(_("this is not a saved fight"))
+    if record["format"] > FORMAT:
+        raise InputError(
+            _(
+                "this fight was saved by a newer Fracas (format {format}); please upgrade",
+                format=record["format"],
+            )
+        )
+    current: Json = record
+    while current["format"] < FORMAT:
+        current = MIGRATIONS[current["format"]](current)
+    try:
+        _Record.model_validate(current)
+        for entry in current["journal"] + current["undone"]:
+            if entry["kind"] == "restart":
+                _Round.model_validate(entry["value"])
+            elif entry["kind"] == "change":
+                for edit in entry["value"] if isinstance(entry["value"], list) else [None]:
+                    _Edit.model_validate(edit)
+    except ValidationError as error:
+        raise damaged(".".join(map(str, error.errors()[0]["loc"])) or "journal") from None
+    return current

@@ -1,0 +1,292 @@
+"""A running fight: takes answers and rulings, undoes them, and becomes a record and back."""
+
+import secrets
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from fracas.core.changes import Change
+from fracas.core.errors import InputError, within
+from fracas.core.events import Event, Json
+from fracas.core.language import _
+from fracas.core.prompt import Prompt
+from fracas.core.scenario import Scenario, game_of, rules_of
+from fracas.core.spelling import find, shown, suggestion
+from fracas.core.standpoint import Standpoint
+from fracas.core.table import Choice
+from fracas.core.validation import whole_number
+from fracas.reading.scenarios import from_mapping
+from fracas.referee.answers import read_option, read_roll
+from fracas.referee.frame import Frame
+from fracas.referee.journal import Entry, Source
+from fracas.referee.playback import Playback
+from fracas.referee.record import FORMAT, checked
+from fracas.referee.table import Figure, Mismatch
+
+
+class Referee:
+    def __init__(self, scenario: Scenario, seed: int | None = None, rounds: int | None = None) -> None:
+        whole_number("seed", seed, 0, 2**63 - 1)
+        whole_number("rounds", rounds, 1, 1_000_000)
+        self.rules = rules_of(scenario)
+        self.title = scenario.title
+        self.seed = secrets.randbelow(1_000_000) if seed is None else seed
+        self.journal: list[Entry] = []
+        self.events: list[Event] = []
+        self._scenario = scenario.to_dict()
+        self._undone: list[Entry] = []
+        self._hashes: list[int] = []
+        self._earlier_rounds: list[Json] = []  # before a restart
+        self._ended: Json | None = None  # the record of a fight that ended under other rules
+        self._start_from(scenario, 0)
+        self._last_round = rounds and self._playback.frame.round + rounds
+        self._playback.advance(self._last_round)
+
+    def _start_from(self, scenario: Scenario, position: int) -> None:
+        game, fought = game_of(scenario), scenario.to_dict().get("rounds_fought", 0)
+        self._floor = position
+        first = Frame(game, game.start, fought, position, len(self.events))
+        self._playback = Playback(self.rules, first, self.journal, self.events)
+
+    # What it shows
+
+    @property
+    def pending(self) -> Prompt | None:
+        halt = self._playback.halt
+        if self._ended or not halt:
+            return None
+        for entry in self.journal[len(self._hashes) :]:
+            self._hashes.append(zlib.crc32(repr(entry[:2]).encode(), self._hashes[-1] if self._hashes else 0))
+        history = self._hashes[-1] if self._hashes else 0
+        data = halt.waiting.prompt.data
+        if figures := self.figures:
+            data = data | {"figures": [{"name": f.name, "who": f.who, "value": f.value} for f in figures]}
+        round = halt.frame.round + halt.frame.between_rounds
+        return replace(halt.waiting.prompt, id=f"{len(self.journal)}-{history:08x}", round=round, data=data)
+
+    @property
+    def choice(self) -> Choice[Any] | None:
+        return self._playback.halt.waiting.choice if self._playback.halt else None
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        """What a game master may overrule just now."""
+        return self._playback.figures()
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        return self._playback.frame.game.sides
+
+    @property
+    def state(self) -> Json:
+        return self._ended["state"] if self._ended else self._playback.view()
+
+    @property
+    def can_undo(self) -> bool:
+        return not self._ended and len(self.journal) > self._floor
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone) and not self._ended
+
+    def standpoint(self, *answers: Any) -> Standpoint:
+        if self._ended:
+            raise InputError(_("the fight is over"))
+        return self._playback.standpoint(*answers)
+
+    # What it is told
+
+    def answer(self, answer: object = None, by: Source = "player", follows: bool = False) -> None:
+        """Without an answer, the seeded dice roll or the tactic chooses."""
+        prompt, choice = self._prompt(), self.choice
+        value: Json | str | None
+        if choice and answer is None:
+            value, by = prompt.default, "tactic"
+        elif choice:
+            value = read_option(choice, answer).id
+        elif answer is None:
+            # Seeded by position, so that undo and resume repeat the dice and nothing else draws on them.
+            dice = Random(f"{self.seed}:{len(self.journal)}")
+            value, by = {"faces": [dice.randint(1, prompt.sides) for _die in range(prompt.dice)]}, "seed"
+        else:
+            value = read_roll(prompt, answer)
+        self._add(Entry("answer", value, prompt.question(), by, follows))
+
+    def run(self, while_: Callable[[Prompt], bool], follows: bool = False) -> None:
+        """Lets the seeded dice and the tactics answer, as one move, for as long as `while_` agrees."""
+        while (prompt := self.pending) and while_(prompt):
+            self.answer(follows=follows)
+            follows = True
+
+    def change(self, changes: Sequence[Change]) -> None:
+        self._prompt()
+        edits = [{"path": list(each.path), "value": each.value, "adds": each.adds} for each in changes]
+        self._add(Entry("change", edits))
+
+    def overrule(self, name: str, value: object, who: str | None = None) -> None:
+        self._prompt()
+        names = sorted({figure.name for figure in self.figures})
+        if not names:
+            raise InputError(_("there is nothing to overrule just now"))
+        if not find(name, names):
+            raise InputError(
+                _("{name} cannot be overruled just now.", name=shown(name)) + " " + suggestion(name, names)
+            )
+        figures = {figure.who: figure for figure in self.figures if figure.name == find(name, names)}
+        owner = find(who, figures) if who else next(iter(figures)) if len(figures) == 1 else None
+        if owner is None:
+            raise InputError(_("say whose {name}.", name=name) + " " + suggestion(who or "", figures))
+        figure = figures[owner]
+        with within(figure.name):
+            if isinstance(figure.allowed, range):
+                whole_number(owner, value, figure.allowed[0], figure.allowed[-1])
+            elif (value := find(word := str(value), map(str, figure.allowed))) is None:
+                raise InputError(
+                    _("unknown value {value}.", value=shown(word))
+                    + " "
+                    + suggestion(word, map(str, figure.allowed))
+                )
+        self._add(Entry("overrule", value, {"figure": figure.name, "who": owner}))
+
+    def undo(self) -> None:
+        if not self.can_undo:
+            raise InputError(_("there is nothing to undo"))
+        while self.can_undo:
+            self._undone.append(self.journal.pop())
+            if not self._undone[-1].follows:
+                break
+        self._replay(len(self.journal))
+
+    def redo(self) -> None:
+        if not self.can_redo:
+            raise InputError(_("there is nothing to redo"))
+        move = [self._undone.pop()]
+        while self._undone and self._undone[-1].follows:
+            move.append(self._undone.pop())
+        rest, self._undone = self._undone, []
+        self._add(*move)
+        self._undone = rest
+
+    def _prompt(self) -> Prompt:
+        if (prompt := self.pending) is None:
+            raise InputError(
+                _("the fight is over") if self.state["finished"] else _("the last round asked for is over")
+            )
+        return prompt
+
+    def _add(self, *entries: Entry) -> None:
+        """Adds to the journal, or raises InputError and changes nothing."""
+        position = len(self.journal)
+        self.journal += entries
+        try:
+            if all(entry.kind == "answer" for entry in entries):
+                self._playback.advance(self._last_round)
+            else:
+                self._replay(position)
+        except (InputError, Mismatch) as error:
+            del self.journal[position:]
+            self._replay(position)
+            if isinstance(error, Mismatch):
+                raise InputError(_("that no longer fits the fight")) from None
+            raise
+        self._undone = []
+
+    def _replay(self, position: int) -> None:
+        del self._hashes[position:]
+        self._playback.rewind(position)
+        self._playback.advance(self._last_round)
+
+    # Saving and opening
+
+    def record(self) -> Json:
+        if self._ended:
+            return self._ended
+        playback = self._playback
+        return {
+            "format": FORMAT,
+            "system": self.rules.name,
+            "title": self.title,
+            "seed": self.seed,
+            "scenario": self._scenario,
+            "journal": [entry._asdict() for entry in self.journal],
+            "undone": [entry._asdict() for entry in self._undone],
+            "events": [event.to_dict() for event in self.events],
+            "rounds": self._earlier_rounds
+            + [
+                {"position": f.position, "events": f.events, "scenario": f.snapshot}
+                for f in playback.round_starts
+            ],
+            "state": self.state,
+            "latest": (playback.halt.frame if playback.halt else playback.frame).snapshot,
+        }
+
+    @classmethod
+    def from_record(cls, saved: object, rounds: int | None = None) -> "Referee":
+        record = checked(saved)
+        referee = cls(from_mapping(record["scenario"]), record["seed"], 1)
+        referee._last_round = None
+        if not referee._retrace(record):
+            referee._go_on_from_saved_state(record)
+        if rounds and (prompt := referee.pending):
+            whole_number("rounds", rounds, 1, 1_000_000)
+            referee._last_round = prompt.round - 1 + rounds
+        return referee
+
+    def _retrace(self, record: Json) -> bool:
+        """Replays the journal, and says whether today's rules make the same fight of it."""
+        self.journal[:] = [_entry(entry) for entry in record["journal"]]
+        self._undone = [_entry(entry) for entry in record["undone"]]
+        saved_events = [Event(event["kind"], event["data"]) for event in record["events"]]
+        start: Json = {"position": 0, "events": 0, "scenario": record["scenario"]}
+        start = next((entry.value for entry in reversed(self.journal) if entry.kind == "restart"), start)
+        self.events[:] = saved_events[: start["events"]]
+        self._earlier_rounds = [each for each in record["rounds"] if each["events"] < start["events"]]
+        self._start_from(from_mapping(start["scenario"]), min(start["position"], len(self.journal)))
+        with suppress(Mismatch, InputError):
+            self._playback.advance()
+            halt, frame = self._playback.halt, self._playback.frame
+            now = self.record()
+            return (
+                (halt or frame.position == len(self.journal))
+                and _holds(now["events"][: len(saved_events)], record["events"])
+                and _holds(now["rounds"][: len(record["rounds"])], record["rounds"])
+                and (not record["state"]["finished"] or _holds(now["state"], record["state"]))
+            ) is True
+        return False
+
+    def _go_on_from_saved_state(self, record: Json) -> None:
+        """Keeps the history as it was told. An open fight starts its last round again, by today's rules."""
+        self.events[:] = [Event(event["kind"], event["data"]) for event in record["events"]]
+        self._undone = []
+        if record["state"]["finished"]:
+            self._ended = record
+            return
+        last = record["rounds"][-1] if record["rounds"] else {"position": 0, "scenario": record["scenario"]}
+        since = self.journal[last["position"] :]
+        scenario = from_mapping(last["scenario"])
+        self.events.append(Event("rules_changed", {"round": scenario.to_dict().get("rounds_fought", 0) + 1}))
+        start = {"position": len(self.journal) + 1, "events": len(self.events), "scenario": last["scenario"]}
+        self.journal.append(Entry("restart", start))
+        self._earlier_rounds = record["rounds"]
+        self._start_from(scenario, len(self.journal))
+        self._playback.advance()
+        with suppress(InputError):
+            for entry in since:
+                if self.pending:
+                    self._add(entry)
+
+
+def _entry(saved: Json) -> Entry:
+    return Entry(*(saved[field] for field in Entry._fields))
+
+
+def _holds(now: Any, saved: Any) -> bool:
+    """Whether `now` says all that was saved. A later release may say more."""
+    if isinstance(saved, dict):
+        return isinstance(now, dict) and all(key in now and _holds(now[key], saved[key]) for key in saved)
+    if isinstance(saved, list):
+        return isinstance(now, list) and len(now) == len(saved) and all(map(_holds, now, saved))
+    return bool(now == saved)

@@ -1,0 +1,29 @@
+"""Fighting Fantasy fights, in the group form of Starship Traveller. docs/gamebook.md numbers the rules."""
+
+from pathlib import Path
+
+from fracas.core.system import System
+from fracas.systems.gamebook.game import Gamebook
+from fracas.systems.gamebook.melee import Melee
+from fracas.systems.gamebook.scenario import GamebookScenario
+from fracas.systems.gamebook.shootouts import PhaserDuel, ShipDuel
+from fracas.systems.gamebook.words import GamebookWords
+
+
+def _game(scenario: GamebookScenario) -> Gamebook:
+    modes: dict[str, type[Gamebook]] = {"melee": Melee, "phasers": PhaserDuel, "ships": ShipDuel}
+    return modes[scenario.options.mode](scenario)
+
+
+SYSTEM = System(
+    name="gamebook",
+    model=GamebookScenario,
+    game=_game,
+    words=GamebookWords(),
+    folder=Path(__file__).parent,
+    members="fighter",
+    gauges={"stamina": "wounds", "luck": "luck_spent", "skill": "skill_lost"},
+    passing_keys=frozenset({"opponents", "wins", "wins_in_a_row", "out"}),
+    surviving_fates=frozenset({"standing", "surrendered", "escaped", "stunned"}),
+    played_sides=(0,),
+)

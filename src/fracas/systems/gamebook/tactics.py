@@ -1,0 +1,39 @@
+"""What fighters do when no player says otherwise, and the choices that a player is offered instead."""
+
+from collections.abc import Sequence
+
+from fracas.core.table import Choice, Option
+from fracas.systems.gamebook.state import PARTY, Fighter
+
+
+def target(fighter: Fighter, opponents: Sequence[int], stamina: Sequence[int]) -> int:
+    match fighter.sheet.tactics.target:
+        case "weakest":
+            return min(opponents, key=stamina.__getitem__)
+        case "strongest":
+            return max(opponents, key=stamina.__getitem__)
+    return opponents[0]
+
+
+def tests_luck(fighter: Fighter, could_save: bool) -> bool:
+    tactic = fighter.sheet.tactics.luck
+    return tactic == "always" or (tactic == "to survive" and could_save)
+
+
+def leaving(party: Sequence[Fighter], stamina: Sequence[int], ways: Sequence[str]) -> str:
+    for way in ways:
+        for fighter in party:
+            if stamina[fighter.place] <= (getattr(fighter.sheet.tactics, f"{way}_at") or -1):
+                return way
+    return "fight"
+
+
+def choice_of_fighter(
+    purpose: str, chooser: Fighter, fighters: Sequence[Fighter], places: Sequence[int]
+) -> Choice[int]:
+    side = chooser.side if purpose == "target" else PARTY
+    return Choice(purpose, side, chooser.name, [Option(fighters[place].name, place) for place in places])
+
+
+def choice_to_leave(party: str, ways: Sequence[str]) -> Choice[str]:
+    return Choice("leave", PARTY, party, [Option(way, way) for way in ("fight", *ways)])
