@@ -1,0 +1,66 @@
+"""The command line."""
+
+import locale
+import os
+import sys
+from collections.abc import Sequence
+
+from fracas.core.errors import InputError
+from fracas.core.language import LANGUAGES, _, speaking
+from fracas.core.spelling import printable, shown, suggestion
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe would otherwise fail on the first accent or bar.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    asked, arguments = _take_language(list(sys.argv[1:] if arguments is None else arguments))
+    with speaking(asked if asked in LANGUAGES else _language_of_locale()):
+        try:
+            if asked is not None and asked not in LANGUAGES:
+                raise InputError(
+                    "--lang: "
+                    + _("unknown value {value}.", value=shown(asked))
+                    + " "
+                    + suggestion(asked, LANGUAGES)
+                )
+            from fracas.cli.app import run
+
+            return run(arguments)
+        except InputError as error:
+            for line in str(error).split("\n"):
+                print(f"fracas: {printable(line)}", file=sys.stderr)
+            return 2
+        except KeyboardInterrupt:
+            return 130
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
+
+
+def _take_language(arguments: list[str]) -> tuple[str | None, list[str]]:
+    """`--lang` may stand anywhere, and is read first, so that help and usage errors are translated too."""
+    asked, rest, words = None, [], iter(arguments)
+    for word in words:
+        if word == "--lang":
+            asked = next(words, "").lower()
+        elif word.startswith("--lang="):
+            asked = word.removeprefix("--lang=").lower()
+        else:
+            rest.append(word)
+    return asked, rest
+
+
+def _language_of_locale() -> str:
+    names = [os.environ.get(name) for name in ("FRACAS_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    name = (next(filter(None, names), None) or locale.getlocale()[0] or "").lower()
+    # Windows spells the language out, as in Spanish_Spain.
+    return next(
+        (
+            code
+            for code, starts in (("fr", "fr"), ("es", ("es_", "es.", "es:", "spanish")))
+            if name.startswith(starts) or name == code
+        ),
+        "en",
+    )

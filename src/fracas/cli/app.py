@@ -1,0 +1,226 @@
+"""The commands and their flags. Each imports its work only when it runs, so that help is instant.
+
+This module is imported once the language is known, which is what translates its help.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from fracas.cli.usage import explain
+from fracas.core.language import _
+
+
+def _flag(name: str, help: str, metavar: str | None = None) -> Any:
+    return typer.Option(name, help=help, metavar=metavar, show_default=False)
+
+
+def _argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help, show_default=False)
+
+
+File = Annotated[str, _argument("FILE", _("A scenario file, or the name of a bundled example."))]
+FileOrId = Annotated[str, _argument("FILE-or-ID", _("A file, a bundled example or a saved fight."))]
+Id = Annotated[str, _argument("ID", _("A saved fight, by its number."))]
+Rounds = Annotated[int | None, _flag("--rounds", _("Stop after this many rounds."), "N")]
+Method = Annotated[
+    str, _flag("--method", _("Exact where that is quick, unless you say."), "auto|exact|sampled")
+]
+Samples = Annotated[int | None, _flag("--samples", _("How many fights to sample."), "N")]
+Seed = Annotated[int | None, _flag("--seed", _("The same seed gives the same dice."), "N")]
+Changes = Annotated[
+    list[str] | None, _flag("--set", _("Override a value, as in Captain.skill=11."), "NAME.KEY=VALUE")
+]
+Survivors = Annotated[str | None, _flag("--survivors", _("Take the first side from a saved fight."), "ID")]
+AsJson = Annotated[bool, _flag("--json", _("Print one JSON document."))]
+MyDice = Annotated[bool, _flag("--my-dice", _("Ask for each roll."))]
+Dice = Annotated[str | None, _flag("--dice", _("The faces to use, in order."), '"3 4 5 2"')]
+Auto = Annotated[bool, _flag("--auto", _("Let the tactics choose."))]
+Sides = Annotated[
+    list[str] | None, _flag("--side", _("Ask for this side's choices; tactics run any other."), "NAME")
+]
+Out = Annotated[str | None, _flag("--out", _("Write to this new file."), "FILE")]
+
+
+def odds(
+    file: FileOrId,
+    rounds: Rounds = None,
+    method: Method = "auto",
+    samples: Samples = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    survivors: Survivors = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import odds, sources
+
+    odds.show(sources.position(file, changes or [], survivors), rounds, method, samples, seed, as_json)
+
+
+def play(
+    file: File,
+    seed: Seed = None,
+    my_dice: MyDice = False,
+    dice: Dice = None,
+    auto: Auto = False,
+    sides: Sides = None,
+    rounds: Rounds = None,
+    changes: Changes = None,
+    survivors: Survivors = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import session, sources
+
+    manner = session.Manner(my_dice, dice, auto, sides or [], as_json)
+    session.start(sources.scenario(file, changes or [], survivors), seed, rounds, manner)
+
+
+def duel(
+    scores: Annotated[
+        list[str], _argument("SCORES...", _("The hero's skill/stamina/luck, then each enemy: 10/18/9 8/9"))
+    ],
+    play: Annotated[bool, _flag("--play", _("Fight it, instead of giving the odds."))] = False,
+    my_dice: MyDice = False,
+    dice: Dice = None,
+    auto: Auto = False,
+    seed: Seed = None,
+    rounds: Rounds = None,
+    method: Method = "auto",
+    samples: Samples = None,
+    changes: Changes = None,
+    survivors: Survivors = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import sources
+
+    scenario = sources.duel(scores, changes or [], survivors)
+    if play or my_dice or auto or dice is not None:
+        from fracas.cli import session
+
+        session.start(scenario, seed, rounds, session.Manner(my_dice, dice, auto, [], as_json))
+    else:
+        from fracas.cli import odds
+
+        odds.show(sources.start_of(scenario), rounds, method, samples, seed, as_json)
+
+
+def fights(as_json: AsJson = False) -> None:
+    from fracas.cli import saved
+
+    saved.list_fights(as_json)
+
+
+def resume(
+    fight: Annotated[str, _argument("ID-or-FILE", _("A saved fight, or an exported one."))],
+    my_dice: Annotated[
+        bool | None, _flag("--my-dice/--seeded-dice", _("Ask for each roll, or not. Default: as before."))
+    ] = None,
+    dice: Dice = None,
+    auto: Auto = False,
+    sides: Sides = None,
+    rounds: Rounds = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import session, sources
+
+    session.resume(
+        sources.saved_fight(fight), rounds, session.Manner(my_dice, dice, auto, sides or [], as_json)
+    )
+
+
+def replay(
+    fight: Annotated[str, _argument("ID-or-FILE", _("A saved fight, or an exported one."))],
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import saved
+
+    saved.replay(fight, as_json)
+
+
+def export(
+    fight: Id,
+    form: Annotated[
+        str | None,
+        _flag("--format", _("Default: by the file's ending, else JSON."), "json|markdown|scenario"),
+    ] = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import saved
+
+    saved.export(fight, "json" if as_json else form, out)
+
+
+def examples(
+    name: Annotated[str | None, _argument("[NAME]", _("Print this example's file."))] = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import scenarios
+
+    scenarios.examples(name, as_json)
+
+
+def new(
+    system: Annotated[str, _argument("SYSTEM", _("The game, such as gamebook."))], out: Out = None
+) -> None:
+    from fracas.cli import scenarios
+
+    scenarios.new(system, out)
+
+
+def check(file: File, changes: Changes = None, as_json: AsJson = False) -> None:
+    from fracas.cli import scenarios
+
+    scenarios.check(file, changes or [], as_json)
+
+
+def schema(
+    system: Annotated[str | None, _argument("[SYSTEM]", _("The game, such as gamebook."))] = None,
+    as_json: AsJson = True,
+) -> None:
+    from fracas.cli import scenarios
+
+    scenarios.schema(system)
+
+
+def _root(version: Annotated[bool, _flag("--version", _("Print the version."))] = False) -> None:
+    if version:
+        from importlib.metadata import version as version_of
+
+        print("fracas", version_of("fracas"))
+        raise typer.Exit
+
+
+def run(arguments: list[str]) -> int:
+    app = typer.Typer(
+        add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    language = _("Every command takes --lang en|fr|es.")
+    app.callback(
+        help=_("A referee and odds calculator for tabletop fights."),
+        epilog=language,
+        invoke_without_command=True,
+    )(_root)
+    commands: dict[Callable[..., None], str] = {
+        odds: _("The odds of a fight."),
+        play: _("Referee a fight."),
+        duel: _("A gamebook fight with no file."),
+        fights: _("List the saved fights."),
+        resume: _("Go on with a saved fight."),
+        replay: _("Tell a saved fight again."),
+        export: _("Write out a saved fight."),
+        examples: _("List the bundled examples."),
+        new: _("Write a starter scenario."),
+        check: _("Check a scenario."),
+        schema: _("Print the JSON Schema of scenarios."),
+    }
+    for command, help in commands.items():
+        app.command(command.__name__.rstrip("_"), help=help, epilog=language)(command)
+    root: Any = typer.main.get_command(app)
+    try:
+        return int(root.main(arguments or ["--help"], "fracas", standalone_mode=False) or 0)
+    except typer.Abort:
+        return 130
+    except typer.TyperException as error:
+        raise explain(error, arguments, root.commands) from None

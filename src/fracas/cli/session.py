@@ -1,0 +1,302 @@
+"""A fight at the terminal: asks, narrates, and saves after every answer."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from fracas.analysis.odds import reckon
+from fracas.cli import output
+from fracas.cli.fight_view import print_lines, print_standings
+from fracas.cli.keyboard import Keyboard
+from fracas.cli.odds_view import print_winners
+from fracas.cli.orders import orders_help, read_order
+from fracas.core.changes import read_change, read_value
+from fracas.core.errors import InputError, within
+from fracas.core.events import Event
+from fracas.core.language import _
+from fracas.core.model import named
+from fracas.core.prompt import Prompt
+from fracas.core.scenario import Scenario
+from fracas.core.spelling import find, fold, printable
+from fracas.referee.answers import check_faces, how_to_type, read_faces
+from fracas.referee.referee import Referee
+from fracas.referee.store import Conflict, Saved, Store
+from fracas.wording.chances import method_of
+from fracas.wording.narration import narrate, option_label, question
+
+
+class Manner(NamedTuple):
+    """How a fight is to be played. None leaves it as it was last time."""
+
+    my_dice: bool | None
+    dice: str | None
+    auto: bool
+    sides: Sequence[str]
+    as_json: bool
+
+
+def start(scenario: Scenario, seed: int | None, rounds: int | None, manner: Manner) -> None:
+    Session(Referee(scenario, seed, rounds), Saved(), manner).play()
+
+
+def resume(saved: Saved, rounds: int | None, manner: Manner) -> None:
+    referee = Referee.from_record(saved.record, rounds)
+    Session(referee, saved if saved.id else Saved(), manner).play(resumed=True)
+
+
+class Session:
+    def __init__(self, referee: Referee, saved: Saved, manner: Manner) -> None:
+        self._referee, self._saved, self._manner = referee, saved, manner
+        self._words, self._store = referee.rules.words, Store()
+        self._console = output.console(stderr=manner.as_json)
+        self._my_dice = bool(saved.settings.get("my_dice")) if manner.my_dice is None else manner.my_dice
+        with within("--side"):
+            sides = [named(name, referee.sides) for name in manner.sides] or saved.settings.get("sides")
+        sides = sides or [referee.sides[side] for side in referee.rules.played_sides]
+        saved.settings = {"my_dice": self._my_dice, "sides": sides}
+        self._played = [] if manner.auto else sides
+        with within("--dice"):
+            self._given = read_faces(manner.dice or "")
+            check_faces(self._given, referee.rules.largest_die)
+        self._first_given = len(referee.journal)
+        self._keyboard = Keyboard(quiet=manner.as_json)
+        # With Fracas's dice, a player at a terminal still gets a moment at each round, to read and to rule.
+        self._pauses = self._keyboard.at_terminal and not (
+            manner.auto or self._my_dice or manner.dice is not None
+        )
+        self._told: list[Event] = []
+        self._round_shown: int | None = None
+        self._explained: set[str | None] = set()
+
+    def play(self, resumed: bool = False) -> None:
+        referee = self._referee
+        if resumed:
+            rounds = [n for n, event in enumerate(referee.events) if event.kind == "round"]
+            notice = [
+                n
+                for n, event in enumerate(referee.events)
+                if event.kind == "rules_changed" and n >= len(self._saved.record.get("events", ()))
+            ]
+            self._told = referee.events[: min(notice + rounds[-1:], default=0)]
+        self._answer_unasked(follows=False)
+        self._save()
+        if not self._manner.as_json:
+            self._console.print(printable(referee.title), style="bold")
+            self._note(
+                _(
+                    "Fight {id}, saved as you go. Seed {seed}. At any prompt, ? lists the commands.",
+                    id=self._saved.id,
+                    seed=referee.seed,
+                )
+            )
+        try:
+            while self._take_a_turn():
+                pass
+        except (EOFError, KeyboardInterrupt):
+            self._console.print()
+        self._close()
+
+    def _take_a_turn(self) -> bool:
+        prompt = self._referee.pending
+        if prompt and prompt.kind == "roll" and self._manner.dice is not None and not self._my_dice:
+            return False
+        # A typo in the last roll of a fight can still be taken back.
+        last_word = self._keyboard.at_terminal and self._my_dice and self._referee.can_undo
+        if not (prompt or last_word):
+            return False
+        self._narrate()
+        line = self._ask(prompt) if prompt else self._keyboard.read(_("Enter to finish, or undo") + " > ", [])
+        order, rest = read_order(line)
+        if prompt and prompt.options and self._option(prompt, line, exactly=True):
+            order = None
+        if order == "quit" or not (prompt or line.strip()):
+            return False
+        try:
+            self._obey(order, rest) if order else self._answer(prompt, line.strip())
+            self._save()
+        except Conflict as conflict:
+            self._console.print(str(conflict), style="red")
+            self._saved = self._store.open(self._saved.id)
+            self._referee = Referee.from_record(self._saved.record)
+        except InputError as error:
+            self._console.print("\n".join(map(printable, str(error).split("\n"))), style="red")
+        return True
+
+    def _ask(self, prompt: Prompt) -> str:
+        words, state = self._words, self._referee.state
+        situation = words.situation(state)
+        if situation or prompt.round != self._round_shown:
+            self._round_shown = prompt.round
+            if situation:
+                self._console.print(printable(situation), style="bold")
+            print_standings(self._console, words, state)
+        commands = [word.split()[0] for word, _meaning in orders_help()[1:]]
+        commands += [f"{commands[2]} {name}." for name in state["combatants"]]
+        if self._referee.figures and (self._my_dice or prompt.kind == "choice" or situation):
+            self._note(_("Open to a ruling: {figures}", figures="; ".join(self._figures())))
+        if prompt.kind == "choice":
+            self._console.print(printable(question(words, prompt)), style="bold")
+            labels = [option_label(words, prompt, option) for option in prompt.options]
+            for number, (option, label) in enumerate(zip(prompt.options, labels, strict=True), 1):
+                default = f"  ({_('Enter')})" if option == prompt.default else ""
+                self._console.print(
+                    Text.assemble((f"  {number}. ", "dim"), printable(label), (default, "dim"))
+                )
+            if hint := words.other_answers(prompt):
+                self._note(hint)
+            return self._keyboard.read("> ", labels + commands)
+        if not self._my_dice:
+            return self._keyboard.read(_("Enter to roll") + " > ", commands)
+        if (form := f"{prompt.shorthand}{prompt.dice > 1}") not in self._explained:
+            self._explained.add(form)
+            self._note(f"{how_to_type(prompt)} {_('Enter lets Fracas roll.')}")
+        return self._keyboard.read(printable(question(words, prompt)) + " > ", commands)
+
+    def _figures(self) -> Iterable[str]:
+        owners: dict[str, list[str]] = {}
+        for name, who, value, _allowed in self._referee.figures:
+            owners.setdefault(who, []).append(f"{self._words.term(name)} {self._words.term(str(value))}")
+        return (f"{', '.join(figures)} ({who})" for who, figures in owners.items())
+
+    def _option(self, prompt: Prompt, typed: str, exactly: bool = False) -> str | None:
+        """The option meant by its label, its number, or a start that only it has."""
+        labels = {option_label(self._words, prompt, option): option for option in prompt.options}
+        if found := find(typed, labels):
+            return labels[found]
+        if exactly:
+            return None
+        numbered = {str(number): option for number, option in enumerate(prompt.options, 1)}
+        begun = [option for label, option in labels.items() if fold(label).startswith(fold(typed))]
+        return numbered.get(typed) or (begun[0] if len(begun) == 1 and fold(typed) else None)
+
+    def _answer(self, prompt: Prompt | None, typed: str) -> None:
+        if typed and prompt and prompt.options:
+            typed = self._option(prompt, typed) or typed
+        self._referee.answer(typed or None)
+        self._answer_unasked(follows=True)
+
+    def _answer_unasked(self, follows: bool) -> None:
+        """Gives the answers that are not the player's to give."""
+        referee, round = self._referee, self._round_shown
+        left = self._dice_left()
+        while prompt := referee.pending:
+            if prompt.kind == "choice":
+                if prompt.side in self._played:
+                    return
+                referee.answer(follows=follows)
+            elif len(left) >= prompt.dice:
+                with within("--dice"):
+                    referee.answer(left[: prompt.dice], "given", follows)
+                del left[: prompt.dice]
+            elif (
+                self._my_dice
+                or self._manner.dice is not None
+                or (self._pauses and (prompt.round != round or self._words.worth_a_pause(prompt)))
+            ):
+                return
+            else:
+                referee.answer(follows=follows)
+            follows = True
+
+    def _dice_left(self) -> list[int]:
+        used = [entry for entry in self._referee.journal[self._first_given :] if entry.by == "given"]
+        return self._given[sum(len(entry.value["faces"]) for entry in used) :]
+
+    def _obey(self, order: str, rest: str) -> None:
+        referee = self._referee
+        match order:
+            case "undo":
+                referee.undo()
+                self._note(_("Undone."))
+            case "redo":
+                referee.redo()
+            case "set":
+                referee.change([read_change(rest)])
+                self._round_shown = None
+                self._answer_unasked(follows=True)
+            case "rule":
+                self._overrule(rest)
+                self._answer_unasked(follows=True)
+            case "show":
+                print_standings(self._console, self._words, referee.state)
+            case "odds":
+                with output.progress_bar() as progress:
+                    odds = reckon(referee.rules.name, referee.standpoint(), progress=progress)
+                print_winners(self._console, self._words, odds)
+                self._note(method_of(odds))
+            case "auto":
+                referee.run(lambda prompt: True)
+            case _:
+                self._console.print(output.table(["", ""], orders_help()))
+                if (prompt := referee.pending) and prompt.kind == "roll":
+                    self._note(how_to_type(prompt))
+
+    def _overrule(self, typed: str) -> None:
+        """Reads `FIGURE VALUE [NAME]`, where the figure and its value may be in the user's language."""
+        term, words = self._words.term, typed.split()
+        for length in range(len(words) - 1, 0, -1):
+            for figure in self._referee.figures:
+                if find(" ".join(words[:length]), [figure.name]) or find(
+                    " ".join(words[:length]), [term(figure.name)]
+                ):
+                    named_values = (
+                        {}
+                        if isinstance(figure.allowed, range)
+                        else {term(each): each for each in figure.allowed}
+                    )
+                    value = named_values.get(
+                        find(words[length], named_values) or "", read_value(words[length])
+                    )
+                    self._referee.overrule(figure.name, value, " ".join(words[length + 1 :]) or None)
+                    return
+        if not self._referee.figures:
+            raise InputError(_("there is nothing to overrule just now"))
+        raise InputError(
+            _("rule FIGURE VALUE [NAME]")
+            + ". "
+            + _("Open to a ruling: {figures}", figures="; ".join(self._figures()))
+        )
+
+    def _save(self) -> None:
+        record = self._referee.record()
+        if record != self._saved.record:
+            self._store.save(self._saved, record)
+
+    def _narrate(self) -> None:
+        events = self._referee.events
+        same = next(
+            (n for n, (a, b) in enumerate(zip(self._told, events, strict=False)) if a != b),
+            min(len(self._told), len(events)),
+        )
+        if same < len(self._told):
+            self._round_shown = None
+        print_lines(self._console, (narrate(self._words, event) for event in events[same:]))
+        self._told = list(events)
+
+    def _note(self, text: str) -> None:
+        self._console.print(printable(text), style="dim")
+
+    def _close(self) -> None:
+        referee, number = self._referee, self._saved.id
+        prompt, state = referee.pending, referee.state
+        if left := self._dice_left():
+            output.warn(_("--dice: these were not used: {faces}", faces=" ".join(map(str, left))))
+        if self._manner.as_json:
+            events = [event.to_dict() for event in referee.events]
+            output.print_json(
+                {
+                    "id": number,
+                    "seed": referee.seed,
+                    **state,
+                    "pending": prompt and prompt.to_dict(),
+                    "events": events,
+                }
+            )
+            return
+        self._narrate()
+        print_standings(self._console, self._words, state)
+        if prompt:
+            self._console.print(_("Next: {question}", question=printable(question(self._words, prompt))))
+        if not state["finished"]:
+            self._console.print(_("Saved. Go on with: {command}", command=f"fracas resume {number}"))

@@ -1,0 +1,1 @@
+"""Events and results as text, in the language in force."""

@@ -1,0 +1,62 @@
+"""Chances and means as people read them."""
+
+from fracas.analysis.result import Odds, half_width, mean_and_error
+from fracas.core.language import _, decimal
+
+
+def percent(chance: float, *, certain: bool = False) -> str:
+    """Only a chance known to be `certain` can print as 0% or 100%."""
+    if certain and chance in (0, 1):
+        return _("{number}%", number=round(chance * 100))
+    if chance < 0.001:
+        return "<" + _("{number}%", number=decimal(0.1))
+    if chance > 0.999:
+        return ">" + _("{number}%", number=decimal(99.9))
+    return _("{number}%", number=decimal(chance * 100))
+
+
+def chance_in(odds: Odds, chance: float, *, only_outcome: bool = False) -> str:
+    """One chance of these odds, with its interval if it was sampled.
+
+    Rounding makes 1 of a chance just below it, so 100% also needs to be the `only_outcome`.
+    """
+    if not odds.samples:
+        return percent(chance, certain=not odds.error and (only_outcome or chance == 0))
+    low, high = odds.interval(chance)
+    if chance < 0.001:
+        return "<" + _("{number}%", number=decimal(_up(high)))
+    if chance > 0.999:
+        return ">" + _("{number}%", number=decimal(100 - _up(1 - low)))
+    return f"{percent(chance)} ±{decimal(_up(half_width(chance, odds.samples)))}"
+
+
+def _up(chance: float) -> float:
+    """In points, rounded up to a tenth, so that an interval is never shown narrower than it is."""
+    return -(-chance * 1000 // 1) / 10
+
+
+def mean_in(odds: Odds, spread: dict[int, float]) -> str:
+    mean, error = mean_and_error(spread, odds.samples)
+    if mean is None:
+        return "-"
+    return decimal(mean) + ("" if error is None else f" ±{decimal(_up(error / 100))}")
+
+
+def method_of(odds: Odds) -> str:
+    if not odds.samples:
+        return _("Exact odds.")
+    return _(
+        "Sampled odds: {samples} fights, seed {seed}. ± gives the 95% interval.",
+        samples=odds.samples,
+        seed=odds.seed,
+    )
+
+
+def middle(spread: dict[int, float], share: float = 0.9) -> tuple[int, int]:
+    """The range that holds the middle `share` of a spread."""
+    whole, below, bounds = sum(spread.values()), 0.0, []
+    for value, chance in sorted(spread.items()):
+        if below + chance > whole * (1 - share) / 2 and below < whole * (1 + share) / 2:
+            bounds.append(value)
+        below += chance
+    return bounds[0], bounds[-1]

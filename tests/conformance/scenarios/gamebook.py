@@ -1,0 +1,63 @@
+from hypothesis import strategies as st
+
+FACES = st.lists(st.integers(1, 6), min_size=1, max_size=2, unique=True)
+SPECIAL = {
+    "damage": st.integers(0, 4),
+    "damage_taken": st.integers(0, 3),
+    "attack_bonus": st.integers(-2, 2),
+    "attacks": st.just(2),
+    "extra_attacks": st.just(1),
+    "damage_each_round": st.just(1),
+    "skill_drain": st.just(1),
+    "shield_on": FACES,
+    "kills_on": st.sampled_from(["doubles", "double 6"]),
+    "kill_die_on": FACES,
+    "kills_after_wins": st.just(2),
+    "stop_at_stamina": st.just(2),
+    "stop_after_wins": st.just(2),
+    "stop_on_attack_strength": st.just(19),
+    "leader": st.just(True),
+    "non_combatant": st.just(True),
+    "phaser": st.just("stun"),
+}
+
+
+@st.composite
+def scenarios(draw, sizes, stamina, special=tuple(SPECIAL), ties=("reroll", "pass"), luck=True):
+    options = {
+        "mode": draw(st.sampled_from(["melee"] * 5 + ["phasers", "ships"])),
+        "ties": draw(st.sampled_from(ties)),
+        "outnumbered": draw(st.sampled_from(["same roll", "fresh roll", "highest wins", "one at a time"])),
+        "may_escape_after": draw(st.sampled_from([None, None, 0, 2])),
+        "stop_after_rounds": draw(st.sampled_from([None, None, None, 3])),
+    }
+    sides = []
+    for name, size in zip("PE", draw(st.sampled_from(sizes)), strict=True):
+        fighters = []
+        for number in range(size):
+            fighter = {
+                "name": f"{name}{number}",
+                "skill": draw(st.integers(6, 10)),
+                "stamina": draw(st.integers(1, stamina)),
+            }
+            fighter |= {
+                key: draw(SPECIAL[key]) for key in draw(st.lists(st.sampled_from(special), max_size=2))
+            }
+            fighter["tactics"] = {"target": draw(st.sampled_from(["first", "weakest", "strongest"]))}
+            if luck and name == "P" and draw(st.booleans()):
+                fighter["luck"] = draw(st.integers(2, 9))
+                fighter["tactics"]["luck"] = draw(st.sampled_from(["always", "to survive"]))
+            if name == "P" and options["may_escape_after"] is not None:
+                fighter["tactics"]["escape_at"] = draw(st.integers(1, 2))
+            fighters.append(fighter)
+        sides.append({"name": name, "fighter": fighters})
+    return {"system": "gamebook", "options": options, "side": sides}
+
+
+tiny = scenarios(
+    [(1, 1)], 3, ("damage", "leader", "kill_die_on", "damage_each_round", "kills_on"), ("pass",)
+) | scenarios([(1, 2), (2, 1)], 2, ("damage", "attacks"), ("pass",), luck=False).filter(
+    lambda scenario: scenario["options"]["outnumbered"] != "fresh roll"
+)
+small = scenarios([(1, 1), (1, 2), (2, 1), (2, 2), (1, 3)], 5)
+any_size = scenarios([(1, 1), (2, 3), (3, 4), (4, 2), (1, 4)], 10)
