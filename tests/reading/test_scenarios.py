@@ -39,6 +39,7 @@ def load(tmp_path):
         *(TEXT.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")),
         TEXT.replace("\n", "\r\n"),
         TEXT.replace("\n", "\r"),
+        f"```toml\n{TEXT}```\n",
         TEXT.replace(" = ", "\xa0=\xa0"),
         TEXT.replace("skill", "SKILL").replace('"gamebook"', '" Gamebook "'),
         TEXT.replace("skill", '"Habileté"').replace("stamina", "resistencia").replace("name", "nom"),

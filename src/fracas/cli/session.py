@@ -18,7 +18,7 @@ from fracas.core.language import _
 from fracas.core.model import named
 from fracas.core.prompt import Prompt
 from fracas.core.scenario import Scenario
-from fracas.core.spelling import find, fold, printable
+from fracas.core.spelling import find, fold, printable, shown
 from fracas.referee.answers import check_faces, how_to_type, read_faces
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved, Store
@@ -172,7 +172,16 @@ class Session:
 
     def _answer(self, prompt: Prompt | None, typed: str) -> None:
         if typed and prompt and prompt.options:
-            typed = self._option(prompt, typed) or typed
+            if option := self._option(prompt, typed):
+                typed = option
+            elif not self._words.other_answers(prompt):
+                raise InputError(
+                    _(
+                        "{value} is not an option. Type 1 to {last}, or Enter.",
+                        value=shown(typed),
+                        last=len(prompt.options),
+                    )
+                )
         self._referee.answer(typed or None)
         self._answer_unasked(follows=True)
 

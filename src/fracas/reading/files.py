@@ -47,10 +47,12 @@ def decode(content: bytes) -> str:
 
 def parse(text: str) -> Any:
     """JSON if it starts as JSON does, and else TOML."""
+    # Text pasted from a chat or a page keeps its fence. Blanking it keeps the numbers of the lines.
+    text = re.sub(r"\A(\s*)```\w*$|^```\s*\Z", r"\1", text, flags=re.MULTILINE)
     if not text.strip():
         raise InputError(_("it is empty"))
     try:
-        if re.match(r"\s*(\{|\[\s*\{)", text):
+        if re.match(r"\s*(\{|//|\[\s*\{)", text):
             return json.loads(text, object_pairs_hook=_without_repeats)
         return tomllib.loads(text)
     except json.JSONDecodeError as error:
