@@ -15,26 +15,32 @@ from fracas.systems import system_named, system_names
 
 
 def examples(name: str | None, as_json: bool) -> None:
-    bundled = scenarios.examples()
+    replays = scenarios.replays()
+    bundled = scenarios.examples() | replays
     if name is not None:
         if name not in bundled:
             raise InputError(
                 _("there is no example called {name}.", name=shown(name)) + " " + suggestion(name, bundled)
             )
-        if as_json:
+        if as_json and name not in replays:
             output.print_json(scenarios.load(bundled[name]).to_dict())
         else:
             output.write(bundled[name].read_text(encoding="utf-8"), None)
         return
-    loaded = {name: scenarios.load(path) for name, path in bundled.items()}
+    loaded = {name: scenarios.load(path) for name, path in scenarios.examples().items()}
     rows = [(name, scenario.system, scenario.title) for name, scenario in loaded.items()]
+    records = {name: sources.saved_fight(str(path)).record for name, path in replays.items()}
+    told = [(name, record["system"], record["title"]) for name, record in records.items()]
     if as_json:
+        keys, lists = ("name", "system", "title"), {"examples": rows, "replays": told}
         output.print_json(
-            {"examples": [dict(zip(("name", "system", "title"), row, strict=True)) for row in rows]}
+            {kind: [dict(zip(keys, row, strict=True)) for row in lists[kind]] for kind in lists}
         )
-    else:
-        output.console().print(output.table([_("Name"), _("Game"), _("Title")], rows))
-        print("\n" + _("Try: {command}", command=f"fracas odds {rows[0][0]}"))
+        return
+    output.console().print(output.table([_("Name"), _("Game"), _("Title")], rows + told))
+    print("\n" + _("Try: {command}", command=f"fracas odds {rows[0][0]}"))
+    for replay, _system, _title in told:
+        print(_("Try: {command}", command=f"fracas replay {replay}"))
 
 
 def new(system: str, out: str | None) -> None:

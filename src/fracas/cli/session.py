@@ -1,29 +1,30 @@
 """A fight at the terminal: asks, narrates, and saves after every answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.text import Text
 
 from fracas.analysis.odds import reckon
-from fracas.cli import output
+from fracas.cli import output, prompts
 from fracas.cli.fight_view import print_lines, print_standings
 from fracas.cli.keyboard import Keyboard
 from fracas.cli.odds_view import print_winners
 from fracas.cli.orders import orders_help, read_order
-from fracas.core.changes import read_change, read_value
+from fracas.core.changes import read_change
 from fracas.core.errors import InputError, within
 from fracas.core.events import Event
 from fracas.core.language import _
 from fracas.core.model import named
 from fracas.core.prompt import Prompt
 from fracas.core.scenario import Scenario
-from fracas.core.spelling import find, fold, printable, shown
+from fracas.core.spelling import find, printable
 from fracas.referee.answers import check_faces, how_to_type, read_faces
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved, Store
 from fracas.wording.chances import method_of
-from fracas.wording.narration import narrate, option_label, question
+from fracas.wording.narration import narrate, question
+from fracas.wording.standings import standings
 
 
 class Manner(NamedTuple):
@@ -67,6 +68,7 @@ class Session:
         )
         self._told: list[Event] = []
         self._round_shown: int | None = None
+        self._rows_shown: object = None
         self._explained: set[str | None] = set()
 
     def play(self, resumed: bool = False) -> None:
@@ -108,7 +110,7 @@ class Session:
         self._narrate()
         line = self._ask(prompt) if prompt else self._keyboard.read(_("Enter to finish, or undo") + " > ", [])
         order, rest = read_order(line)
-        if prompt and prompt.options and self._option(prompt, line, exactly=True):
+        if prompt and find(line, prompts.labels(self._words, prompt)):
             order = None
         if order == "quit" or not (prompt or line.strip()):
             return False
@@ -125,27 +127,22 @@ class Session:
 
     def _ask(self, prompt: Prompt) -> str:
         words, state = self._words, self._referee.state
-        situation = words.situation(state)
-        if situation or prompt.round != self._round_shown:
-            self._round_shown = prompt.round
-            if situation:
-                self._console.print(printable(situation), style="bold")
+        situation, rows = words.situation(state), standings(words, state)
+        if situation:
+            self._console.print(Text("\n" + printable(situation), "bold cyan"))
+        # Within one action the standings are still on the screen, unless they have changed.
+        if prompt.round != self._round_shown or (situation and self._rows_shown != (situation, rows)):
+            self._round_shown, self._rows_shown = prompt.round, (situation, rows)
             print_standings(self._console, words, state)
         commands = [word.split()[0] for word, _meaning in orders_help()[1:]]
         commands += [f"{commands[2]} {name}." for name in state["combatants"]]
-        if self._referee.figures and (self._my_dice or prompt.kind == "choice" or situation):
-            self._note(_("Open to a ruling: {figures}", figures="; ".join(self._figures())))
+        if figures := self._referee.figures:
+            commands += [f"{commands[3]} {words.term(name)} " for name in {each.name: 0 for each in figures}]
+            if self._my_dice or prompt.kind == "choice" or situation:
+                self._note(prompts.open_to_ruling(words, figures))
         if prompt.kind == "choice":
-            self._console.print(printable(question(words, prompt)), style="bold")
-            labels = [option_label(words, prompt, option) for option in prompt.options]
-            for number, (option, label) in enumerate(zip(prompt.options, labels, strict=True), 1):
-                default = f"  ({_('Enter')})" if option == prompt.default else ""
-                self._console.print(
-                    Text.assemble((f"  {number}. ", "dim"), printable(label), (default, "dim"))
-                )
-            if hint := words.other_answers(prompt):
-                self._note(hint)
-            return self._keyboard.read("> ", labels + commands)
+            prompts.print_choice(self._console, words, prompt)
+            return self._keyboard.read("> ", [*prompts.labels(words, prompt), *commands])
         if not self._my_dice:
             return self._keyboard.read(_("Enter to roll") + " > ", commands)
         if (form := f"{prompt.shorthand}{prompt.dice > 1}") not in self._explained:
@@ -153,35 +150,9 @@ class Session:
             self._note(f"{how_to_type(prompt)} {_('Enter lets Fracas roll.')}")
         return self._keyboard.read(printable(question(words, prompt)) + " > ", commands)
 
-    def _figures(self) -> Iterable[str]:
-        owners: dict[str, list[str]] = {}
-        for name, who, value, _allowed in self._referee.figures:
-            owners.setdefault(who, []).append(f"{self._words.term(name)} {self._words.term(str(value))}")
-        return (f"{', '.join(figures)} ({who})" for who, figures in owners.items())
-
-    def _option(self, prompt: Prompt, typed: str, exactly: bool = False) -> str | None:
-        """The option meant by its label, its number, or a start that only it has."""
-        labels = {option_label(self._words, prompt, option): option for option in prompt.options}
-        if found := find(typed, labels):
-            return labels[found]
-        if exactly:
-            return None
-        numbered = {str(number): option for number, option in enumerate(prompt.options, 1)}
-        begun = [option for label, option in labels.items() if fold(label).startswith(fold(typed))]
-        return numbered.get(typed) or (begun[0] if len(begun) == 1 and fold(typed) else None)
-
     def _answer(self, prompt: Prompt | None, typed: str) -> None:
         if typed and prompt and prompt.options:
-            if option := self._option(prompt, typed):
-                typed = option
-            elif not self._words.other_answers(prompt):
-                raise InputError(
-                    _(
-                        "{value} is not an option. Type 1 to {last}, or Enter.",
-                        value=shown(typed),
-                        last=len(prompt.options),
-                    )
-                )
+            typed = prompts.read_choice(self._words, prompt, typed)
         self._referee.answer(typed or None)
         self._answer_unasked(follows=True)
 
@@ -225,7 +196,7 @@ class Session:
                 self._round_shown = None
                 self._answer_unasked(follows=True)
             case "rule":
-                self._overrule(rest)
+                referee.overrule(*prompts.read_ruling(self._words, referee.figures, rest))
                 self._answer_unasked(follows=True)
             case "show":
                 print_standings(self._console, self._words, referee.state)
@@ -240,32 +211,6 @@ class Session:
                 self._console.print(output.table(["", ""], orders_help()))
                 if (prompt := referee.pending) and prompt.kind == "roll":
                     self._note(how_to_type(prompt))
-
-    def _overrule(self, typed: str) -> None:
-        """Reads `FIGURE VALUE [NAME]`, where the figure and its value may be in the user's language."""
-        term, words = self._words.term, typed.split()
-        for length in range(len(words) - 1, 0, -1):
-            for figure in self._referee.figures:
-                if find(" ".join(words[:length]), [figure.name]) or find(
-                    " ".join(words[:length]), [term(figure.name)]
-                ):
-                    named_values = (
-                        {}
-                        if isinstance(figure.allowed, range)
-                        else {term(each): each for each in figure.allowed}
-                    )
-                    value = named_values.get(
-                        find(words[length], named_values) or "", read_value(words[length])
-                    )
-                    self._referee.overrule(figure.name, value, " ".join(words[length + 1 :]) or None)
-                    return
-        if not self._referee.figures:
-            raise InputError(_("there is nothing to overrule just now"))
-        raise InputError(
-            _("rule FIGURE VALUE [NAME]")
-            + ". "
-            + _("Open to a ruling: {figures}", figures="; ".join(self._figures()))
-        )
 
     def _save(self) -> None:
         record = self._referee.record()

@@ -14,14 +14,25 @@ from fracas.reading.files import decode, parse, read_bytes
 from fracas.systems import system_named, system_names
 
 
-def examples() -> dict[str, Path]:
+def _bundled(pattern: str) -> dict[str, Path]:
     folders = (system_named(name).folder / "examples" for name in system_names())
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for folder in folders for path in sorted(folder.glob(pattern))}
+
+
+def examples() -> dict[str, Path]:
+    return _bundled("*.toml")
+
+
+def replays() -> dict[str, Path]:
+    """The bundled saved fights."""
+    return _bundled("*.json")
 
 
 def from_mapping(typed: object) -> Scenario:
     if not isinstance(typed, Mapping):
         raise InputError(_("a scenario is a table of keys and values"))
+    if "journal" in typed and "format" in typed:
+        raise InputError(_("this is a saved fight, which `fracas replay` and `fracas resume` take"))
     keys = [key for key in typed if fold(str(key)) in ("system", "systeme", "sistema")]
     if not keys:
         raise InputError(
@@ -47,7 +58,7 @@ def locate(name: str) -> Path:
     path = Path(name)
     if os.path.isfile(name) or path.suffix or len(path.parts) > 1:  # noqa: PTH113 (never raises)
         return path
-    bundled = examples()
+    bundled = examples() | replays()
     if name not in bundled:
         raise InputError(_("there is no such file or example.") + " " + suggestion(name, bundled))
     return bundled[name]

@@ -161,4 +161,6 @@ class Playback:
 
 
 def _open_figures(start: Frame, table: RefereeTable) -> tuple[Figure, ...]:
-    return (*(() if table.answered else start.figures), *table.figures)
+    """A figure that the rules took up twice is shown once, as it last stood."""
+    figures = (*(() if table.answered else start.figures), *table.figures)
+    return tuple({(each.name, each.who): each for each in figures}.values())

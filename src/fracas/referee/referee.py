@@ -127,7 +127,7 @@ class Referee:
         self._add(Entry("change", edits))
 
     def overrule(self, name: str, value: object, who: str | None = None) -> None:
-        self._prompt()
+        asked = self._prompt().who
         names = sorted({figure.name for figure in self.figures})
         if not names:
             raise InputError(_("there is nothing to overrule just now"))
@@ -136,7 +136,8 @@ class Referee:
                 _("{name} cannot be overruled just now.", name=shown(name)) + " " + suggestion(name, names)
             )
         figures = {figure.who: figure for figure in self.figures if figure.name == find(name, names)}
-        owner = find(who, figures) if who else next(iter(figures)) if len(figures) == 1 else None
+        # With no name, it is the only such figure, or else that of whoever is being asked.
+        owner = next(iter(figures)) if len(figures) == 1 and not who else find(who or asked, figures)
         if owner is None:
             raise InputError(_("say whose {name}.", name=name) + " " + suggestion(who or "", figures))
         figure = figures[owner]

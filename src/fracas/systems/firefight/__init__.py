@@ -1,0 +1,20 @@
+"""Phased science-fiction combat, for characters and ships. docs/firefight.md numbers the rules."""
+
+from pathlib import Path
+
+from fracas.core.system import System
+from fracas.systems.firefight.game import Firefight
+from fracas.systems.firefight.scenario import GAUGES, MOST_ITEMS, PASSING_KEYS, FirefightScenario
+from fracas.systems.firefight.words import FirefightWords
+
+SYSTEM = System(
+    name="firefight",
+    model=FirefightScenario,
+    game=Firefight,
+    words=FirefightWords(),
+    folder=Path(__file__).parent,
+    members="fighter",
+    gauges=GAUGES,
+    passing_keys=PASSING_KEYS,
+    largest_die=2 * MOST_ITEMS,  # one face for each of a ship's weapons and pieces of equipment
+)

@@ -1,0 +1,393 @@
+"""What a firefight scenario may say."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from fracas.core.errors import InputError, within
+from fracas.core.events import Json
+from fracas.core.model import (
+    MOST_COMBATANTS,
+    Model,
+    Name,
+    Points,
+    ScenarioModel,
+    check_sides,
+    check_unique,
+    named,
+)
+from fracas.core.spelling import shown
+from fracas.systems.firefight.distances import Distance, Extent, Offset, Position, Scale, Written
+from fracas.systems.firefight.options import Options, Small
+from fracas.systems.firefight.phrasebook import _
+
+MOST_ITEMS = 20  # in each of a fighter's lists
+MOST_OBSTACLES = 50
+MOST_DAMAGE = 10_000
+
+# Each full value, with the key that counts what is lost of it.
+GAUGES = {
+    "life": "wounds",
+    "armour": "armour_lost",
+    "structure": "structure_lost",
+    "shields": "shields_lost",
+    "protection": "protection_spent",
+    "uses": "used",
+}
+# Where a fighter is and what it is doing, as against what it is.
+PASSING_KEYS = frozenset(
+    {"at", "cover", "unaware", "fallen", "moving", "actions", "exploit_phase", "condition"}
+)
+_WEAR = PASSING_KEYS | {*GAUGES.values(), "gravely_wounded", "knocked_out", "slot_lost"}
+
+Bonus = Annotated[int, Field(ge=-100, le=100)]
+Several = Annotated[int, Field(ge=1, le=100)]
+Amount = Annotated[int, Field(ge=0, le=MOST_DAMAGE)]
+Count = Annotated[int, Field(ge=1, le=MOST_DAMAGE)]
+
+
+def _needs(given: object, key: str, other: str) -> None:
+    if given:
+        raise InputError(_("{key} needs {other}", key=key, other=other))
+
+
+def _excludes(given: object, key: str, other: str) -> None:
+    if given:
+        raise InputError(_("{key} cannot go with {other}", key=key, other=other))
+
+
+class _Named(Model):
+    spellings: ClassVar[dict[str, str]] = {
+        "at": "position, posición",
+        "armour": "armor, blindage, blindaje",
+        "armour_lost": "armor lost, blindage perdu, blindaje perdido",
+        "protection": "protections, protección",
+        "size": "taille, tamaño",
+        "cover": "couvert, à couvert, cobertura",
+        "shield_recharge": "recharge des boucliers, recarga de escudos",
+        "range": "portée, alcance",
+        "uses": "utilisations, usos",
+        "used": "utilisées, usados",
+        "knocked_out": "hors service, fuera de servicio",
+        "slot_lost": "emplacement perdu, ranura perdida",
+    }
+
+    name: Name
+
+    @model_validator(mode="after")
+    def _has_lost_no_more_than_it_had(self) -> Self:
+        for full, lost in GAUGES.items():
+            if getattr(self, lost, 0) > (getattr(self, full, 0) or 0):
+                raise InputError(_("{key} cannot be more than {other}", key=lost, other=full))
+        return self
+
+
+class Condition(_Named):
+    """The effects that can last."""
+
+    spellings: ClassVar[dict[str, str]] = {
+        "piercing": "perforant, perforante",
+        "bypass_shields": "ignore les boucliers, ignora escudos",
+        "damage_each_turn": "dommages par tour, daño por turno",
+        "aim_bonus": "bonus de visée, bono de puntería",
+        "defence_bonus": "defense bonus, bonus de défense, bono de defensa",
+        "dodge_bonus": "bonus d'esquive, bono de esquiva",
+        "range_bonus": "bonus de portée, bono de alcance",
+        "turns": "tours, turnos",
+    }
+    unique_name = False
+
+    piercing: Amount = 0
+    bypass_shields: bool = False
+    damage_each_turn: Amount = 0
+    aim_bonus: Bonus = 0
+    defence_bonus: Bonus = 0
+    dodge_bonus: Bonus = 0
+    range_bonus: Offset = 0
+    turns: Several = 1
+
+
+class Item(Condition):
+    """What weapons, equipment and special actions have in common."""
+
+    spellings: ClassVar[dict[str, str]] = {"stun": "étourdit, aturde", "repair": "réparation, reparación"}
+
+    stun: Small = 0
+    repair: Amount = 0
+    shield_recharge: Amount = 0
+    range: Distance | None = None
+    uses: Count | None = None
+    used: Amount = 0
+
+
+class Weapon(Item):
+    spellings: ClassVar[dict[str, str]] = {
+        "aim": "visée, puntería",
+        "damage": "dommages, dégâts, daño",
+        "burst": "rafale, ráfaga",
+        "skill": "compétence, habilidad",
+        "melee": "corps à corps, cuerpo a cuerpo",
+        "blast": "souffle, explosión",
+        "thrown": "lancée, arrojadiza",
+    }
+
+    aim: Bonus
+    damage: Amount
+    burst: Annotated[int, Field(ge=1, le=20)] = 1
+    skill: Name | None = None
+    melee: bool = False
+    blast: Distance | None = None
+    thrown: bool | None = None  # by default, a character's blast weapons are
+    knocked_out: bool = False
+    slot_lost: bool = False
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        if self.range is None and not self.melee:
+            raise InputError(_("needs a range, or melee = true"))
+        _excludes(self.melee and self.range is not None, "melee", "range")
+        _excludes(self.melee and self.blast is not None, "melee", "blast")
+        _excludes(self.melee and self.thrown, "melee", "thrown")
+        _excludes(self.burst > 1 and self.blast is not None, "burst", "blast")
+        return self
+
+
+class Special(Item):
+    spellings: ClassVar[dict[str, str]] = {
+        "target": "cible, objetivo",
+        "self": "soi, uno mismo",
+        "ally": "allié, aliado",
+        "enemy": "ennemi, enemigo",
+    }
+
+    target: Literal["self", "ally", "enemy"] = "self"
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        _needs(self.range is not None and self.target == "self", "range", 'target = "ally" / "enemy"')
+        return self
+
+
+class Equipment(Special):
+    spellings: ClassVar[dict[str, str]] = {"action": "acción"}
+
+    action: bool = False  # it works when an action is spent on it, not all the time; `uses` implies this
+    knocked_out: bool = False
+    slot_lost: bool = False
+
+    @model_validator(mode="after")
+    def _is_used_or_worn(self) -> Self:
+        _needs(self.target != "self" and not (self.action or self.uses), "target", "action = true")
+        return self
+
+
+class Tactics(Model):
+    spellings: ClassVar[dict[str, str]] = {
+        "dodge": "esquive, esquiva",
+        "spend_protection": "dépenser la protection, gastar protección",
+        "use": "utiliser, usar",
+        "never": "jamais, nunca",
+        "always": "toujours, siempre",
+        "to survive": "pour survivre, para sobrevivir",
+        "reserve": "reserva",
+        "when useful": "si utile, si es útil",
+    }
+
+    dodge: Literal["never", "to survive", "reserve", "always"] = "to survive"
+    spend_protection: Literal["never", "to survive", "always"] = "to survive"
+    use: Literal["never", "when useful"] = "when useful"
+
+
+class Fighter(_Named):
+    spellings: ClassVar[dict[str, str]] = {
+        "like": "comme, como",
+        "initiative": "iniciativa",
+        "defence": "defense, defensa",
+        "life": "vie, vida",
+        "structure": "estructura",
+        "shields": "shield, bouclier, boucliers, escudo, escudos",
+        "dodge": "esquive, esquiva",
+        "speed": "vitesse, velocidad",
+        "small": "petit, petite, pequeño",
+        "large": "grand, grande",
+        "quick": "vif, rápido",
+        "skills": "compétences, habilidades",
+        "weapon": "weapons, arme, armes, arma, armas",
+        "equipment": "équipement, équipements, equipo",
+        "special": "specials, action spéciale, actions spéciales, acción especial, acciones especiales",
+        "tactics": "tactic, tactique, tactiques, táctica, tácticas",
+        "unaware": "surpris, desprevenido",
+        "wounds": "blessures, heridas",
+        "structure_lost": "structure perdue, estructura perdida",
+        "shields_lost": "boucliers perdus, escudos perdidos",
+        "protection_spent": "protection dépensée, protección gastada",
+        "gravely_wounded": "gravement blessé, herido grave",
+        "fallen": "à terre, caído",
+        "moving": "en mouvement, en movimiento",
+        "actions": "acciones",
+        "exploit_phase": "phase d'exploit, fase de proeza",
+        "condition": "conditions, état, estado",
+    }
+    open_tables = ("tactics",)
+
+    like: Name | None = None  # another fighter, whose profile this one starts from
+    initiative: Several
+    defence: Small
+    life: Count | None = None
+    armour: Count | None = None
+    structure: Small = 0
+    protection: Amount = 0
+    shields: Amount = 0
+    shield_recharge: Amount = 0
+    dodge: Small = 0
+    speed: Distance | None = None
+    size: Literal["small", "normal", "large"] = "normal"
+    quick: bool = False
+    skills: Annotated[dict[Name, Bonus], Field(max_length=100)] = Field(default_factory=dict)
+    weapon: list[Weapon] = Field(default_factory=list, max_length=MOST_ITEMS)
+    equipment: list[Equipment] = Field(default_factory=list, max_length=MOST_ITEMS)
+    special: list[Special] = Field(default_factory=list, max_length=MOST_ITEMS)
+    tactics: Tactics = Field(default_factory=Tactics)
+    points: Points | None = None
+    at: Position = Field(default_factory=lambda: list[Written]([0.0, 0.0]))
+    cover: bool = False
+    unaware: bool = False
+
+    # In mid-fight
+    wounds: Amount = 0
+    armour_lost: Amount = 0
+    structure_lost: Small = 0
+    shields_lost: Amount = 0
+    protection_spent: Amount = 0
+    gravely_wounded: bool = False
+    fallen: bool = False
+    moving: bool = False
+    actions: Small | None = None
+    exploit_phase: Small = 0
+    condition: list[Condition] = Field(default_factory=list, max_length=100)
+
+    @property
+    def items(self) -> list[Item]:
+        return [*self.weapon, *self.equipment, *self.special]
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        if (self.life is None) == (self.armour is None):
+            raise InputError(_("needs either life, for a character, or armour, for a vehicle or ship"))
+        _needs(self.structure and self.life, "structure", "armour")
+        _needs(self.fallen and self.armour, "fallen", "life")
+        _needs(self.gravely_wounded and self.armour, "gravely_wounded", "life")
+        _needs(self.shield_recharge and not self.shields, "shield_recharge", "shields")
+        check_unique(item.name for item in self.items)
+        check_unique(self.skills)
+        return self
+
+
+class Obstacle(_Named):
+    spellings: ClassVar[dict[str, str]] = {
+        "kind": "type, genre, tipo",
+        "wall": "mur, muro",
+        "object": "objet, objeto",
+    }
+
+    kind: Literal["cover", "wall", "object"] = "cover"
+    at: Position
+    size: Extent | None = None
+    armour: Count | None = None  # without it, nothing destroys the obstacle
+    protection: Amount = 0
+    armour_lost: Amount = 0
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        _needs(self.kind != "object" and self.size is None, f'kind = "{self.kind}"', "size")
+        _needs(self.protection and not self.armour, "protection", "armour")
+        return self
+
+
+class Side(Model):
+    spellings: ClassVar[dict[str, str]] = {"fighter": "fighters, combattant, luchador, combatiente"}
+
+    name: Name
+    fighter: Annotated[list[Fighter], Field(min_length=1, max_length=MOST_COMBATANTS)]
+
+
+class FirefightScenario(ScenarioModel):
+    spellings: ClassVar[dict[str, str]] = {"obstacle": "obstacles, obstáculo, obstáculos"}
+
+    system: Literal["firefight"]
+    options: Options = Field(default_factory=Options)
+    side: Annotated[list[Side], AfterValidator(check_sides)]
+    obstacle: list[Obstacle] = Field(default_factory=list, max_length=MOST_OBSTACLES)
+
+    @property
+    def fighters(self) -> list[Fighter]:
+        return [fighter for side in self.side for fighter in side.fighter]
+
+    def scale(self) -> Scale:
+        return Scale.of(self._distances(), self.options.planetary_unit, self.options.space_unit)
+
+    def _distances(self) -> Iterator[Written]:
+        """Those that the scenario states, without the defaults."""
+        tables: list[Model] = [self.options, *self.obstacle, *self.fighters]
+        tables += [each for fighter in self.fighters for each in (*fighter.items, *fighter.condition)]
+        keys = {
+            "at",
+            "speed",
+            "step",
+            "reach",
+            "range",
+            "range_bonus",
+            "blast",
+            "scatter_mixed",
+            "scatter_failure",
+        }
+        stated = [getattr(table, key) for table in tables for key in keys & table.model_fields_set]
+        for value in (*stated, *(obstacle.size for obstacle in self.obstacle)):
+            yield from value if isinstance(value, list) else [value or 0]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_likenesses_filled_in(cls, data: Any) -> Any:
+        sides = data.get("side")
+        lists = (
+            [side.get("fighter") for side in sides if isinstance(side, dict)]
+            if isinstance(sides, list)
+            else []
+        )
+        tables = [
+            each for listed in lists if isinstance(listed, list) for each in listed if isinstance(each, dict)
+        ]
+        by_name = {each["name"]: each for each in tables if isinstance(each.get("name"), str)}
+        for each in tables:
+            if isinstance(each.get("like"), str):
+                with within(f"fighter {shown(each.get('name', ''))}: like"):
+                    model = by_name[named(each["like"], by_name)]
+                    if "like" in model:
+                        raise InputError(_("name a fighter that is written out in full, or listed earlier"))
+                del each["like"]
+                each |= _as_new(model) | each
+        return data
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        check_unique(side.name for side in self.side)
+        check_unique([*(each.name for each in self.fighters), *(each.name for each in self.obstacle)])
+        scale, stated = self.scale(), self.options.model_fields_set
+        if not scale.knows_metres:
+            size = "options.space_unit" if scale.unit == "su" else "options.planetary_unit"
+            for weapon in (weapon for fighter in self.fighters for weapon in fighter.weapon):
+                with within(f"weapon {shown(weapon.name)}"):
+                    _needs(weapon.melee and "reach" not in stated, "melee", f"{size} / options.reach")
+                    unsized = weapon.blast is not None and not {"scatter_mixed", "scatter_failure"} <= stated
+                    _needs(unsized, "blast", f"{size} / options.scatter_mixed + options.scatter_failure")
+        return self
+
+
+def _as_new(table: Json) -> Json:
+    """A fighter's or an item's keys, without what the fight has done to it."""
+    fresh = {key: value for key, value in table.items() if key not in _WEAR}
+    for key in ("weapon", "equipment", "special"):
+        if isinstance(items := fresh.get(key), list):
+            fresh[key] = [_as_new(item) if isinstance(item, dict) else item for item in items]
+    return fresh

@@ -1,0 +1,62 @@
+"""The game's own words, in the language in force."""
+
+from fracas.core.events import Json
+from fracas.core.language import language, short_number
+from fracas.systems.firefight.phrasebook import _
+
+
+def term(word: str) -> str:
+    return {
+        "life": _("life"),
+        "armour": _("armour"),
+        "standing": _("standing"),
+        "dead": _("dead"),
+        "destroyed": _("destroyed"),
+        "all_down": _("no opponent is left"),
+        "both_lost": _("nobody is left on either side"),
+        "protection_holds": _("no weapon that is left gets through its targets' protection"),
+        "shields_hold": _("shields recharge as fast as any weapon can wear them down"),
+        "no_weapons": _("nobody has a weapon left to use"),
+        "no_shot": _("nobody has a safe shot, or a way to get one"),
+        "die": _("die"),
+        "result": _("result"),
+        "damage": _("damage"),
+        "easy": _("easy"),
+        "normal": _("normal"),
+        "hard": _("hard"),
+        "roll": _("the roll"),
+        "failure": _("failure"),
+        "mixed": _("mixed"),
+        "success": _("success"),
+    }.get(word, word)
+
+
+def reasons(attack: Json) -> str:
+    """Why an attack takes the die that it does."""
+    names = {
+        "point_blank": _("point blank"),
+        "unaware": _("target unaware"),
+        "high_aim": _("aim well above defence"),
+        "low_aim": _("aim well below defence"),
+        "cover": _("target in cover"),
+        "target_moved": _("target on the move"),
+        "attacker_moved": _("attacker moved or dodged"),
+        "large": _("large target"),
+        "small": _("small target"),
+    }
+    steps = [f"{names[name]} {step:+}".replace(" -", " −") for name, step in attack["circumstances"].items()]
+    return ", ".join(steps) or _("nothing helps or hinders")
+
+
+def point(at: list[float]) -> str:
+    return (", " if language() == "en" else "; ").join(short_number(round(each, 1) + 0.0) for each in at)
+
+
+def aimed(attack: Json) -> Json:
+    """An attack's data, ready to go into a sentence."""
+    return attack | {
+        "target": attack["target"] or point(attack["at"]),
+        "distance": f"{short_number(attack['distance'])} {attack['unit']}",
+        "die": term(attack["die"]),
+        "reasons": reasons(attack),
+    }

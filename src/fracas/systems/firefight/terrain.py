@@ -1,0 +1,160 @@
+"""F2. Obstacles on the map: what they hide, what they cover, and the way round them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import pairwise
+from math import dist
+
+from fracas.systems.firefight.distances import Point
+
+SLACK = 1e-6  # lengths that differ by less are equal, whatever rounding did to them
+_MOST_REMEMBERED = 200_000
+
+Route = tuple[Point, ...]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Obstacle:
+    """A rectangle, square to the axes."""
+
+    place: int
+    name: str
+    kind: str
+    low: Point
+    high: Point
+    armour: int | None
+    protection: int
+
+    @property
+    def centre(self) -> Point:
+        return (self.low[0] + self.high[0]) / 2, (self.low[1] + self.high[1]) / 2
+
+    def nearest(self, to: Point) -> Point:
+        return min(max(to[0], self.low[0]), self.high[0]), min(max(to[1], self.low[1]), self.high[1])
+
+    def distance(self, to: Point) -> float:
+        return dist(to, self.nearest(to))
+
+    def entry(self, start: Point, end: Point) -> float | None:
+        """The share of the line that lies before the obstacle; None if the line misses it."""
+        enters, leaves = 0.0, 1.0
+        for origin, far, low, high in zip(start, end, self.low, self.high, strict=False):
+            if (origin < low and far < low) or (origin > high and far > high):
+                return None
+            if run := far - origin:
+                first, second = (low - origin) / run, (high - origin) / run
+                enters, leaves = max(enters, min(first, second)), min(leaves, max(first, second))
+        return enters if enters <= leaves else None
+
+    def corners(self, margin: float) -> list[Point]:
+        xs, ys = ((low - margin, high + margin) for low, high in zip(self.low, self.high, strict=True))
+        return [(x, y) for x in xs for y in ys]
+
+
+def along(start: Point, end: Point, length: float) -> Point:
+    """The point so far from `start`, on the line through `end`."""
+    share = length / (dist(start, end) or 1)
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def length_of(route: Route) -> float:
+    return sum(dist(*leg) for leg in pairwise(route))
+
+
+class Terrain:
+    """The obstacles that still stand. It remembers its answers, since fights ask for the same ones."""
+
+    def __init__(self, obstacles: Sequence[Obstacle], reach: float, decimals: int) -> None:
+        self.obstacles = obstacles
+        self.walls = [each for each in obstacles if each.kind == "wall"]
+        self.covers = [each for each in obstacles if each.kind == "cover"]
+        self.margin = max(reach / 4, 5 * 10.0**-decimals)  # how close to a wall a route runs
+        self._reach, self._decimals = reach, decimals
+        corners = (self.on_grid(corner) for wall in self.walls for corner in wall.corners(self.margin))
+        self._corners = [corner for corner in corners if not self.wall_at(corner)]
+        self._in_the_way: dict[tuple[Point, Point], Obstacle | None] = {}
+        self._in_view: dict[Point, list[tuple[Point, float]]] = {}
+        self._routes: dict[tuple[Point, Point], Route | None] = {}
+
+    def on_grid(self, point: Point) -> Point:
+        # Adding 0.0 turns -0.0 into 0.0.
+        return round(point[0], self._decimals) + 0.0, round(point[1], self._decimals) + 0.0
+
+    def wall_at(self, point: Point) -> Obstacle | None:
+        return next((wall for wall in self.walls if wall.nearest(point) == point), None)
+
+    def wall_between(self, start: Point, end: Point) -> Obstacle | None:
+        """The first wall on the line."""
+        if not self.walls:
+            return None
+        if (start, end) not in self._in_the_way:
+            if len(self._in_the_way) > _MOST_REMEMBERED:
+                self._in_the_way, self._in_view, self._routes = {}, {}, {}
+            met = [
+                (share, n)
+                for n, wall in enumerate(self.walls)
+                if (share := wall.entry(start, end)) is not None
+            ]
+            self._in_the_way[start, end] = self.walls[min(met)[1]] if met else None
+        return self._in_the_way[start, end]
+
+    def cover_between(self, attacker: Point, target: Point) -> Obstacle | None:
+        """What covers the target. An attacker fires freely over the cover that it is right behind."""
+        for cover in self.covers:
+            if cover.entry(attacker, target) is not None:
+                near = cover.distance(attacker)
+                if near > self._reach + SLACK or near >= cover.distance(target) - SLACK:
+                    return cover
+        return None
+
+    def route(self, start: Point, end: Point) -> Route | None:
+        """The shortest way on foot, with both its ends. None if walls leave no way."""
+        if not self.wall_between(start, end):
+            return start, end
+        if (start, end) not in self._routes:
+            self._routes[start, end] = self._search(start, end)
+        return self._routes[start, end]
+
+    def _corners_in_view(self, point: Point) -> list[tuple[Point, float]]:
+        if (seen := self._in_view.get(point)) is None:
+            seen = [(each, dist(point, each)) for each in self._corners if not self.wall_between(point, each)]
+            self._in_view[point] = seen
+        return seen
+
+    def _search(self, start: Point, end: Point) -> Route | None:
+        """A* from corner to corner."""
+        last_corners = dict(self._corners_in_view(end))
+        frontier: list[tuple[float, float, Route]] = [(0.0, 0.0, (start,))]
+        reached = set()
+        while frontier:
+            _estimate, walked, route = heappop(frontier)
+            if (here := route[-1]) in last_corners:
+                return (*route, end)
+            if here not in reached:
+                reached.add(here)
+                for corner, leg in self._corners_in_view(here):
+                    if corner not in reached:
+                        heappush(frontier, (walked + leg + dist(corner, end), walked + leg, (*route, corner)))
+        return None
+
+    def walk(self, route: Route, length: float, short_of_end: float = 0.0) -> Point:
+        """Where a walk of at most that length ends."""
+        for number, (start, end) in enumerate(pairwise(route), 2):
+            leg = dist(start, end)
+            if number == len(route):
+                length = min(length, leg - short_of_end)
+            if length <= SLACK:
+                return start
+            if length < leg:
+                exact = along(start, end, length)
+                rounded = self.on_grid(exact)
+                return exact if self.wall_between(start, rounded) else rounded
+            length -= leg
+        return route[-1]
+
+    def straight(self, start: Point, end: Point, length: float) -> Point:
+        """Where a walk along the line ends, if it stops before any wall."""
+        wall = self.wall_between(start, end)
+        clear = (wall.entry(start, end) or 0) * dist(start, end) - self.margin if wall else length
+        return self.walk((start, end), min(length, clear)) if clear >= self.margin or not wall else start

@@ -1,0 +1,147 @@
+"""A firefight's prompts and standings as text."""
+
+from fracas.core.events import Event, Json, Line
+from fracas.core.language import short_number
+from fracas.core.prompt import Prompt
+from fracas.core.system import Words
+from fracas.systems.firefight import terms
+from fracas.systems.firefight.narration import line_for
+from fracas.systems.firefight.phrasebook import _
+
+
+class FirefightWords(Words):
+    def narrate(self, event: Event) -> Line | None:
+        return line_for(*event)
+
+    def ask(self, prompt: Prompt) -> str:
+        values: Json = prompt.data | {"who": prompt.who}
+        match prompt.purpose:
+            case "action":
+                return _("What does {who} do?", **values)
+            case "quick":
+                return _("{who} is quick, once a turn. Go first in phase {phase}?", **values)
+            case "dodge" if prompt.kind == "choice":
+                return _.plural(
+                    "Does {who} dodge? It costs the last action.",
+                    "Does {who} dodge? It costs one of {n} actions.",
+                    values["actions"],
+                    **values,
+                )
+            case "spend_protection":
+                return _(
+                    "{who} ({measure} {remaining}) is about to lose {damage}. "
+                    "Give up protection for good, to stop 1 for each point?",
+                    **values | {"measure": terms.term(values["measure"])},
+                )
+            case "attack":
+                return _("Attack of {who}", **values)
+            case "dodge":
+                return _("Dodge of {who}", **values)
+            case "initiative":
+                return _("Die of {who}, for equal initiative", **values)
+            case "scatter":
+                return _("Direction in which {who} misses the mark", **values)
+        return _("Equipment that {who} loses", **values)
+
+    def option(self, prompt: Prompt, option: str) -> str:
+        data = prompt.data.get("options", {}).get(option)
+        if data is None:
+            return option
+        if prompt.purpose == "spend_protection":
+            return _("spend {spent}", **data) if data["spent"] else _("keep it")
+        if "to" in data:
+            return _walk(data)
+        match data["action"]:
+            case "attack" if data["manner"] == "throw":
+                return _("throw {weapon} at {target} ({distance}, {die} die)", **terms.aimed(data))
+            case "attack":
+                return _("attack {target} with {weapon} ({distance}, {die} die)", **terms.aimed(data))
+            case "use":
+                return (
+                    _("use {item}", **data)
+                    if data["target"] == prompt.who
+                    else _("use {item} on {target}", **data)
+                )
+        plain = {
+            "stand": _("stand up"),
+            "take cover": _("take cover"),
+            "pass": _("pass"),
+            "hold": _("hold"),
+            "wait": _("wait"),
+        }
+        return plain[data["action"]]
+
+    def other_answers(self, prompt: Prompt) -> str:
+        if prompt.purpose == "action":
+            lengths = {
+                key: f"{short_number(prompt.data[key])} {prompt.data['unit']}" for key in ("speed", "step")
+            }
+            return _(
+                "Or type: move X,Y ({speed}) · step X,Y ({step}, then act) · throw at X,Y · attack NAME",
+                **lengths,
+            )
+        return _("Or type X,Y to dodge with a step.") if prompt.purpose == "dodge" else ""
+
+    def worth_a_pause(self, prompt: Prompt) -> bool:
+        return prompt.purpose == "attack"
+
+    def term(self, word: str) -> str:
+        return terms.term(word)
+
+    def round(self, number: int) -> str:
+        return _("Turn {number}", number=number)
+
+    def rounds(self) -> str:
+        return _("Turns")
+
+    def situation(self, state: Json) -> str:
+        if state["phase"] is None:
+            return self.round(state["round"])
+        if state["acting"] is None:
+            return _("Turn {round}, phase {phase}", **state)
+        return _("Turn {round}, phase {phase}: {acting} acts", **state)
+
+    def columns(self, combatant: Json) -> dict[str, str]:
+        def gauge(key: str) -> str:
+            return f"{combatant[key]}/{full}" if (full := combatant.get(f"full_{key}")) else ""
+
+        is_up = combatant["fate"] == "standing" and "at" in combatant
+        return {
+            _("Actions"): str(combatant["actions"]) if is_up else "",
+            _("Shields"): gauge("shields"),
+            _("Prot."): str(combatant.get("protection") or ""),
+            _("Structure"): gauge("structure"),
+            _("At"): terms.point(combatant["at"]) if is_up else "",
+            _("Notes"): ", ".join(_notes(combatant)) if is_up else "",
+        }
+
+
+def _walk(data: Json) -> str:
+    values = data | {
+        "verb": _("move") if data["action"] == "move" else _("step"),
+        "to": terms.point(data["to"]),
+    }
+    return {
+        "towards": _("{verb} towards {target} (to {to})", **values),
+        "away from": _("{verb} away from {target} (to {to})", **values),
+        "behind": _("{verb} behind {target} (to {to})", **values),
+    }[data["way"]]
+
+
+def _notes(combatant: Json) -> list[str]:
+    marks = {
+        "fallen": _("fallen"),
+        "gravely_wounded": _("gravely wounded"),
+        "cover": _("in cover"),
+        "moving": _("on the move"),
+        "unaware": _("unaware"),
+        "exploit_phase": _("exploit in phase {phase}", phase=combatant["exploit_phase"]),
+    }
+    notes = [text for key, text in marks.items() if combatant[key]]
+    notes += [each["name"] for each in combatant["conditions"]]
+    for item in (*combatant["weapons"], *combatant["equipment"], *combatant["specials"]):
+        if item["knocked_out"]:
+            notes.append(_("{name} lost", **item) if item["slot_lost"] else _("{name} out", **item))
+        elif item["uses_left"]:
+            notes.append(f"{item['name']} ×{item['uses_left']}")
+    return notes

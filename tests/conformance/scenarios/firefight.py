@@ -1,0 +1,78 @@
+from hypothesis import strategies as st
+
+ON_A_HIT = {
+    "piercing": st.just(1),
+    "bypass_shields": st.just(True),
+    "stun": st.just(1),
+    "damage_each_turn": st.just(1),
+    "aim_bonus": st.just(-4),
+    "uses": st.just(2),
+}
+DEVICES = [
+    {"name": "Kit", "repair": 1, "uses": 1, "target": "ally", "range": 10},
+    {"name": "Scope", "aim_bonus": 2, "range_bonus": 4},
+    {"name": "Cell", "shield_recharge": 1},
+    {"name": "Smoke", "defence_bonus": 4, "uses": 1, "turns": 2},
+]
+OBSTACLES = [
+    {"name": "Wall", "kind": "wall", "at": [6, 0], "size": [1, 3], "armour": 3},
+    {"name": "Crates", "at": [10, 1], "size": [1, 4]},
+    {"name": "Drum", "kind": "object", "at": [12, 2], "armour": 1},
+]
+TRAITS = {
+    "protection": st.just(1),
+    "shields": st.integers(1, 2),
+    "dodge": st.integers(1, 3),
+    "size": st.sampled_from(["small", "large"]),
+    "quick": st.just(True),
+    "cover": st.just(True),
+    "unaware": st.just(True),
+    "exploit_phase": st.just(1),
+}
+
+
+def some(draw, choices, most):
+    return {key: draw(choices[key]) for key in draw(st.lists(st.sampled_from(list(choices)), max_size=most))}
+
+
+def weapon(draw, name, mapped):
+    kinds = [{"range": 30}, {"range": 20, "burst": 2}]
+    kinds += [{"range": 8}, {"melee": True}, {"range": 20, "blast": 2, "uses": 1}] * mapped
+    figures = {"name": name, "aim": draw(st.integers(4, 11)), "damage": draw(st.integers(1, 3))}
+    return figures | some(draw, ON_A_HIT, 1) | draw(st.sampled_from(kinds))
+
+
+@st.composite
+def scenarios(draw, sizes, life, initiative, mapped=False, extras=1):
+    """Without `mapped`, everyone starts in range and nobody moves, which keeps the states few."""
+    sides = []
+    for name, x, size in zip("BR", (0, 12), draw(st.sampled_from(sizes)), strict=True):
+        fighters = []
+        for number in range(size):
+            fighter = {
+                "name": f"{name}{number}",
+                "initiative": draw(st.integers(1, initiative)),
+                "defence": draw(st.integers(5, 8)),
+                "at": [x, 3 * number],
+                "weapon": [weapon(draw, f"W{n}", mapped) for n in range(draw(st.integers(1, 1 + extras)))],
+                "equipment": draw(st.lists(st.sampled_from(DEVICES), max_size=extras, unique_by=id)),
+                "tactics": {
+                    "dodge": draw(st.sampled_from(["never", "to survive", "reserve", "always"])),
+                    "spend_protection": draw(st.sampled_from(["never", "to survive", "always"])),
+                },
+            }
+            full = draw(st.integers(1, life))
+            fighter |= draw(st.sampled_from([{"life": full}] * 2 + [{"armour": full, "structure": 2}]))
+            fighters.append(fighter | some(draw, TRAITS, 3))
+        sides.append({"name": name, "fighter": fighters})
+    options = {
+        "burst_damage": draw(st.sampled_from(["each shot", "summed"])),
+        "structure_damage": draw(st.sampled_from(["each shot", "overflow"])),
+    }
+    obstacles = draw(st.lists(st.sampled_from(OBSTACLES), unique_by=id)) if mapped else []
+    return {"system": "firefight", "options": options, "side": sides, "obstacle": obstacles}
+
+
+tiny = scenarios([(1, 1)], 3, 2, extras=0) | scenarios([(1, 1)], 2, 1, mapped=True)
+small = scenarios([(1, 1)], 4, 3, mapped=True) | scenarios([(1, 2), (2, 1)], 2, 2, extras=0)
+any_size = scenarios([(1, 1), (2, 3), (3, 2), (1, 3)], 6, 4, mapped=True, extras=2)
