@@ -5,16 +5,17 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any
 
-from fracas.analysis.odds import reckon
+from fracas.analysis.best_odds import odds_of
 from fracas.analysis.result import Odds
 from fracas.core.changes import read_change
 from fracas.core.errors import InputError
 from fracas.core.events import Event, Json
 from fracas.core.language import _
+from fracas.core.position import Position, start_of
 from fracas.core.prompt import Prompt
-from fracas.core.scenario import Scenario, game_of
-from fracas.core.standpoint import Standpoint
+from fracas.core.scenario import Scenario
 from fracas.reading import scenarios
+from fracas.referee.history import position_of
 from fracas.referee.referee import Referee
 
 
@@ -27,19 +28,20 @@ def odds(
     scenario: "Scenario | Fight",
     rounds: int | None = None,
     method: str = "auto",
+    best: bool = False,
     *,
     samples: int | None = None,
     seed: int | None = None,
 ) -> Odds:
-    """The odds of a scenario, or of a fight from where it stands: to the end, or for some rounds."""
-    return reckon(*_standpoint(scenario), rounds, method, samples, seed)
+    """The odds of a scenario, or of a fight from where it stands: to the end, or for some rounds.
+
+    With `best`, the first side makes the choices that give it the best chance to win.
+    """
+    return odds_of(_position(scenario), rounds, method, bool(best), samples, seed)
 
 
-def _standpoint(source: "Scenario | Fight") -> tuple[str, Standpoint]:
-    if isinstance(source, Fight):
-        return source._referee.rules.name, source._referee.standpoint()
-    game = game_of(_scenario(source))
-    return source.system, Standpoint(game, game.start)
+def _position(source: "Scenario | Fight") -> Position:
+    return position_of(source._referee) if isinstance(source, Fight) else start_of(_scenario(source))
 
 
 def _scenario(source: object) -> Scenario:

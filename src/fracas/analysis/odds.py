@@ -21,6 +21,17 @@ MOST_RUNS = 30_000_000  # when exact odds are insisted on
 Progress = Callable[[str, float], None]
 
 
+def check_request(rounds: int | None, method: str, samples: int | None, seed: int | None) -> None:
+    if method not in METHODS:
+        with within("method"):
+            raise InputError(
+                _("unknown value {value}.", value=shown(method)) + " " + suggestion(str(method), METHODS)
+            )
+    whole_number("rounds", rounds, 1, 1_000_000)
+    whole_number("samples", samples, 1, MOST_SAMPLES)
+    whole_number("seed", seed, 0, 2**63 - 1)
+
+
 def reckon(
     system: str,
     standpoint: Standpoint,
@@ -30,14 +41,7 @@ def reckon(
     seed: int | None = None,
     progress: Progress | None = None,
 ) -> Odds:
-    if method not in METHODS:
-        with within("method"):
-            raise InputError(
-                _("unknown value {value}.", value=shown(method)) + " " + suggestion(str(method), METHODS)
-            )
-    whole_number("rounds", rounds, 1, 1_000_000)
-    whole_number("samples", samples, 1, MOST_SAMPLES)
-    whole_number("seed", seed, 0, 2**63 - 1)
+    check_request(rounds, method, samples, seed)
     game = standpoint.game
     runs = {"auto": game.exact_budget(standpoint.state, rounds), "exact": MOST_RUNS, "sampled": 0}[method]
     if runs:

@@ -11,6 +11,9 @@ from fracas.core.system import Game
 
 Z95 = 1.959963984540054
 
+# How the side in question chooses: as its scenario says, as well as can be, or by the best tactics found.
+Play = Literal["tactics", "optimal", "best_tactics"]
+
 
 def wilson(chance: float, samples: int) -> tuple[float, float]:
     """The 95% interval of a sampled chance. Unlike the textbook one, it has a width even at 0 and 1."""
@@ -52,6 +55,7 @@ class Odds:
     seed: int | None = None
     assumptions: list[str] = field(default_factory=list)
     details: Json = field(default_factory=dict)  # the system's own figures
+    play: Play = "tactics"
 
     def interval(self, chance: float) -> tuple[float, float]:
         """The bounds of one of these chances: 95% sure if sampled, and certain if exact."""
@@ -76,6 +80,7 @@ class Odds:
                 for name, each in self.combatants.items()
             },
             "rounds": length | {"spread": _by_text(self.rounds.spread), "limit": self.rounds.limit},
+            "play": self.play,
             "details": self.details,
             "assumptions": self.assumptions,
         }

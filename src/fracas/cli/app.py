@@ -41,6 +41,8 @@ Sides = Annotated[
     list[str] | None, _flag("--side", _("Ask for this side's choices; tactics run any other."), "NAME")
 ]
 Out = Annotated[str | None, _flag("--out", _("Write to this new file."), "FILE")]
+Best = Annotated[bool, _flag("--best", _("The first side makes the best choices for winning."))]
+Side = Annotated[str | None, _flag("--side", _("The side in question."), "NAME")]
 
 
 def odds(
@@ -49,13 +51,42 @@ def odds(
     method: Method = "auto",
     samples: Samples = None,
     seed: Seed = None,
+    best: Best = False,
     changes: Changes = None,
     survivors: Survivors = None,
     as_json: AsJson = False,
 ) -> None:
     from fracas.cli import odds, sources
 
-    odds.show(sources.position(file, changes or [], survivors), rounds, method, samples, seed, as_json)
+    odds.show(sources.position(file, changes or [], survivors), rounds, method, samples, seed, as_json, best)
+
+
+def advise(
+    file: FileOrId,
+    side: Side = None,
+    method: Method = "auto",
+    samples: Samples = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    survivors: Survivors = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import advice, sources
+
+    advice.advise(sources.position(file, changes or [], survivors), side, method, samples, seed, as_json)
+
+
+def luck(
+    fight: Annotated[str, _argument("ID-or-FILE", _("A saved fight, or an exported one."))],
+    side: Side = None,
+    every: Annotated[bool, _flag("--all", _("List every roll, not just the greatest swings."))] = False,
+    samples: Samples = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import advice
+
+    advice.luck(fight, side, every, samples, seed, as_json)
 
 
 def play(
@@ -88,6 +119,7 @@ def duel(
     rounds: Rounds = None,
     method: Method = "auto",
     samples: Samples = None,
+    best: Best = False,
     changes: Changes = None,
     survivors: Survivors = None,
     as_json: AsJson = False,
@@ -101,8 +133,9 @@ def duel(
         session.start(scenario, seed, rounds, session.Manner(my_dice, dice, auto, [], as_json))
     else:
         from fracas.cli import odds
+        from fracas.core.position import start_of
 
-        odds.show(sources.start_of(scenario), rounds, method, samples, seed, as_json)
+        odds.show(start_of(scenario), rounds, method, samples, seed, as_json, best)
 
 
 def fights(as_json: AsJson = False) -> None:
@@ -204,11 +237,13 @@ def run(arguments: list[str]) -> int:
     )(_root)
     commands: dict[Callable[..., None], str] = {
         odds: _("The odds of a fight."),
+        advise: _("Each option at the next choice, with its odds."),
         play: _("Referee a fight."),
         duel: _("A gamebook fight with no file."),
         fights: _("List the saved fights."),
         resume: _("Go on with a saved fight."),
         replay: _("Tell a saved fight again."),
+        luck: _("How far each roll of a saved fight moved the odds."),
         export: _("Write out a saved fight."),
         examples: _("List the bundled examples."),
         new: _("Write a starter scenario."),

@@ -1,15 +1,21 @@
 """The odds on a terminal."""
 
-from fracas.analysis.odds import reckon
+from fracas.analysis.best_odds import odds_of
 from fracas.cli import output
-from fracas.cli.sources import Position
+from fracas.core.position import Position
 
 
 def show(
-    position: Position, rounds: int | None, method: str, samples: int | None, seed: int | None, as_json: bool
+    position: Position,
+    rounds: int | None,
+    method: str,
+    samples: int | None,
+    seed: int | None,
+    as_json: bool,
+    best: bool = False,
 ) -> None:
     with output.progress_bar() as progress:
-        odds = reckon(position.rules.name, position.standpoint, rounds, method, samples, seed, progress)
+        odds = odds_of(position, rounds, method, best, samples, seed, progress)
     if as_json:
         output.print_json(odds.to_dict())
     else:

@@ -10,6 +10,8 @@ _SPELLINGS = {
     "rule": "overrule imposer imponer",
     "show": "status état estado",
     "odds": "chances probabilités probabilidades",
+    "hint": "advise advice conseil consejo pista",
+    "luck": "veine fortuna",
     "auto": "",
     "help": "? h aide ayuda",
     "quit": "q exit quitter salir",
@@ -33,6 +35,8 @@ def orders_help() -> list[tuple[str, str]]:
         (_("rule FIGURE VALUE [NAME]"), _("overrule a figure that the rules have just worked out")),
         (_("show"), _("how everyone stands")),
         (_("odds"), _("the odds from here")),
+        (_("hint"), _("each option with its odds")),
+        (_("luck"), _("how far each roll has moved the odds")),
         ("auto", _("let Fracas roll and choose to the end")),
         (_("quit"), _("stop; the fight is saved")),
     ]

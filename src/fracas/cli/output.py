@@ -84,7 +84,14 @@ def progress_bar() -> Iterator["Progress | None"]:
 
     began, bar = monotonic(), Bar(console=console(stderr=True), transient=True)
     task = bar.add_task("", total=1)
-    labels = {"exact": _("Working out exact odds"), "sampled": _("Sampling fights")}
+    labels = {
+        "exact": _("Working out exact odds"),
+        "sampled": _("Sampling fights"),
+        "best": _("Looking for the best play"),
+        "tactics": _("Trying tactics"),
+        "options": _("Weighing the options"),
+        "luck": _("Weighing each roll"),
+    }
     with ExitStack() as stack:
 
         def show(work: str, share: float) -> None:

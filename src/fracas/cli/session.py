@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from fracas.analysis.advice import HINT_SAMPLES, Adviser
 from fracas.analysis.odds import reckon
 from fracas.cli import output, prompts
+from fracas.cli.advice import luck_of, no_choice, print_advice, print_luck, print_notes
 from fracas.cli.fight_view import print_lines, print_standings
 from fracas.cli.keyboard import Keyboard
 from fracas.cli.odds_view import print_winners
@@ -20,6 +22,7 @@ from fracas.core.prompt import Prompt
 from fracas.core.scenario import Scenario
 from fracas.core.spelling import find, printable
 from fracas.referee.answers import check_faces, how_to_type, read_faces
+from fracas.referee.history import position_of
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved, Store
 from fracas.wording.chances import method_of
@@ -66,6 +69,7 @@ class Session:
         self._pauses = self._keyboard.at_terminal and not (
             manner.auto or self._my_dice or manner.dice is not None
         )
+        self._adviser = Adviser()
         self._told: list[Event] = []
         self._round_shown: int | None = None
         self._rows_shown: object = None
@@ -205,12 +209,32 @@ class Session:
                     odds = reckon(referee.rules.name, referee.standpoint(), progress=progress)
                 print_winners(self._console, self._words, odds)
                 self._note(method_of(odds))
+            case "hint":
+                self._hint()
+            case "luck":
+                print_luck(self._console, referee, luck_of(referee, self._sides()[0]))
             case "auto":
                 referee.run(lambda prompt: True)
             case _:
                 self._console.print(output.table(["", ""], orders_help()))
                 if (prompt := referee.pending) and prompt.kind == "roll":
                     self._note(how_to_type(prompt))
+
+    def _sides(self) -> list[int]:
+        return [self._referee.sides.index(name) for name in self._saved.settings["sides"]]
+
+    def _hint(self) -> None:
+        position, sides = position_of(self._referee), self._sides()
+        try:
+            with output.progress_bar() as progress:
+                found = self._adviser.advise(position, sides, samples=HINT_SAMPLES, progress=progress)
+        except KeyboardInterrupt:  # gives up the hint, not the fight
+            return
+        for advice in found:
+            print_advice(self._console, self._words, advice)
+        print_notes(self._console, found)
+        if not found:
+            self._note(no_choice(self._saved.settings["sides"]))
 
     def _save(self) -> None:
         record = self._referee.record()
@@ -254,3 +278,5 @@ class Session:
             self._console.print(_("Next: {question}", question=printable(question(self._words, prompt))))
         if not state["finished"]:
             self._console.print(_("Saved. Go on with: {command}", command=f"fracas resume {number}"))
+        else:
+            self._note(_("See how far each roll moved the odds: {command}", command=f"fracas luck {number}"))

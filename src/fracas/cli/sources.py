@@ -3,27 +3,20 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from fracas.core.changes import read_change
 from fracas.core.errors import InputError, within
 from fracas.core.language import _
-from fracas.core.scenario import Scenario, game_of, rules_of
+from fracas.core.position import Position, start_of
+from fracas.core.scenario import Scenario
 from fracas.core.spelling import printable
-from fracas.core.standpoint import Standpoint
-from fracas.core.system import System
 from fracas.reading import scenarios
 from fracas.reading.duel import duel as read_duel
 from fracas.reading.files import decode, parse, read_bytes
 
 if TYPE_CHECKING:
     from fracas.referee.store import Saved
-
-
-class Position(NamedTuple):
-    title: str
-    rules: System
-    standpoint: Standpoint
 
 
 def _is_id(name: str) -> bool:
@@ -66,21 +59,17 @@ def duel(scores: Sequence[str], changes: Sequence[str], survivors_of: str | None
         return scenarios.with_changes(typed, changes)
 
 
-def start_of(scenario: Scenario) -> Position:
-    game = game_of(scenario)
-    return Position(scenario.title, rules_of(scenario), Standpoint(game, game.start))
-
-
 def position(name: str, changes: Sequence[str], survivors: str | None) -> Position:
     """The start of a scenario, or where a saved fight stands. Changes to a saved fight are not kept."""
     if not _is_id(name):
         return start_of(scenario(name, changes, survivors))
     if survivors:
         raise InputError(_("--survivors needs a scenario, not a saved fight"))
+    from fracas.referee.history import position_of
     from fracas.referee.referee import Referee
 
     referee = Referee.from_record(saved_fight(name).record)
     if changes:
         with within("--set"):
             referee.change([read_change(text) for text in changes])
-    return Position(referee.title, referee.rules, referee.standpoint())
+    return position_of(referee)

@@ -1,8 +1,15 @@
 """What happened, as data, and the line of text that a system makes of it."""
 
+import json
 from typing import Any, Literal, NamedTuple
 
 Json = dict[str, Any]
+
+
+def plain(data: Json) -> Json:
+    """As it will be once saved and opened again, so that the two compare equal."""
+    saved: Json = json.loads(json.dumps(data))
+    return saved
 
 
 class Event(NamedTuple):

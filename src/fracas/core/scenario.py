@@ -50,3 +50,7 @@ def rules_of(scenario: Scenario) -> System:
 
 def game_of(scenario: Scenario) -> Game[Any]:
     return scenario._game
+
+
+def model_of(scenario: Scenario) -> Any:
+    return scenario._model

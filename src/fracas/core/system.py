@@ -70,6 +70,10 @@ class Game(ABC, Generic[S]):
         """What the odds take for granted, in the user's language."""
         return []
 
+    def assumptions_of_best_play(self, side: int) -> list[str]:
+        """The same, less what concerns only the tactics of the side that plays its best."""
+        return self.assumptions()
+
     def report(self, whole: Tallies, first_round: Tallies) -> Json:
         """The system's own figures for the odds, from how often its rules tally each key in a fight."""
         return {}
@@ -77,6 +81,10 @@ class Game(ABC, Generic[S]):
     def exact_budget(self, state: S, rounds: int | None) -> int:
         """How many runs of a rule `auto` should spend on exact odds; 0 if that is plainly hopeless."""
         return 400_000
+
+    def best_budget(self, state: S, rounds: int | None, side: int) -> int:
+        """The same for that side's best play, which must also explore the options that tactics pass over."""
+        return self.exact_budget(state, rounds) and 400_000
 
 
 class Words(ABC):
@@ -127,6 +135,13 @@ class Words(ABC):
         return ""
 
 
+class Plan(NamedTuple):
+    """A decision made before the fight. Each option is a scenario, and `prompt.default` the one given."""
+
+    prompt: Prompt
+    scenarios: Mapping[str, Json]
+
+
 @dataclass(frozen=True)
 class System:
     """One game, as the entry point group `fracas.systems` lists it."""
@@ -143,3 +158,6 @@ class System:
     surviving_fates: frozenset[str] = frozenset({"standing"})
     largest_die: int = 6
     played_sides: tuple[int, ...] = (0, 1)  # whose choices the referee asks for, unless told otherwise
+    # By a choice's purpose: the fates whose chances advice always shows for the side that chooses.
+    stakes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    plans: Callable[[Any, int], Sequence[Plan]] | None = None  # of a scenario's model, for one side

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar, cast
 
-from fracas.core.events import Json
+from fracas.core.events import Json, plain
+from fracas.core.prompt import Prompt
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -35,6 +36,18 @@ class Choice(Generic[T]):
     data: Json = field(default_factory=dict)
     # Reads an answer that is not among the options, or raises InputError with the reason.
     other: Callable[[str], Option[T]] | None = None
+
+    def prompt(self, sides: tuple[str, str], tactic: T) -> Prompt:
+        details = {option.id: option.data for option in self.options if option.data}
+        return Prompt(
+            "choice",
+            self.purpose,
+            self.who,
+            side=sides[self.side],
+            options=tuple(option.id for option in self.options),
+            default=next(option.id for option in self.options if option.value == tactic),
+            data=plain(self.data | ({"options": details} if details else {})),
+        )
 
 
 def yes_or_no(purpose: str, side: int, who: str, **data: object) -> Choice[bool]:

@@ -48,8 +48,8 @@ class Referee:
     def _start_from(self, scenario: Scenario, position: int) -> None:
         game, fought = game_of(scenario), scenario.to_dict().get("rounds_fought", 0)
         self._floor = position
-        first = Frame(game, game.start, fought, position, len(self.events))
-        self._playback = Playback(self.rules, first, self.journal, self.events)
+        self._first = Frame(game, game.start, fought, position, len(self.events))
+        self._playback = Playback(self.rules, self._first, self.journal, self.events)
 
     # What it shows
 
@@ -96,6 +96,14 @@ class Referee:
         if self._ended:
             raise InputError(_("the fight is over"))
         return self._playback.standpoint(*answers)
+
+    def retold(self) -> tuple[Playback, list[Entry], list[Entry]]:
+        """A playback of its own from the start, the journal that it reads, and the entries still to add."""
+        if self._ended:
+            raise InputError(_("this fight ended under earlier rules, so its odds cannot be worked out"))
+        journal = self.journal[: self._floor]
+        playback = Playback(self.rules, replace(self._first, events=0), journal, [])
+        return playback, journal, self.journal[self._floor :]
 
     # What it is told
 

@@ -1,11 +1,10 @@
 """The referee's table: answers one step from the journal, and stops at the first question that it lacks."""
 
-import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from fracas.core.errors import InputError
-from fracas.core.events import Event, Json
+from fracas.core.events import Event, Json, plain
 from fracas.core.prompt import Prompt
 from fracas.core.table import Choice, Table
 from fracas.referee.answers import read_option, read_roll
@@ -77,17 +76,7 @@ class RefereeTable(Table):
         asked = choice(*args, **kwargs)
         if len(asked.options) == 1 and not asked.other:
             return self._give(tactic)
-        details = {option.id: option.data for option in asked.options if option.data}
-        prompt = Prompt(
-            "choice",
-            asked.purpose,
-            asked.who,
-            side=self._sides[asked.side],
-            options=tuple(option.id for option in asked.options),
-            default=next(option.id for option in asked.options if option.value == tactic),
-            data=_plain(asked.data | ({"options": details} if details else {})),
-        )
-        answer = self._answer(prompt, asked)
+        answer = self._answer(asked.prompt(self._sides, tactic), asked)
         try:
             value: T = read_option(asked, answer).value
         except InputError:
@@ -111,7 +100,7 @@ class RefereeTable(Table):
     def tell(self, kind: str, /, **data: object) -> None:
         if self._faces:
             data["dice"], self._faces = self._faces, []
-        self.events.append(Event(kind, _plain(data)))
+        self.events.append(Event(kind, plain(data)))
 
     def pass_rulings(self) -> None:
         """Moves past the rulings that this step has taken in."""
@@ -155,9 +144,3 @@ class RefereeTable(Table):
         self.position += 1
         self.answered, self.figures = True, []
         return entry.value
-
-
-def _plain(data: Json) -> Json:
-    """As it will be once saved and opened again, so that the two compare equal."""
-    plain: Json = json.loads(json.dumps(data))
-    return plain

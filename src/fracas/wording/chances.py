@@ -24,13 +24,13 @@ def chance_in(odds: Odds, chance: float, *, only_outcome: bool = False) -> str:
         return percent(chance, certain=not odds.error and (only_outcome or chance == 0))
     low, high = odds.interval(chance)
     if chance < 0.001:
-        return "<" + _("{number}%", number=decimal(_up(high)))
+        return "<" + _("{number}%", number=decimal(points_up(high)))
     if chance > 0.999:
-        return ">" + _("{number}%", number=decimal(100 - _up(1 - low)))
-    return f"{percent(chance)} ±{decimal(_up(half_width(chance, odds.samples)))}"
+        return ">" + _("{number}%", number=decimal(100 - points_up(1 - low)))
+    return f"{percent(chance)} ±{decimal(points_up(half_width(chance, odds.samples)))}"
 
 
-def _up(chance: float) -> float:
+def points_up(chance: float) -> float:
     """In points, rounded up to a tenth, so that an interval is never shown narrower than it is."""
     return -(-chance * 1000 // 1) / 10
 
@@ -39,7 +39,7 @@ def mean_in(odds: Odds, spread: dict[int, float]) -> str:
     mean, error = mean_and_error(spread, odds.samples)
     if mean is None:
         return "-"
-    return decimal(mean) + ("" if error is None else f" ±{decimal(_up(error / 100))}")
+    return decimal(mean) + ("" if error is None else f" ±{decimal(points_up(error / 100))}")
 
 
 def method_of(odds: Odds) -> str:

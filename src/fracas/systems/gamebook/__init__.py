@@ -26,4 +26,5 @@ SYSTEM = System(
     passing_keys=frozenset({"opponents", "wins", "wins_in_a_row", "out"}),
     surviving_fates=frozenset({"standing", "surrendered", "escaped", "stunned"}),
     played_sides=(0,),
+    stakes={"leave": ("dead", "destroyed")},
 )

@@ -186,17 +186,28 @@ class Gamebook(Game[State]):
         return [places[fighter.name] for fighter in earlier.fighters]
 
     def assumptions(self) -> list[str]:
+        return self._assumptions(self.fighters)
+
+    def assumptions_of_best_play(self, side: int) -> list[str]:
+        return self._assumptions([fighter for fighter in self.fighters if fighter.side != side])
+
+    def _assumptions(self, by_tactics: Sequence[Fighter]) -> list[str]:
         given = self.options.model_fields_set.union(
             *(fighter.sheet.model_fields_set for fighter in self.fighters)
         )
         notes = []
         if unused := sorted(given & self.unused_keys):
             notes.append(_("These keys play no part in this kind of fight: {keys}.", keys=", ".join(unused)))
-        party = [fighter.sheet.tactics for fighter in self.fighters[: self.party_size]]
-        if self.may_leave and not any(each.surrender_at or each.escape_at for each in party):
+        party = [fighter.sheet.tactics for fighter in by_tactics if fighter.side == PARTY]
+        if self.may_leave and party and not any(each.surrender_at or each.escape_at for each in party):
             notes.append(_("The party never gives up; surrender_at or escape_at would make it."))
         if len(self.fighters) > 2 and all(
-            "target" not in each.sheet.tactics.model_fields_set for each in self.fighters
+            "target" not in each.sheet.tactics.model_fields_set for each in by_tactics
         ):
-            notes.append(_("With several opponents, a fighter attacks the first listed."))
+            if len(by_tactics) == len(self.fighters):
+                notes.append(_("With several opponents, a fighter attacks the first listed."))
+            elif len(self.fighters) - len(by_tactics) > 1:
+                notes.append(
+                    _("With several opponents, a fighter of the other side attacks the first listed.")
+                )
         return notes

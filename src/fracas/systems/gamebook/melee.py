@@ -161,16 +161,27 @@ class Melee(Gamebook):
         )
         return self.start._replace(engagements=fought + to_fight, turn=len(fought), marks=marks, end=None)
 
-    def assumptions(self) -> list[str]:
+    def _assumptions(self, by_tactics: Sequence[Fighter]) -> list[str]:
         unused = [
-            f.name for f in self.fighters if f.sheet.luck and "luck" not in f.sheet.tactics.model_fields_set
+            f.name for f in by_tactics if f.sheet.luck and "luck" not in f.sheet.tactics.model_fields_set
         ]
-        notes = super().assumptions()
+        notes = super()._assumptions(by_tactics)
         if unused:
             notes.append(
                 _("Luck is never tested by {names}; tactics.luck would change that.", names=listed(unused))
             )
         return notes
+
+    def best_budget(self, state: State, rounds: int | None, side: int) -> int:
+        """Each point of Luck that may be spent multiplies the states, and makes odd wounds possible."""
+        lucky = [f for f in self.fighters if f.side == side and state.luck[f.place] > 1]
+        ways = prod(state.luck[fighter.place] for fighter in lucky)
+        for fighter, left in zip(self.fighters, state.stamina, strict=True):
+            foes = [each for each in self.fighters if each.side != fighter.side]
+            blow = 1 if lucky and (fighter in lucky or fighter.side != side) else None
+            blows = ceil(left / (blow or max(damage_of(foe, fighter) for foe in foes) or left or 1))
+            ways *= min(blows or 1, (rounds + 1) ** (1 + bool(blow)) if rounds else blows or 1)
+        return 1_000_000 if ways < 100_000 or (rounds and rounds < 3) else 0
 
     def exact_budget(self, state: State, rounds: int | None) -> int:
         """The states are about as many as the ways to spread wounds over the fighters."""

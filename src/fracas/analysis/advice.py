@@ -1,0 +1,177 @@
+"""Advice: each option at a choice, with its odds."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from threading import Lock
+
+from fracas.analysis.best import Solver
+from fracas.analysis.best_odds import budget, optimal, optimal_note, part_of, too_large
+from fracas.analysis.comparison import Advice, Weighed, contenders
+from fracas.analysis.odds import Progress, check_request, reckon
+from fracas.analysis.result import Odds
+from fracas.analysis.scouting import Juncture, choice_in_hand, next_choices
+from fracas.core.language import _
+from fracas.core.position import Position, start_of
+from fracas.core.scenario import Scenario, model_of
+from fracas.core.standpoint import Standpoint
+from fracas.core.system import Plan
+
+SAMPLES = 10_000
+HINT_SAMPLES = 2500  # for someone who is waiting at a prompt
+
+_FIRST_HEAT = 400
+_FINALISTS = 4
+_SLIGHT = 1000  # runs
+
+
+class Adviser:
+    """Keep one for a fight: once it has solved the fight, each later choice is answered at once."""
+
+    def __init__(self) -> None:
+        self._solvers: dict[int, Solver] = {}
+        self._lock = Lock()
+
+    def advise(
+        self,
+        position: Position,
+        sides: Collection[int] = (0, 1),
+        method: str = "auto",
+        samples: int | None = None,
+        seed: int | None = None,
+        progress: Progress | None = None,
+        any_side_now: bool = False,
+    ) -> list[Advice]:
+        """For the next choice of these sides, or for those that may be next. `progress` may raise.
+
+        With `any_side_now`, a choice that the fight is waiting for comes first, whoever's it is.
+        """
+        check_request(None, method, samples, seed)
+        standpoint = position.standpoint
+        now = any_side_now and not position.scenario and choice_in_hand(standpoint)
+        with self._lock:
+            return [
+                self._advise(position, juncture, method, samples or SAMPLES, seed or 0, progress)
+                for juncture in ([now] if now else next_choices(standpoint, sides))
+            ]
+
+    def _advise(
+        self,
+        position: Position,
+        juncture: Juncture,
+        method: str,
+        samples: int,
+        seed: int,
+        progress: Progress | None,
+    ) -> Advice:
+        game, side = juncture.before.game, juncture.choice.side
+        standpoints = [juncture.after(option.value) for option in juncture.choice.options]
+        system = position.rules.name
+        if method != "sampled" and (played := self._optimal(juncture, side, method, progress)):
+            note = optimal_note(self._solvers[side])
+            odds = [
+                replace(reckon(system, each, None, "exact", None, None, progress), play="optimal")
+                for each in played
+            ]
+        elif method == "exact":
+            raise too_large()
+        else:
+            note = _("Not optimal: each option is valued with the tactics making every later choice.")
+            default = juncture.prompt.options.index(juncture.prompt.default or "")
+            odds = _race(system, standpoints, game.sides[side], default, method, samples, seed, progress)
+        standing = dict(zip(game.combatants, game.standing(juncture.before.state), strict=True))
+        return Advice(
+            juncture.prompt,
+            "now" if juncture.share is None else "later",
+            tuple(map(Weighed, juncture.prompt.options, odds)),
+            (note, *odds[0].assumptions),
+            position.rules.stakes.get(juncture.prompt.purpose, ()),
+            juncture.share,
+            {each.name: left for each, (_fate, left) in standing.items()},
+            juncture.events,
+        )
+
+    def _optimal(
+        self, juncture: Juncture, side: int, method: str, progress: Progress | None
+    ) -> list[Standpoint] | None:
+        before = juncture.before
+        if side not in self._solvers or self._solvers[side].game is not before.game:
+            self._solvers[side] = Solver(before.game, side)
+        solver = self._solvers[side]
+        runs = budget(before, None, side, method) or (solver.knows(before.state) and 100_000)
+        # The whole choice first, so that its options share one budget.
+        standpoints = [juncture.open(), *(juncture.after(each.value) for each in juncture.choice.options)]
+        played = []
+        for standpoint in standpoints:
+            if not (found := optimal(solver, standpoint, runs, progress)):
+                del self._solvers[side]
+                return None
+            played.append(found)
+        return played[1:]
+
+
+def before_the_fight(
+    scenario: Scenario,
+    plans: Sequence[Plan],
+    method: str = "auto",
+    samples: int | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> list[Advice]:
+    rules, found = start_of(scenario).rules, []
+    for prompt, scenarios in plans:
+        standpoints = [start_of(Scenario(rules, scenarios[each])).standpoint for each in prompt.options]
+        default = prompt.options.index(prompt.default) if prompt.default else 0
+        odds = _race(
+            rules.name,
+            standpoints,
+            prompt.side or "",
+            default,
+            method,
+            samples or SAMPLES,
+            seed or 0,
+            progress,
+        )
+        note = _("Each option is valued with the tactics making every choice in the fight.")
+        found.append(Advice(prompt, "before", tuple(map(Weighed, prompt.options, odds)), (note,)))
+    return found
+
+
+def plans_of(position: Position, side: int) -> Sequence[Plan]:
+    """What that side can still decide before the fight."""
+    if position.scenario and position.rules.plans:
+        return position.rules.plans(model_of(position.scenario), side)
+    return ()
+
+
+def _race(
+    system: str,
+    standpoints: Sequence[Standpoint],
+    side: str,
+    default: int,
+    method: str,
+    samples: int,
+    seed: int,
+    progress: Progress | None,
+) -> list[Odds]:
+    """Exact odds if they fit. Else every option gets a few fights, and those still in the running more."""
+    odds: dict[int, Odds] = {}
+    running, heats = list(range(len(standpoints))), [samples]
+    may_be_exact = method != "sampled"
+    while heats[0] > _FIRST_HEAT * 2 and len(running) > 2:
+        heats.insert(0, heats[0] // 5)
+    for heat, fights in enumerate(heats):
+        for done, option in enumerate(running):
+            shown = part_of(progress, "options", heat + done / len(running), 1 / len(running), len(heats))
+            # An option such as surrender is exact at once, however large its fellows are.
+            how = "exact" if may_be_exact and not heat and _is_slight(standpoints[option]) else method
+            odds[option] = reckon(system, standpoints[option], None, how, fights, seed, shown)
+            # Its fellows are no smaller, so the exact solver need not fail on each in turn.
+            method = "sampled" if odds[option].samples else method
+        ahead = contenders([odds[option] for option in range(len(standpoints))], side, caution=1.5)
+        ahead = ahead[: _FINALISTS * (len(heats) - heat - 1)]
+        running = [option for option in dict.fromkeys((*ahead, default)) if odds[option].samples]
+    return [odds[option] for option in range(len(standpoints))]
+
+
+def _is_slight(standpoint: Standpoint) -> bool:
+    return bool(optimal(Solver(standpoint.game, 0, chooses=False), standpoint, _SLIGHT, None))

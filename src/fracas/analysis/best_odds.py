@@ -1,0 +1,140 @@
+"""The odds when the first side plays its best: optimally if the states fit, else by its best tactics."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from math import hypot
+from typing import Literal, get_args, get_origin
+
+from fracas.analysis.best import Solver
+from fracas.analysis.enumeration import OverBudget
+from fracas.analysis.odds import MOST_RUNS, Progress, check_request, reckon
+from fracas.analysis.result import Odds
+from fracas.core.changes import Change
+from fracas.core.errors import InputError
+from fracas.core.language import _
+from fracas.core.position import Position
+from fracas.core.standpoint import Standpoint
+from fracas.core.system import System
+from fracas.core.tidy import alternatives, model_in
+
+_TRIAL_SAMPLES = 2500
+
+
+def odds_of(
+    position: Position,
+    rounds: int | None = None,
+    method: str = "auto",
+    best: bool = False,
+    samples: int | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> Odds:
+    system, standpoint = position.rules.name, position.standpoint
+    if not best:
+        return reckon(system, standpoint, rounds, method, samples, seed, progress)
+    check_request(rounds, method, samples, seed)
+    solver = Solver(standpoint.game, 0, rounds)
+    if played := optimal(solver, standpoint, budget(standpoint, rounds, 0, method), progress):
+        how = "sampled" if method == "sampled" else "exact"
+        odds = reckon(system, played, rounds, how, samples, seed, progress)
+        return replace(odds, play="optimal", assumptions=[optimal_note(solver), *odds.assumptions])
+    if method == "exact":
+        raise too_large()
+    changes, note = _best_tactics(position, rounds, seed or 0, progress)
+    standpoint = position.changed(changes) if changes else standpoint
+    odds = reckon(system, standpoint, rounds, method, samples, seed, progress)
+    return replace(odds, play="best_tactics", assumptions=[note, *odds.assumptions])
+
+
+def budget(standpoint: Standpoint, rounds: int | None, side: int, method: str) -> int:
+    return MOST_RUNS if method == "exact" else standpoint.game.best_budget(standpoint.state, rounds, side)
+
+
+def optimal(
+    solver: Solver, standpoint: Standpoint, runs: float, progress: Progress | None
+) -> Standpoint | None:
+    """The fight from there under best play; None if that takes more runs."""
+    if runs:
+        with suppress(OverBudget):
+            root, _value = solver.solve(standpoint, runs, progress and partial(progress, "best"))
+            return solver.played(root, bool(standpoint.finish_step))
+    return None
+
+
+def part_of(
+    progress: Progress | None, work: str, start: float, length: float, whole: float
+) -> Progress | None:
+    """Reports one job as a stretch of a longer one."""
+    return progress and (lambda _work, share: progress(work, (start + share * length) / whole))
+
+
+def too_large() -> InputError:
+    return InputError(_("this fight has too many states for exact best play; leave the method to auto"))
+
+
+def optimal_note(solver: Solver) -> str:
+    sides = solver.game.sides
+    note = _(
+        "Optimal: every choice of {side} is the best for winning, against the tactics of {other}.",
+        side=sides[solver.side],
+        other=sides[1 - solver.side],
+    )
+    return note + (" " + _("Only the listed options were weighed.") if solver.met_unlisted_options else "")
+
+
+def _best_tactics(
+    position: Position, rounds: int | None, seed: int, progress: Progress | None
+) -> tuple[list[Change], str]:
+    """Tries each value of each tactic in turn, for the whole side, and keeps those that plainly help."""
+    game = position.standpoint.game
+    side, names = game.sides[0], [each.name for each in game.combatants if each.side == 0]
+    trials = list(tactics_of(position.rules))
+    method = "auto"
+
+    def weigh(standpoint: Standpoint, done: int) -> Odds:
+        nonlocal method
+        shown = part_of(progress, "tactics", done, 1, len(trials) + 1)
+        # Other dice than those of the final odds, which a lucky trial would otherwise flatter.
+        odds = reckon(position.rules.name, standpoint, rounds, method, _TRIAL_SAMPLES, seed ^ 1, shown)
+        method = "sampled" if odds.samples else method
+        return odds
+
+    kept: dict[str, list[Change]] = {}
+    record = weigh(position.standpoint, 0)
+    for done, (tactic, value) in enumerate(trials, 1):
+        changes = [Change((name, "tactics", tactic), value) for name in names]
+        if not (changes := [change for change in changes if _is_allowed(position, change)]):
+            continue
+        tried = kept | {tactic: changes}
+        odds = weigh(position.changed([change for each in tried.values() for change in each]), done)
+        if odds.wins[side] - record.wins[side] > hypot(odds.error, record.error) / 2 + 1e-9:
+            kept, record = tried, odds
+    found = ", ".join(f'{tactic} = "{changes[0].value}"' for tactic, changes in kept.items())
+    note = _(
+        "Not optimal: there are too many states. {side} follows the best tactics found ({tactics}); "
+        "best play does at least as well.",
+        side=side,
+        tactics=found or _("those of the scenario"),
+    )
+    return [change for each in kept.values() for change in each], note
+
+
+def _is_allowed(position: Position, change: Change) -> bool:
+    try:
+        position.changed([change])
+    except InputError:
+        return False
+    return True
+
+
+def tactics_of(rules: System) -> Iterator[tuple[str, str]]:
+    """Every keyword that a combatant's `tactics` table takes."""
+    model = model_in(rules.model.model_fields["side"].annotation)
+    for key in (rules.members, "tactics"):
+        model = (model and key in model.model_fields and model_in(model.model_fields[key].annotation)) or None
+    for tactic, field in model.model_fields.items() if model else ():
+        for kind in alternatives(field.annotation):
+            if get_origin(kind) is Literal:
+                yield from ((tactic, value) for value in get_args(kind))

@@ -1,0 +1,126 @@
+"""The chance to win at each point of a fight, and so how far each roll moved it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import hypot
+from typing import NamedTuple
+
+from fracas.analysis.best import Solver
+from fracas.analysis.enumeration import OverBudget
+from fracas.analysis.odds import Progress, check_request, reckon
+from fracas.analysis.result import half_width
+from fracas.core.events import Json
+from fracas.core.position import Moment
+from fracas.core.standpoint import Standpoint
+
+_RUNS = 500_000  # for the whole report
+_FIGHTS = 100_000  # shared among the points that must be sampled
+_FEWEST, _MOST = 400, 10_000
+
+
+class Chance(NamedTuple):
+    value: float
+    error: float = 0.0  # the 95% half-width; 0 if exact
+
+
+class Swing(NamedTuple):
+    moment: Moment
+    before: Chance
+    after: Chance
+
+    @property
+    def change(self) -> float:
+        return self.after.value - self.before.value
+
+    @property
+    def error(self) -> float:
+        return hypot(self.before.error, self.after.error)
+
+
+@dataclass(frozen=True)
+class Luck:
+    side: str
+    start: Chance
+    swings: tuple[Swing, ...]
+    samples: int | None  # for each point that was sampled
+    seed: int
+
+    @property
+    def end(self) -> Chance:
+        return self.swings[-1].after if self.swings else self.start
+
+    def total(self, kind: str) -> Chance:
+        """What the rolls, the choices or the rulings added up to. Errors within a run of them cancel."""
+        own = [each.moment.kind == kind for each in self.swings]
+        chances = [self.start, *(each.after for each in self.swings)]
+        edges = zip(chances, [False, *own], [*own, False], strict=True)
+        return Chance(
+            sum(each.change for each in self.swings if each.moment.kind == kind),
+            hypot(*(chance.error for chance, left, right in edges if left != right)),
+        )
+
+    def to_dict(self) -> Json:
+        view: Json = {"side": self.side, "method": "sampled" if self.samples else "exact"}
+        if self.samples:
+            view |= {"samples": self.samples, "seed": self.seed}
+        return view | {
+            "start": self.start._asdict(),
+            "end": self.end._asdict(),
+            "totals": {kind: self.total(kind)._asdict() for kind in ("roll", "choice", "ruling")},
+            "swings": [
+                {
+                    "kind": each.moment.kind,
+                    "round": each.moment.round,
+                    "prompt": each.moment.prompt and each.moment.prompt.to_dict(),
+                    "answer": each.moment.answer,
+                    "chance": each.after._asdict(),
+                    "change": {"value": each.change, "error": each.error},
+                }
+                for each in self.swings
+            ],
+        }
+
+
+def luck_report(
+    system: str,
+    start: Standpoint,
+    moments: Sequence[Moment],
+    side: int = 0,
+    samples: int | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> Luck:
+    """Every chance is that of winning under the tactics from there. `progress` may raise."""
+    check_request(None, "auto", samples, seed)
+    standpoints = [start, *(moment.after for moment in moments)]
+    name, count = start.game.sides[side], len(standpoints)
+
+    def tell(share: float = 0.0) -> None:
+        if progress:
+            progress("luck", (len(chances) + share) / count)
+
+    # From the end backwards: late points have few states, and each earlier one adds only a few more.
+    chances: list[Chance] = []
+    solver, runs = Solver(standpoints[-1].game, side, chooses=False), _RUNS
+    while standpoints:
+        game, state, _finish_step = standpoints[-1]
+        if not (game.ending(state) or game.exact_budget(state, None)):
+            break
+        if game is not solver.game:
+            solver = Solver(game, side, chooses=False)
+        try:
+            chances.append(Chance(min(1.0, solver.solve(standpoints[-1], runs, lambda _share: tell())[1])))
+        except OverBudget:
+            break
+        runs -= solver.spent
+        standpoints.pop()
+        tell()
+    fights = standpoints and (samples or min(_MOST, max(_FEWEST, round(_FIGHTS // len(standpoints), -2))))
+    for standpoint in reversed(standpoints):
+        odds = reckon(
+            system, standpoint, None, "sampled", fights or None, seed, lambda _w, share: tell(share)
+        )
+        chance = odds.wins[standpoint.game.sides[side]]
+        chances.append(Chance(chance, half_width(chance, odds.samples or 1)))
+    chances.reverse()
+    return Luck(name, chances[0], tuple(map(Swing, moments, chances, chances[1:])), fights or None, seed or 0)

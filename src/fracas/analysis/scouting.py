@@ -1,0 +1,140 @@
+"""Finds the next choice. If dice come before it, finds the likeliest ways in which it may arise."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from fracas.analysis.chance import ChanceTable
+from fracas.core.dice import Spread
+from fracas.core.events import Event, plain
+from fracas.core.prompt import Prompt
+from fracas.core.standpoint import Continuation, Standpoint
+from fracas.core.table import Choice, Table
+
+T = TypeVar("T")
+
+FIGHTS = 400
+_MOST_STEPS = 40_000  # over all the fights
+_MOST_QUESTIONS = 3
+
+
+class Juncture(NamedTuple):
+    """A choice, at one point of a fight."""
+
+    choice: Choice[Any]
+    prompt: Prompt
+    before: Standpoint  # the start of its step
+    given: tuple[Any, ...]  # the answers from there to the choice
+    events: tuple[Event, ...]  # those of its step
+    share: float | None = None  # of fights in which this question comes first; None if no dice come before
+
+    def open(self) -> Standpoint:
+        """Where the fight stands with the choice still to make."""
+        return self._given(self.given)
+
+    def after(self, value: Any) -> Standpoint:
+        """Where the fight stands once that option is taken."""
+        return self._given((*self.given, value))
+
+    def _given(self, given: tuple[Any, ...]) -> Standpoint:
+        before = self.before
+        return before._replace(finish_step=lambda table: _step(before, Continuation(given, table)))
+
+
+def _step(standpoint: Standpoint, table: Table) -> Any:
+    game, state, finish_step = standpoint
+    return finish_step(table) if finish_step else game.step(table, state)
+
+
+class _Met(Exception):
+    def __init__(self, choice: Choice[Any], tactic: Any) -> None:
+        self.choice, self.tactic = choice, tactic
+
+
+class _Dice(ChanceTable):
+    def __init__(self) -> None:
+        self._random = Random(0).random
+        self.used = False
+
+    def draw(self, spread: Spread[T]) -> T:
+        self.used |= len(spread.results) > 1
+        return spread.results[bisect(spread.cumulative, self._random())]
+
+
+class _Scout(Continuation):
+    """Rolls die by die, as the referee does, and keeps the answers for a Continuation to give again."""
+
+    narrating = True
+
+    def __init__(self, dice: _Dice, sides: Collection[int]) -> None:
+        super().__init__((), dice)
+        self._sides = sides
+        self.answers: list[Any] = []
+        self.events: list[Event] = []
+
+    def choose(self, tactic: Any, choice: Any, /, *args: Any, **kwargs: Any) -> Any:
+        asked = choice(*args, **kwargs)
+        if asked.side in self._sides and len(asked.options) > 1:
+            raise _Met(asked, tactic)
+        self.answers.append(tactic)
+        return tactic
+
+    def roll_off(self, purpose: str, contenders: Sequence[str]) -> int:
+        return Table.roll_off(self, purpose, contenders)
+
+    def run_merged(self, rule: Any, args: tuple[Any, ...]) -> Any:
+        return Table.run_merged(self, rule, args)
+
+    def tell(self, kind: str, /, **data: object) -> None:
+        self.events.append(Event(kind, plain(data)))
+
+    def _next(self, ask: Callable[..., Any], *args: Any) -> Any:
+        self.answers.append(ask(*args))
+        return self.answers[-1]
+
+
+def choice_in_hand(standpoint: Standpoint) -> Juncture | None:
+    """The choice that the step in hand has come to, if it has."""
+    dice = _Dice()
+    juncture = _scout(standpoint, dice, (0, 1), 1)[0]
+    return None if dice.used else juncture
+
+
+def next_choices(standpoint: Standpoint, sides: Collection[int]) -> list[Juncture]:
+    """The next choice of these sides, or the commonest case of each question that may be the next."""
+    dice, steps = _Dice(), _MOST_STEPS
+    found: list[Juncture | None] = []
+    while len(found) < FIGHTS and steps > 0:
+        juncture, steps = _scout(standpoint, dice, sides, steps)
+        if not dice.used:
+            return [juncture] if juncture else []
+        found.append(juncture)
+    questions: dict[tuple[str, str], list[Juncture]] = {}
+    for juncture in filter(None, found):
+        questions.setdefault((juncture.prompt.purpose, juncture.prompt.who), []).append(juncture)
+    return [
+        _commonest(cases)._replace(share=len(cases) / len(found))
+        for cases in sorted(questions.values(), key=len, reverse=True)[:_MOST_QUESTIONS]
+    ]
+
+
+def _commonest(cases: list[Juncture]) -> Juncture:
+    keys = [(case.before.state, repr(case.prompt)) for case in cases]
+    commonest = Counter(keys).most_common(1)[0][0]
+    # Of those, one that is quickly told.
+    alike = (case for case, key in zip(cases, keys, strict=True) if key == commonest)
+    return min(alike, key=lambda case: len(case.events))
+
+
+def _scout(at: Standpoint, dice: _Dice, sides: Collection[int], steps: int) -> tuple[Juncture | None, int]:
+    game = at.game
+    while steps > 0 and (at.finish_step or not game.ending(at.state)):
+        scout, steps = _Scout(dice, sides), steps - 1
+        try:
+            at = Standpoint(game, _step(at, scout))
+        except _Met as met:
+            prompt = met.choice.prompt(game.sides, met.tactic)
+            return Juncture(met.choice, prompt, at, tuple(scout.answers), tuple(scout.events)), steps
+    return None, steps

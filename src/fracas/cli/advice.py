@@ -1,0 +1,157 @@
+"""Advice and the luck report on a terminal."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
+
+from fracas.analysis.advice import Adviser, before_the_fight, plans_of
+from fracas.analysis.comparison import Advice
+from fracas.analysis.luck import Luck, luck_report
+from fracas.cli import output, sources
+from fracas.cli.fight_view import print_lines
+from fracas.cli.odds_view import bar
+from fracas.core.errors import within
+from fracas.core.language import _
+from fracas.core.model import named
+from fracas.core.position import Position
+from fracas.core.spelling import printable
+from fracas.core.system import Words
+from fracas.wording import advice as wording
+from fracas.wording.narration import narrate, option_label, question
+
+if TYPE_CHECKING:
+    from fracas.referee.referee import Referee
+
+_EVENTS_SHOWN = 6
+_SWINGS_SHOWN = 10
+
+
+def _side(name: str, sides: Sequence[str]) -> int:
+    with within("--side"):
+        return sides.index(named(name, sides))
+
+
+def advise(
+    position: Position, side: str | None, method: str, samples: int | None, seed: int | None, as_json: bool
+) -> None:
+    game = position.standpoint.game
+    sides = position.rules.played_sides if side is None else (_side(side, game.sides),)
+    with output.progress_bar() as progress:
+        found = Adviser().advise(position, sides, method, samples, seed, progress, any_side_now=side is None)
+        if position.scenario and (plans := plans_of(position, sides[0])):
+            found += before_the_fight(position.scenario, plans, method, samples, seed, progress)
+    if as_json:
+        output.print_json({"system": position.rules.name, "choices": [each.to_dict() for each in found]})
+        return
+    console = output.console()
+    console.print(printable(position.title), style="bold")
+    for advice in sorted(found, key=lambda each: each.when != "before"):
+        console.print()
+        print_advice(console, position.rules.words, advice)
+    console.print()
+    if not any(advice.when != "before" for advice in found):
+        over = not position.standpoint.finish_step and game.ending(position.standpoint.state)
+        console.print(_("The fight is over.") if over else no_choice([game.sides[each] for each in sides]))
+    print_notes(console, found)
+
+
+def no_choice(sides: Sequence[str]) -> str:
+    return printable(_("No choice for {sides} is likely to arise in the fight.", sides=" / ".join(sides)))
+
+
+def print_notes(console: Console, found: Sequence[Advice]) -> None:
+    for note in dict.fromkeys(note for advice in found for note in wording.advice_notes(advice)):
+        console.print(printable(note), style="dim")
+
+
+def print_advice(console: Console, words: Words, advice: Advice) -> None:
+    """Options keep the numbers that the referee gives them."""
+    if advice.when == "later":
+        console.print(wording.supposing(advice), style="dim")
+        standing = ", ".join(f"{who} {left}" for who, left in advice.remaining.items())
+        console.print(printable(f"  {standing}"), style="dim")
+        print_lines(console, (narrate(words, event) for event in advice.events[-_EVENTS_SHOWN:]))
+    console.print(printable(question(words, advice.prompt)), style="bold")
+    differences, level = advice.differences, advice.level
+    rows = [
+        [
+            Text(f"{number}.", "dim"),
+            Text(
+                printable(option_label(words, advice.prompt, each.option))
+                + " *" * (each.option == advice.prompt.default),
+                "bold" if each in level else "",
+            ),
+            bar(each.odds.wins[advice.side], "green" if each in level else "dim", 10),
+            Text(wording.win_of(advice, each), "bold" if each in level else ""),
+            *(Text(wording.difference_in(each, difference)) for difference in differences),
+        ]
+        for number, each in enumerate(advice.options, 1)
+    ]
+    headings = ["", "", "", _("{side} wins", side=advice.side)]
+    headings += [
+        wording.difference_heading(words, advice, each).replace(": ", ":\n", 1) for each in differences
+    ]
+    console.print(output.table(headings, rows, right=[0, *range(3, len(headings))]))
+    usual = _("* as the scenario has it") if advice.when == "before" else _("* the tactic's option")
+    console.print(
+        Text.assemble(
+            printable(wording.verdict(words, advice)), (f"  {usual}" * bool(advice.prompt.default), "dim")
+        )
+    )
+
+
+def luck(
+    name: str, side: str | None, every: bool, samples: int | None, seed: int | None, as_json: bool
+) -> None:
+    from fracas.referee.referee import Referee
+
+    referee = Referee.from_record(sources.saved_fight(name).record)
+    report = luck_of(referee, 0 if side is None else _side(side, referee.sides), samples, seed)
+    if as_json:
+        output.print_json({"system": referee.rules.name} | report.to_dict())
+        return
+    console = output.console()
+    console.print(printable(referee.title), style="bold", end="\n\n")
+    print_luck(console, referee, report, every)
+
+
+def luck_of(referee: "Referee", side: int, samples: int | None = None, seed: int | None = None) -> Luck:
+    from fracas.referee.history import history
+
+    with output.progress_bar() as progress:
+        return luck_report(referee.rules.name, *history(referee), side, samples, seed, progress)
+
+
+def print_luck(console: Console, referee: "Referee", report: Luck, every: bool = False) -> None:
+    words, finished = referee.rules.words, referee.state["finished"]
+    for line in wording.luck_summary(report, finished):
+        console.print(printable(line))
+    if report.swings:
+        chances = [report.start.value, *(each.after.value for each in report.swings)]
+        columns = min(len(chances), 70)
+        picked = (chances[round(n * (len(chances) - 1) / (columns - 1))] for n in range(columns))
+        console.print("".join("▁▂▃▄▅▆▇█"[min(7, int(chance * 8))] for chance in picked), style="cyan")
+    swings = list(enumerate(report.swings, 1))
+    if not every:
+        plain = [each for each in swings if abs(each[1].change) > each[1].error + 1e-9]
+        swings = sorted(
+            sorted(plain, key=lambda each: -abs(each[1].change))[:_SWINGS_SHOWN], key=lambda e: e[0]
+        )
+    rows = [
+        [
+            Text(words.round(each.moment.round), "dim"),
+            *(Text(printable(cell)) for cell in wording.what_happened(words, each)),
+            Text(wording.points(each.change, each.error), "green" if each.change > 0 else "red"),
+            Text(wording.chance_text(each.after, finished and number == len(report.swings))),
+        ]
+        for number, each in swings
+    ]
+    if rows:
+        console.print()
+        heading = _("Every roll and choice") if every else _("The greatest swings")
+        headings = ["", heading, "", _("Points"), _("{side} wins", side=report.side)]
+        console.print(output.table(headings, rows, right=[3, 4]))
+    console.print()
+    console.print(wording.luck_note(report), style="dim")

@@ -1,0 +1,44 @@
+"""A fight as odds and advice see it: where it stands, and where it stood after each answer and ruling."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+from fracas.core.changes import Change
+from fracas.core.position import Moment, Position
+from fracas.core.scenario import Scenario
+from fracas.core.standpoint import Standpoint
+from fracas.referee.referee import Referee
+
+
+def position_of(referee: Referee) -> Position:
+    """It does not follow the fight, so it is safe to weigh in another thread while play goes on."""
+    record = deepcopy(referee.record())
+
+    def changed(changes: Sequence[Change]) -> Standpoint:
+        copy = Referee.from_record(deepcopy(record))
+        copy.change(changes)
+        return copy.standpoint()
+
+    scenario = None if referee.journal else Scenario(referee.rules, record["scenario"])
+    return Position(referee.title, referee.rules, referee.standpoint(), changed, scenario)
+
+
+def history(referee: Referee) -> tuple[Standpoint, list[Moment]]:
+    """The fight's start, and all that followed. After a change of rules, it starts where it went on."""
+    playback, journal, entries = referee.retold()
+    playback.advance()
+    start, moments = playback.standpoint(), []
+    for entry in entries:
+        halt = playback.halt
+        assert halt
+        journal.append(entry)
+        if entry.kind != "answer":
+            playback.rewind(len(journal) - 1)
+        playback.advance()
+        prompt = halt.waiting.prompt if entry.kind == "answer" else None
+        answer = entry.value if entry.kind != "overrule" else {**(entry.question or {}), "value": entry.value}
+        round = halt.frame.round + halt.frame.between_rounds
+        moments.append(
+            Moment(prompt.kind if prompt else "ruling", round, prompt, answer, playback.standpoint())
+        )
+    return start, moments

@@ -1,0 +1,133 @@
+"""Advice and the luck report as text."""
+
+from fracas.analysis.comparison import Advice, Difference, Weighed
+from fracas.analysis.luck import Chance, Luck, Swing
+from fracas.core.changes import Change
+from fracas.core.language import _, decimal, listed
+from fracas.core.system import Words
+from fracas.wording.chances import chance_in, mean_in, percent, points_up
+from fracas.wording.narration import option_label, term
+
+
+def win_of(advice: Advice, each: Weighed) -> str:
+    odds = each.odds
+    others = [chance for side, chance in odds.wins.items() if side != advice.side]
+    return chance_in(odds, odds.wins[advice.side], only_outcome=not (others[0] or odds.undecided))
+
+
+def difference_heading(words: Words, advice: Advice, difference: Difference) -> str:
+    if difference.fate:
+        return _("{who}: {figure}", who=difference.who, figure=term(words, difference.fate))
+    measure = words.term(advice.options[0].odds.combatants[difference.who].measure)
+    return _("{who}: {figure}", who=difference.who, figure=_("{measure} left", measure=measure))
+
+
+def difference_in(each: Weighed, difference: Difference) -> str:
+    prospects = each.odds.combatants[difference.who]
+    if difference.fate is None:
+        return mean_in(each.odds, prospects.remaining)
+    chance = prospects.fates.get(difference.fate, 0.0)
+    return chance_in(each.odds, chance, only_outcome=len(prospects.fates) == 1)
+
+
+def verdict(words: Words, advice: Advice) -> str:
+    def label(option: str) -> str:
+        return _("“{option}”", option=option_label(words, advice.prompt, option))
+
+    level, best = advice.level, label(advice.best)
+    if len(level) == 1:
+        second, first = sorted(each.odds.wins[advice.side] for each in advice.options)[-2:]
+        if first - second < 0.001:
+            return _("Best for winning, by less than a tenth of a point: {option}.", option=best)
+        return _("Best for winning: {option}.", option=best)
+    everything = len(level) == len(advice.options) > 3
+    names = _("all the options") if everything else listed([label(each.option) for each in level])
+    if advice.too_close:
+        text = _("Too close to call: {options}.", options=names)
+    else:
+        text = _("Equally likely to win: {options}.", options=names)
+    if advice.fares_better:
+        text += " " + _("{option} gives the best balance of losses.", option=label(advice.fares_better))
+    return text
+
+
+def supposing(advice: Advice) -> str:
+    """How a choice that dice come before is taken to arise."""
+    return _(
+        "Dice come first. This is the first question in about {share} fights in 100. Its commonest case:",
+        share=max(1, round(100 * (advice.share or 0))),
+    )
+
+
+def advice_notes(advice: Advice) -> list[str]:
+    counts = sorted({each.odds.samples for each in advice.options if each.odds.samples})
+    if not counts:
+        return [_("Exact odds.") + " " + advice.notes[0], *advice.notes[1:]]
+    sampled = _(
+        "Sampled odds: {samples} fights an option, seed {seed}. ± gives the 95% interval.",
+        samples="–".join(map(str, dict.fromkeys((counts[0], counts[-1])))),
+        seed=next(each.odds.seed for each in advice.options if each.odds.samples),
+    )
+    return [sampled, *advice.notes]
+
+
+def chance_text(chance: Chance, settled: bool = False) -> str:
+    """Only the chance of a fight that is `settled` can print as 0% or 100%."""
+    margin = f" ±{decimal(points_up(chance.error))}" if chance.error else ""
+    return percent(chance.value, certain=settled and not chance.error) + margin
+
+
+def points(change: float, error: float = 0.0) -> str:
+    """A change in a chance, in points."""
+    size = round(abs(change) * 100, 1)
+    sign = "" if not size else "+" if change > 0 else "−"
+    return sign + decimal(size) + (f" ±{decimal(points_up(error))}" if error else "")
+
+
+def what_happened(words: Words, swing: Swing) -> tuple[str, str]:
+    """The question, and its answer."""
+    prompt, answer = swing.moment.prompt, swing.moment.answer
+    if prompt is None and isinstance(answer, dict):
+        return _("Ruling"), f"{words.term(answer['figure'])} = {answer['value']} ({answer['who']})"
+    if prompt is None:
+        edits = (Change(tuple(each["path"]), each["value"], each.get("adds", False)) for each in answer)
+        return _("Ruling"), "; ".join(map(str, edits))
+    if prompt.kind == "choice":
+        return words.ask(prompt), option_label(words, prompt, answer)
+    if "faces" not in answer:
+        return words.ask(prompt), "=" + "/".join(str(figure) for figure in answer.values())
+    if prompt.need:
+        good = sum(face >= prompt.need for face in answer["faces"])
+        return words.ask(prompt), _(
+            "{good} of {dice} on {need}+", good=good, dice=prompt.dice, need=prompt.need
+        )
+    return words.ask(prompt), " ".join(map(str, answer["faces"]))
+
+
+def luck_summary(luck: Luck, finished: bool) -> list[str]:
+    lines = [
+        _(
+            "The chance that {side} wins went from {start} to {end}.",
+            side=luck.side,
+            start=chance_text(luck.start),
+            end=chance_text(luck.end, finished),
+        )
+    ]
+    kinds = {"roll": _("the dice"), "choice": _("choices other than the tactics'"), "ruling": _("rulings")}
+    for kind, cause in kinds.items():
+        total = luck.total(kind)
+        if kind == "roll" or abs(total.value) > 1e-9:
+            lines.append(_("Points due to {cause}: {points}.", cause=cause, points=points(*total)))
+    return lines
+
+
+def luck_note(luck: Luck) -> str:
+    basis = _("Each chance assumes the tactics from there on.")
+    if not luck.samples:
+        return f"{_('Exact odds.')} {basis}"
+    sampled = _(
+        "Chances with ± (the 95% interval) are sampled: {samples} fights each, seed {seed}.",
+        samples=luck.samples,
+        seed=luck.seed,
+    )
+    return f"{sampled} {basis}"
