@@ -18,8 +18,7 @@ EXPECTED = [
 def test_reference_case(cli, case):
     command, *flags = case["command"]
     answer = cli(command, CASES / case["file"], *flags, "--json").json
-    sampled = answer.get("method") == "sampled"
-    assert not sampled or "large" in case["file"]
+    assert answer.get("method") != "sampled"
     for path, expected in case["expect"].items():
         found = answer
         for key in path.split("/"):
@@ -27,6 +26,4 @@ def test_reference_case(cli, case):
         if isinstance(expected, str):
             assert found == expected
         else:
-            assert found == pytest.approx(
-                expected, abs=2 * answer["error"] if sampled else case["tolerance"]
-            ), path
+            assert found == pytest.approx(expected, abs=case["tolerance"]), path

@@ -2,23 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import Any
 
 from fracas.analysis.enumeration import Budget, ExactTable, Key, OverBudget
 from fracas.analysis.ledger import STALEMATE, STILL_FIGHTING, Ledger
+from fracas.core.kernel import ALLOWANCE, SETTLED, Job, Kernel
 from fracas.core.standpoint import Standpoint
 from fracas.core.system import Ending
 
 MOST_STATES = 3_000_000  # about 2 GB
 
-_SETTLED = 1e-13  # a fight that can go on for ever is followed until this little is left of it
-# In a large fight a new state less likely than this is left unexplored, up to the allowance.
+# In a large fight a state less likely than this is dropped, up to the allowance.
 _NEGLIGIBLE = 1e-15
-_ALLOWANCE = 5e-11
 _LARGE = 5000
 _PUSHES_TO_A_RUN = 100
 
-Edges = tuple[tuple[int, ...], tuple[float, ...]]
+Edges = tuple[tuple[int, float], ...]
 
 
 class ExactSolver:
@@ -26,7 +26,7 @@ class ExactSolver:
         self, standpoint: Standpoint, runs: int, progress: Callable[[float], None] | None = None
     ) -> None:
         self._game, self._start, self._finish_step = standpoint
-        self._settled = 0.0
+        self._settled, self._progress = 0.0, progress
         self._budget = Budget(runs, progress and (lambda: progress(self._settled)))
         self._table = ExactTable(self._budget)
         self._ledger = Ledger()
@@ -38,9 +38,39 @@ class ExactSolver:
         self._endings: dict[int, Ending] = {}
         self._between: set[int] = set()
         self._ended: defaultdict[int, float] = defaultdict(float)
+        self._visits: defaultdict[int, float] = defaultdict(float)
 
     def solve(self, rounds: int | None) -> Ledger:
         """Raises OverBudget if that takes more runs or states than allowed."""
+        round, waiting = self._begin()
+        before = 1.0
+        while waiting and round != rounds:
+            if (left := sum(waiting.values())) < SETTLED:
+                self._ledger.unexplored += left
+                waiting = {}
+                break
+            if round >= 8 and round & (round - 1) == 0:
+                # While the fights are ending briskly, any that cannot end can wait to be found.
+                if round > 8 and left > before * 0.9:
+                    self._record(((state, waiting.pop(state)) for state in self._trapped(waiting)), STALEMATE)
+                before = left
+            round += 1
+            waiting = self._finish_round(self._push(waiting, round), round)
+        self._record(waiting.items(), STILL_FIGHTING)
+        return self._close()
+
+    def hand_over(self, kernel: Kernel[Any], rounds: int | None, effort: int) -> Ledger:
+        """Finishes any round that is in hand, and leaves the rest to the kernel."""
+        fought, waiting = self._begin()
+        if fought == rounds:
+            self._record(waiting.items(), STILL_FIGHTING)
+        elif waiting:
+            starts = {self._states[state]: mass for state, mass in waiting.items()}
+            job = Job(fought, rounds, ExactTable(Budget(inf)).outcomes)
+            self._ledger.add(kernel.solve(starts, job, effort, self._progress or (lambda share: None)))
+        return self._close()
+
+    def _begin(self) -> tuple[int, dict[int, float]]:
         if self._finish_step is None:
             round, arrivals = 0, {self._number(self._start): 1.0}
         else:
@@ -48,19 +78,7 @@ class ExactSolver:
             round, arrivals = 1, {self._number(state): chance for state, chance in results.items()}
             for key, chance in tallies.items():
                 self._ledger.tally(key, round, chance)
-        waiting = self._finish_round(arrivals, round)
-        while waiting and round != rounds:
-            if (left := sum(waiting.values())) < _SETTLED:
-                self._ledger.unexplored += left
-                waiting = {}
-                break
-            round += 1
-            waiting = self._finish_round(self._push(waiting, round), round)
-            if round >= 16 and round & (round - 1) == 0:
-                self._record(((state, waiting.pop(state)) for state in self._trapped(waiting)), STALEMATE)
-        self._record(waiting.items(), STILL_FIGHTING)
-        self._record(self._ended.items())
-        return self._ledger
+        return round, self._finish_round(arrivals, round)
 
     def _record(self, masses: Iterable[tuple[int, float]], ending: Ending | None = None) -> None:
         for state, mass in masses:
@@ -68,47 +86,54 @@ class ExactSolver:
 
     def _finish_round(self, arrivals: dict[int, float], round: int) -> dict[int, float]:
         """Steps on until all the probability has ended or waits for the next round."""
-        waiting: defaultdict[int, float] = defaultdict(float)
+        waiting: dict[int, float] = {}
+        endings, between, ended, lengths = self._endings, self._between, self._ended, self._ledger.lengths
         while arrivals:
-            moving = {}
-            for state, mass in arrivals.items():
-                if ending := self._endings.get(state):
-                    self._ended[state] += mass
-                    self._ledger.lengths[max(0, round - ending.before_round)] += mass
-                    self._settled += mass
-                elif state in self._between:
-                    waiting[state] += mass
-                else:
-                    moving[state] = mass
-            arrivals = self._push(moving, round)
+            for state in arrivals.keys() & endings.keys():
+                ended[state] += (mass := arrivals.pop(state))
+                lengths[max(0, round - endings[state].before_round)] += mass
+                self._settled += mass
+            for state in between.intersection(arrivals):
+                waiting[state] = waiting.get(state, 0.0) + arrivals.pop(state)
+            arrivals = self._push(arrivals, round)
         return waiting
 
     def _push(self, masses: dict[int, float], round: int) -> dict[int, float]:
-        arrivals: defaultdict[int, float] = defaultdict(float)
-        ledger = self._ledger
+        arrivals: dict[int, float] = {}
+        ledger, known, so_far = self._ledger, self._edges, arrivals.get
         pushes = 20
         for state, mass in masses.items():
-            edges = self._edges[state]
+            edges = known[state]
+            if mass < _NEGLIGIBLE and len(known) > _LARGE and ledger.unexplored < ALLOWANCE:
+                ledger.unexplored += mass
+                continue
             if edges is None:
-                if mass < _NEGLIGIBLE and len(self._states) > _LARGE and ledger.unexplored < _ALLOWANCE:
-                    ledger.unexplored += mass
-                    continue
                 edges = self._explore(state)
-            for following, chance in zip(*edges, strict=False):
-                arrivals[following] += mass * chance
-            pushes += 4 + len(edges[0])
-            if tallies := self._tallies.get(state):
-                for key, chance in tallies.items():
-                    ledger.tally(key, round, mass * chance)
+            for following, chance in edges:
+                arrivals[following] = so_far(following, 0.0) + mass * chance
+            pushes += 4 + len(edges)
+        # A state's tallies are weighed once, when all the probability that will ever visit it is known.
+        for state in masses.keys() & self._tallies.keys():
+            self._visits[state] += masses[state]
+            if round == 1:
+                for key, chance in self._tallies[state].items():
+                    ledger.first_round[key] += masses[state] * chance
         self._budget.spend(pushes / _PUSHES_TO_A_RUN)
         return arrivals
 
     def _explore(self, state: int) -> Edges:
         results, tallies = self._table.outcomes(self._game.step, self._states[state])
-        edges = self._edges[state] = tuple(map(self._number, results)), tuple(results.values())
+        edges = self._edges[state] = tuple(zip(map(self._number, results), results.values()))  # noqa: B905
         if tallies:
             self._tallies[state] = tallies
         return edges
+
+    def _close(self) -> Ledger:
+        self._record(self._ended.items())
+        for state, visits in self._visits.items():
+            for key, chance in self._tallies[state].items():
+                self._ledger.tallies[key] += visits * chance
+        return self._ledger
 
     def _number(self, state: Any) -> int:
         number = self._numbers.setdefault(state, len(self._states))
@@ -130,10 +155,10 @@ class ExactSolver:
         while unvisited:
             state = unvisited.pop()
             edges = self._edges[state]
-            if edges is None or any(following in self._endings for following in edges[0]):
+            if edges is None or any(following in self._endings for following, _chance in edges):
                 free.append(state)
                 continue
-            for following in edges[0]:
+            for following, _chance in edges:
                 sources[following].append(state)
                 if following not in seen:
                     seen.add(following)

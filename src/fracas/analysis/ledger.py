@@ -1,10 +1,9 @@
 """The running totals of how fights turn out, in probability or in counts of samples."""
 
-from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from typing import Any
 
+from fracas.core.kernel import Totals
 from fracas.core.system import Ending, Game
 
 STILL_FIGHTING = Ending(None, "still_fighting")
@@ -12,19 +11,7 @@ STALEMATE = Ending(None, "stalemate")
 TOO_LONG = Ending(None, "too_long")
 
 
-def _weights() -> defaultdict[Any, float]:
-    return defaultdict(float)
-
-
-@dataclass
-class Ledger:
-    endings: defaultdict[tuple[int | None, str], float] = field(default_factory=_weights)  # winner, reason
-    standings: defaultdict[tuple[int, str, int], float] = field(default_factory=_weights)  # who, fate, left
-    lengths: defaultdict[int, float] = field(default_factory=_weights)  # of the fights that end
-    tallies: defaultdict[tuple[Hashable, ...], float] = field(default_factory=_weights)
-    first_round: defaultdict[tuple[Hashable, ...], float] = field(default_factory=_weights)
-    unexplored: float = 0.0
-
+class Ledger(Totals):
     def record(self, game: Game[Any], state: Any, ending: Ending, weight: float) -> None:
         self.endings[ending.winner, ending.reason] += weight
         standings = self.standings

@@ -1,13 +1,17 @@
 """Chooses between exact and sampled odds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 
 from fracas.analysis.enumeration import OverBudget
 from fracas.analysis.exact import ExactSolver
+from fracas.analysis.ledger import Ledger
 from fracas.analysis.result import Odds, summarise
 from fracas.analysis.sampled import sample
 from fracas.core.errors import InputError, within
+from fracas.core.kernel import TooLarge
 from fracas.core.language import _
 from fracas.core.spelling import shown, suggestion
 from fracas.core.standpoint import Standpoint
@@ -16,9 +20,23 @@ from fracas.core.validation import whole_number
 METHODS = ("auto", "exact", "sampled")
 MOST_SAMPLES = 100_000_000
 MOST_RUNS = 30_000_000  # when exact odds are insisted on
+_MOST_EFFORT = 10  # likewise, of a kernel
+_RUNS_TO_FINISH_A_ROUND = 30_000
 
 # Told the method at work and the share done. It may raise, to call the work off.
 Progress = Callable[[str, float], None]
+
+_one_job = ContextVar("one_job", default=False)
+
+
+@contextmanager
+def one_job() -> Iterator[None]:
+    """For a process that will do little else, so that a small fight is not worth loading Numba for."""
+    token = _one_job.set(True)
+    try:
+        yield
+    finally:
+        _one_job.reset(token)
 
 
 def check_request(rounds: int | None, method: str, samples: int | None, seed: int | None) -> None:
@@ -43,15 +61,36 @@ def reckon(
 ) -> Odds:
     check_request(rounds, method, samples, seed)
     game = standpoint.game
-    runs = {"auto": game.exact_budget(standpoint.state, rounds), "exact": MOST_RUNS, "sampled": 0}[method]
-    if runs:
-        try:
-            ledger = ExactSolver(standpoint, runs, progress and partial(progress, "exact")).solve(rounds)
+    if method != "sampled":
+        solving = progress and partial(progress, "exact")
+        if ledger := _solve(standpoint, rounds, method == "exact", solving):
             return summarise(system, game, ledger, rounds, None)
-        except OverBudget:
-            if method == "exact":
-                raise InputError(
-                    _("this fight has too many states for exact odds; sample it, or ask for fewer rounds")
-                ) from None
+        if method == "exact":
+            raise InputError(
+                _("this fight has too many states for exact odds; sample it, or ask for fewer rounds")
+            )
     ledger = sample(standpoint, rounds, samples, seed or 0, progress and partial(progress, "sampled"))
     return summarise(system, game, ledger, rounds, seed or 0)
+
+
+def _solve(
+    standpoint: Standpoint,
+    rounds: int | None,
+    insist: bool,
+    progress: Callable[[float], None] | None,
+) -> Ledger | None:
+    """Tries the kernel and the rules. Their order never changes whether the answer is exact."""
+    game = standpoint.game
+    runs = MOST_RUNS if insist else game.exact_budget(standpoint.state, rounds)
+    kernel = game.kernel()
+    ways = [kernel, None] if kernel else [None]
+    if kernel and _one_job.get() and not kernel.repays_solving(standpoint.state, rounds):
+        ways.reverse()
+    for way in ways:
+        with suppress(OverBudget, TooLarge):
+            if way:
+                solver = ExactSolver(standpoint, max(runs, _RUNS_TO_FINISH_A_ROUND), progress)
+                return solver.hand_over(way, rounds, _MOST_EFFORT if insist else 1)
+            if runs:
+                return ExactSolver(standpoint, runs, progress).solve(rounds)
+    return None

@@ -1,73 +1,28 @@
-"""Sampled odds: plays many fights with the sampling table."""
+"""Sampled odds: many fights, on every core, with the same result for a seed whatever their number."""
 
-from bisect import bisect
-from collections.abc import Callable, Hashable
-from random import Random
-from typing import Any, TypeVar
+from collections.abc import Callable
+from functools import partial
+from math import ceil, inf
+from time import monotonic
+from typing import Any
 
-from fracas.analysis.chance import ChanceTable
-from fracas.analysis.enumeration import Budget, ExactTable, OverBudget
-from fracas.analysis.ledger import STILL_FIGHTING, TOO_LONG, Ledger
-from fracas.core.dice import Spread
+from fracas.analysis.cores import cores, spare_cores
+from fracas.analysis.enumeration import Budget, ExactTable
+from fracas.analysis.ledger import Ledger
+from fracas.analysis.player import Player
+from fracas.core.kernel import Job, Kernel, Totals
 from fracas.core.standpoint import Standpoint
-from fracas.core.system import MOST_ROUNDS
-from fracas.core.table import Merged
-
-T = TypeVar("T")
 
 USUAL_SAMPLES = 10_000  # gives every chance to within 1 point
 _USUAL_STEPS = 5_000_000  # fights so long that the usual samples would take more steps get fewer
 _BATCH = 20  # each batch has its own seed, so a fight does not depend on those before it
-_SMALL = 600  # a merged rule is worth enumerating up to this many runs
+_MOST_PIECES = 500
+_WORTH_A_WORKER = 0.7  # seconds of work left, for each one started
+_FIRST_LOOK = 0.05  # seconds before that is judged
+_KERNEL_PIECE = 0.03  # seconds
+_MOST_STARTS = 100_000
 
-
-class _SmallSpreads(ExactTable):
-    """Enumerates merged rules, each within its own budget, so that the verdict never depends on the order."""
-
-    def __init__(self) -> None:
-        super().__init__(Budget(0))
-        self.known: dict[tuple[Merged, tuple[Any, ...]], Spread[Any] | None] = {}
-
-    def spread(self, rule: Merged, args: tuple[Any, ...]) -> Spread[Any]:
-        if (rule, args) not in self.known:
-            outer, self._budget = self._budget, Budget(_SMALL)
-            try:
-                self.known[rule, args] = super().spread(rule, args)
-            except OverBudget:
-                self.known[rule, args] = None
-            finally:
-                self._budget = outer
-        if (spread := self.known[rule, args]) is None:
-            raise OverBudget
-        return spread
-
-
-class SamplingTable(ChanceTable):
-    def __init__(self, ledger: Ledger) -> None:
-        self.generator = Random()
-        self.round = 0
-        self._random = self.generator.random
-        self._ledger = ledger
-        self._small = _SmallSpreads()
-        self._known = self._small.known
-
-    def draw(self, spread: Spread[T]) -> T:
-        return spread.results[bisect(spread.cumulative, self._random())]
-
-    def tally(self, *key: Hashable) -> None:
-        self._ledger.tally(key, self.round, 1)
-
-    def run_merged(self, rule: Merged, args: tuple[Any, ...]) -> Any:
-        try:
-            spread = self._known[rule, args]
-        except KeyError:
-            try:
-                spread = self._small.spread(rule, args)
-            except OverBudget:
-                spread = None
-        if spread is None:
-            return super().run_merged(rule, args)
-        return spread.results[bisect(spread.cumulative, self._random())]
+Progress = Callable[[float], None]
 
 
 def sample(
@@ -75,38 +30,135 @@ def sample(
     rounds: int | None,
     samples: int | None,
     seed: int,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Ledger:
+    progress = progress or (lambda share: None)
+    wanted = samples or USUAL_SAMPLES
+    cores()  # a bad setting is refused however small the job
+    # The choice rests on the job alone, since a kernel draws other dice from the same seed.
+    if (kernel := standpoint.game.kernel()) and kernel.repays_sampling(standpoint.state, rounds, wanted):
+        return sample_by_kernel(kernel, standpoint, rounds, wanted, seed, progress)
+    return sample_by_rules(standpoint, rounds, samples, seed, progress)
+
+
+def _play(player: Player, seed: int, fights: range, beat: Callable[[int], None] | None = None) -> Ledger:
     ledger = Ledger()
-    table = SamplingTable(ledger)
-    wanted, done = samples or USUAL_SAMPLES, 0
-    while done < wanted:
-        table.generator.seed(f"{seed}:{done}")
-        batch = min(_BATCH, wanted - done)
-        steps = sum(_play(standpoint, table, rounds, ledger) for _fight in range(batch))
-        if not done and not samples:
-            wanted = min(wanted, max(batch, _USUAL_STEPS // (steps + 1) * batch))
-        done += batch
-        if progress:
-            progress(done / wanted)
+    for first in fights[::_BATCH]:
+        player.play(min(_BATCH, fights.stop - first), f"{seed}:{first}", ledger)
+        if beat:
+            beat(min(first + _BATCH, fights.stop) - fights.start)
     return ledger
 
 
-def _play(standpoint: Standpoint, table: SamplingTable, rounds: int | None, ledger: Ledger) -> int:
-    """Plays one fight into the ledger, and returns the steps that it took."""
+def _play_piece(player: Player, seed: int, pieces: list[range], number: int) -> Ledger:
+    return _play(player, seed, pieces[number])
+
+
+def sample_by_rules(
+    standpoint: Standpoint, rounds: int | None, samples: int | None, seed: int, progress: Progress
+) -> Ledger:
+    began = monotonic()
+    player = Player(standpoint, rounds)
+    wanted = samples or USUAL_SAMPLES
+    pieces = [range(min(_BATCH, wanted))]
+    done = {0: _play(player, seed, pieces[0])}
+    if not samples:
+        wanted = min(wanted, max(1, _USUAL_STEPS // (player.steps + 1)) * _BATCH)
+    size = ceil(wanted / _BATCH / _MOST_PIECES) * _BATCH
+    pieces += [range(first, min(first + size, wanted)) for first in range(_BATCH, wanted, size)]
+
+    def beat(played: int) -> None:
+        progress(min(1.0, (_BATCH + (len(done) - 1) * size + played) / wanted))
+
+    def work(until: float) -> None:
+        for number, fights in enumerate(pieces):
+            if number not in done:
+                done[number] = _play(player, seed, fights, beat)
+                if monotonic() > until:
+                    return
+
+    # Clocks decide only who plays a piece, never what comes of it. Early pieces are slow while caches fill,
+    # and a worker would have its own to fill, so the pace is taken afresh each time.
+    while len(done) < len(pieces):
+        looked, before = monotonic(), len(done)
+        work(looked + max(_FIRST_LOOK, (looked - began) / 4))
+        left = (monotonic() - looked) / (len(done) - before) * (len(pieces) - len(done))
+        with spare_cores(min(len(pieces) - len(done), int(left / _WORTH_A_WORKER))) as count:
+            if count:
+                from fracas.analysis.workers import helping
+
+                with helping(count, partial(_play_piece, player, seed, pieces), len(pieces), done):
+                    work(inf)
+    ledger = Ledger()
+    for number in range(len(pieces)):
+        ledger.add(done[number])
+    progress(1.0)
+    return ledger
+
+
+def sample_by_kernel(
+    kernel: Kernel[Any],
+    standpoint: Standpoint,
+    rounds: int | None,
+    wanted: int,
+    seed: int,
+    progress: Progress,
+) -> Ledger:
     game, start, finish_step = standpoint
-    step, ending_of, between_rounds = game.step, game.ending, game.between_rounds
-    table.round = 1 if finish_step else 0
-    state = finish_step(table) if finish_step else start
-    steps = 0
-    while (ending := ending_of(state)) is None:
-        if between_rounds(state):
-            if table.round in (rounds, MOST_ROUNDS):
-                ledger.record(game, state, STILL_FIGHTING if table.round == rounds else TOO_LONG, 1)
-                return steps
-            table.round += 1
-        state = step(table, state)
-        steps += 1
-    ledger.record(game, state, ending, 1)
-    ledger.lengths[max(0, table.round - ending.before_round)] += 1
-    return steps
+    ledger, outcomes = Ledger(), ExactTable(Budget(inf)).outcomes
+    if game.ending(start) is None and game.between_rounds(start) and not finish_step:
+        play = kernel.sampler([start], Job(0, rounds, outcomes), seed)
+        _on_threads(play, range(wanted), ledger, lambda played: progress(played / wanted))
+    else:
+        player, going = Player(standpoint, rounds), 0
+        fought = int(bool(finish_step) or game.ending(start) is None)
+        for first in range(0, wanted, _MOST_STARTS):
+            starts = []
+            for fight in range(first, min(first + _MOST_STARTS, wanted)):
+                state = player.finish_round(None if fight % _BATCH else f"{seed}:{fight}", ledger)
+                if ending := game.ending(state):
+                    ledger.record(game, state, ending, 1)
+                    ledger.lengths[max(0, fought - ending.before_round)] += 1
+                else:
+                    starts.append(state)
+                if fight % 500 == 0:
+                    progress(fight / wanted)
+            if starts:
+                play = kernel.sampler(starts, Job(1, rounds, outcomes), seed)
+                fights = range(going, going := going + len(starts))
+                _on_threads(play, fights, ledger, lambda _played: progress(fight / wanted))  # noqa: B023
+    # Pieces were cut by the clock, which must not show even in the order of the keys.
+    for weights in (ledger.endings, ledger.standings):
+        for key in sorted(weights, key=repr):
+            weights[key] = weights.pop(key)  # type: ignore[index, arg-type]
+    progress(1.0)
+    return ledger
+
+
+def _on_threads(
+    play: Callable[[range], Totals], fights: range, ledger: Ledger, beat: Callable[[int], None]
+) -> None:
+    """Kernels release the GIL. Pieces are kept short, so that a job can be called off at once."""
+    played, size = 0, 200
+    while played < len(fights):
+        began = monotonic()
+        ledger.add(play(fights[played : played + size]))
+        played += size
+        beat(min(played, len(fights)))
+        if monotonic() - began > _KERNEL_PIECE / 3 and played > size:
+            break
+        size *= 3
+    rest = fights[played:]
+    if not rest:
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with spare_cores(len(rest) // size) as count:
+        pool = ThreadPoolExecutor(1 + count)
+        try:
+            for totals in pool.map(play, (rest[first : first + size] for first in range(0, len(rest), size))):
+                ledger.add(totals)
+                played += size
+                beat(min(played, len(fights)))
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -9,6 +9,7 @@ from rich.text import Text
 from fracas.analysis.advice import Adviser, before_the_fight, plans_of
 from fracas.analysis.comparison import Advice
 from fracas.analysis.luck import Luck, luck_report
+from fracas.analysis.odds import one_job
 from fracas.cli import output, sources
 from fracas.cli.fight_view import print_lines
 from fracas.cli.odds_view import bar
@@ -38,7 +39,7 @@ def advise(
 ) -> None:
     game = position.standpoint.game
     sides = position.rules.played_sides if side is None else (_side(side, game.sides),)
-    with output.progress_bar() as progress:
+    with one_job(), output.progress_bar() as progress:
         found = Adviser().advise(position, sides, method, samples, seed, progress, any_side_now=side is None)
         if position.scenario and (plans := plans_of(position, sides[0])):
             found += before_the_fight(position.scenario, plans, method, samples, seed, progress)
@@ -120,7 +121,7 @@ def luck(
 def luck_of(referee: "Referee", side: int, samples: int | None = None, seed: int | None = None) -> Luck:
     from fracas.referee.history import history
 
-    with output.progress_bar() as progress:
+    with one_job(), output.progress_bar() as progress:
         return luck_report(referee.rules.name, *history(referee), side, samples, seed, progress)
 
 

@@ -1,6 +1,7 @@
 """The odds on a terminal."""
 
 from fracas.analysis.best_odds import odds_of
+from fracas.analysis.odds import one_job
 from fracas.cli import output
 from fracas.core.position import Position
 
@@ -14,7 +15,7 @@ def show(
     as_json: bool,
     best: bool = False,
 ) -> None:
-    with output.progress_bar() as progress:
+    with one_job(), output.progress_bar() as progress:
         odds = odds_of(position, rounds, method, best, samples, seed, progress)
     if as_json:
         output.print_json(odds.to_dict())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from fracas.analysis.advice import HINT_SAMPLES, Adviser
-from fracas.analysis.odds import reckon
+from fracas.analysis.odds import one_job, reckon
 from fracas.cli import output, prompts
 from fracas.cli.advice import luck_of, no_choice, print_advice, print_luck, print_notes
 from fracas.cli.fight_view import print_lines, print_standings
@@ -205,7 +205,7 @@ class Session:
             case "show":
                 print_standings(self._console, self._words, referee.state)
             case "odds":
-                with output.progress_bar() as progress:
+                with one_job(), output.progress_bar() as progress:
                     odds = reckon(referee.rules.name, referee.standpoint(), progress=progress)
                 print_winners(self._console, self._words, odds)
                 self._note(method_of(odds))
@@ -226,7 +226,7 @@ class Session:
     def _hint(self) -> None:
         position, sides = position_of(self._referee), self._sides()
         try:
-            with output.progress_bar() as progress:
+            with one_job(), output.progress_bar() as progress:
                 found = self._adviser.advise(position, sides, samples=HINT_SAMPLES, progress=progress)
         except KeyboardInterrupt:  # gives up the hint, not the fight
             return

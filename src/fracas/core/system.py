@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fracas.core.events import Event, Json, Line
+from fracas.core.kernel import Kernel
 from fracas.core.model import ScenarioModel
 from fracas.core.prompt import Prompt
 from fracas.core.table import Table
@@ -85,6 +86,10 @@ class Game(ABC, Generic[S]):
     def best_budget(self, state: S, rounds: int | None, side: int) -> int:
         """The same for that side's best play, which must also explore the options that tactics pass over."""
         return self.exact_budget(state, rounds) and 400_000
+
+    def kernel(self) -> Kernel[S] | None:
+        """A faster way to the same odds, if the system has one that supports all of this scenario."""
+        return None
 
 
 class Words(ABC):

@@ -12,6 +12,7 @@ from fracas.core.table import Table
 from fracas.systems.gamebook import pairing, tactics
 from fracas.systems.gamebook.exchange import engagement
 from fracas.systems.gamebook.game import STALEMATE, Gamebook
+from fracas.systems.gamebook.kernel import MeleeKernel, supports
 from fracas.systems.gamebook.phrasebook import _
 from fracas.systems.gamebook.scenario import GamebookScenario
 from fracas.systems.gamebook.state import BETWEEN_ROUNDS, Engagement, Fighter, State
@@ -183,15 +184,27 @@ class Melee(Gamebook):
             ways *= min(blows or 1, (rounds + 1) ** (1 + bool(blow)) if rounds else blows or 1)
         return 1_000_000 if ways < 100_000 or (rounds and rounds < 3) else 0
 
+    def kernel(self) -> MeleeKernel | None:
+        return MeleeKernel(self) if supports(self) else None
+
     def exact_budget(self, state: State, rounds: int | None) -> int:
         """The states are about as many as the ways to spread wounds over the fighters."""
         sides = self.fighters[: self.party_size], self.fighters[self.party_size :]
-        ways = prod(
-            min(
-                rounds + 1 if rounds else 10**6,
-                ceil(left / (max(damage_of(foe, each) for foe in sides[1 - each.side]) or left)),
-            )
-            for each, left in zip(self.fighters, state.stamina, strict=True)
-            if left
-        )
-        return super().exact_budget(state, rounds) if ways < 25_000 or (rounds and rounds < 3) else 0
+        wounds = [
+            [
+                min(
+                    rounds + 1 if rounds else left,
+                    ceil(left / (max(damage_of(foe, each) for foe in foes) or left)),
+                )
+                for each in side
+                if (left := state.stamina[each.place])
+            ]
+            for side, foes in (sides, sides[::-1])
+        ]
+        ways = prod(wounds[0] + wounds[1])
+        for side, own, others in zip(sides, wounds, wounds[::-1], strict=True):
+            if len(side) == 1 and side[0].sheet.attacks == 1 and side[0].sheet.tactics.target == "first":
+                ways = min(ways, prod(own) * sum(others))  # he wounds one opponent at a time
+        crowded = len(wounds[0]) * len(wounds[1]) > 25  # the ways to pair off are too many by themselves
+        hopeful = (ways < 25_000 and not crowded) or (rounds and rounds < 3)
+        return super().exact_budget(state, rounds) if hopeful else 0

@@ -1,0 +1,99 @@
+"""What a game's compiled kernel promises: the same odds as its rules give, sooner, for some scenarios."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import BaseModel
+
+S = TypeVar("S", bound=Hashable)
+
+SETTLED = 1e-13  # a fight that can go on for ever is followed until this little is left of it
+ALLOWANCE = 5e-11  # the most that a large fight may lose by dropping very unlikely states
+
+# Given a rule and its arguments: the chance of each result, and how often each key is tallied on average.
+Outcomes = Callable[..., tuple[dict[Any, float], dict[tuple[Hashable, ...], float]]]
+
+
+def _weights() -> defaultdict[Any, float]:
+    return defaultdict(float)
+
+
+@dataclass
+class Totals:
+    """How fights turn out, in probability or in counts of samples."""
+
+    endings: defaultdict[tuple[int | None, str], float] = field(default_factory=_weights)  # winner, reason
+    standings: defaultdict[tuple[int, str, int], float] = field(default_factory=_weights)  # who, fate, left
+    lengths: defaultdict[int, float] = field(default_factory=_weights)  # of the fights that end
+    tallies: defaultdict[tuple[Hashable, ...], float] = field(default_factory=_weights)
+    first_round: defaultdict[tuple[Hashable, ...], float] = field(default_factory=_weights)
+    unexplored: float = 0.0
+
+    def add(self, other: "Totals") -> None:
+        for name in ("endings", "standings", "lengths", "tallies", "first_round"):
+            mine = getattr(self, name)
+            for key, weight in getattr(other, name).items():
+                mine[key] += weight
+        self.unexplored += other.unexplored
+
+
+class TooLarge(Exception):
+    """A kernel cannot solve this fight within its budget."""
+
+
+class Job(NamedTuple):
+    """A kernel takes over between rounds; the general path finishes any round that is in hand."""
+
+    fought: int  # 1 if it did so, else 0
+    rounds: int | None  # the limit, which counts that round
+    outcomes: Outcomes
+
+
+class Kernel(ABC, Generic[S]):
+    """Making one must be cheap, and must not load Numba."""
+
+    @abstractmethod
+    def repays_solving(self, state: S, rounds: int | None) -> bool:
+        """Whether the general solver would take longer than Numba takes to load."""
+
+    @abstractmethod
+    def solve(
+        self, waiting: Mapping[S, float], job: Job, effort: int, progress: Callable[[float], None]
+    ) -> Totals:
+        """Exact odds, or TooLarge. An `effort` of 1 is a few seconds of work, counted in operations."""
+
+    def repays_sampling(self, state: S, rounds: int | None, samples: int) -> bool:
+        """As `repays_solving`. False for a kernel that cannot sample."""
+        return False
+
+    def sampler(self, starts: Sequence[S], job: Job, seed: int) -> Callable[[range], Totals]:
+        """Plays fights by their numbers, from any thread. Fight n begins at `starts[n % len(starts)]`.
+
+        Its dice depend only on the seed and n.
+        """
+        raise NotImplementedError
+
+
+class _AnyValue:
+    def __contains__(self, value: object) -> bool:
+        return True
+
+
+ANY = _AnyValue()
+
+Supported = Mapping[str, Container[Any]]
+
+
+def keeps_to(model: BaseModel, supported: Supported) -> bool:
+    """Whether every key has a value that is listed for it, or else is not listed and has its default."""
+    for key in model.model_fields_set:
+        value = getattr(model, key)
+        if key in supported:
+            if value not in supported[key]:
+                return False
+        elif value != type(model).model_fields[key].get_default(call_default_factory=True):
+            return False
+    return True

@@ -1,0 +1,62 @@
+"""Holds a kernel against the general path."""
+
+from math import sqrt
+
+import pytest
+
+from fracas.analysis.exact import ExactSolver
+from fracas.analysis.result import summarise
+from fracas.core.scenario import game_of
+from fracas.core.standpoint import Standpoint
+from fracas.referee.referee import Referee
+
+
+def start_of(scenario):
+    game = game_of(scenario)
+    return Standpoint(game, game.start)
+
+
+def in_mid_fight(scenario, seed, answers):
+    referee = Referee(scenario, seed, None)
+    standpoint = referee.standpoint() if referee.pending else start_of(scenario)
+    for _answer in range(answers):
+        if referee.pending:
+            standpoint = referee.standpoint()
+            referee.answer()
+    return standpoint
+
+
+def figures(view, path=()):
+    """Every figure of some odds, by its path."""
+    if isinstance(view, list):
+        view = dict(enumerate(view))
+    if not isinstance(view, dict):
+        return {path: view}
+    return {key: value for name, part in view.items() for key, value in figures(part, (*path, name)).items()}
+
+
+def by_kernel(standpoint, rounds):
+    ledger = ExactSolver(standpoint, 10**6).hand_over(standpoint.game.kernel(), rounds, 1)
+    return summarise("any", standpoint.game, ledger, rounds, None)
+
+
+def solves_as_the_rules_do(standpoint, rounds):
+    ledger = ExactSolver(standpoint, 10**7).solve(rounds)
+    expected = figures(summarise("any", standpoint.game, ledger, rounds, None).to_dict())
+    found = figures(by_kernel(standpoint, rounds).to_dict())
+    for path in expected.keys() | found.keys():
+        figure = expected.get(path, 0)
+        near = pytest.approx(figure, abs=2e-10, rel=1e-8) if isinstance(figure, int | float) else figure
+        assert found.get(path, 0) == near, path
+
+
+def is_near(sampled, exact):
+    """Every chance is within five standard deviations, and nothing impossible happened."""
+    found, expected = figures(sampled.to_dict()), figures(exact.to_dict())
+    for path in found.keys() | expected.keys():
+        if {"wins", "reasons", "fates", "remaining", "spread"} & set(path):
+            chance = expected.get(path, 0)
+            margin = (
+                5 * sqrt(abs(chance * (1 - chance)) / sampled.samples) + 4 * bool(chance) / sampled.samples
+            )
+            assert abs(found.get(path, 0) - chance) <= margin, path
