@@ -62,6 +62,11 @@ def result_of(rules: HouseRules, die: str, face: int) -> str:
     return "success" if face >= needs.success else "mixed" if face >= needs.mixed else "failure"
 
 
+def chances(rules: HouseRules, die: str) -> list[tuple[str, float]]:
+    faces = [result_of(rules, die, face) for face in range(1, 7)]
+    return [(result, faces.count(result) / 6) for result in RESULTS if result in faces]
+
+
 @merged
 def roll(table: Table, rules: HouseRules, purpose: str, who: str, die: str) -> str:
     """The game master may name another die, and state the result before the roll or after it."""

@@ -11,11 +11,12 @@ from fracas.core.table import Choice, Option
 from fracas.systems.firefight import aiming, damage, movement, wounds
 from fracas.systems.firefight.distances import Point
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.profiles import Fighter, Weapon
+from fracas.systems.firefight.profiles import Fighter, HouseRules, Weapon
 from fracas.systems.firefight.scenario import MOST_DAMAGE
 from fracas.systems.firefight.state import Body, Mark, Scene
 from fracas.systems.firefight.terrain import SLACK, Obstacle
 
+HITS = ("hit", "graze")
 _ANY_DAMAGE = range(MOST_DAMAGE + 1)
 
 
@@ -59,7 +60,8 @@ def attack(scene: Scene, attacker: Fighter, weapon: Weapon, mark: Mark) -> None:
     assert not isinstance(mark, tuple), "only a blast is aimed at a point"
     defence = dodge = dodge_result = None
     if isinstance(mark, Fighter):
-        defence, dodge = scene.stats(mark)[:2]
+        stats = scene.stats(mark)
+        defence, dodge = stats.defence, stats.dodge
         if dodged:
             dodge_result = aiming.roll(table, rules, "dodge", mark.name, rules.options.dodge_die)
     outcome = outcome_of(result, dodge_result, weapon.aim, defence, dodge or 0)
@@ -68,13 +70,15 @@ def attack(scene: Scene, attacker: Fighter, weapon: Weapon, mark: Mark) -> None:
         table.tell(
             "outcome", who=who, target=mark.name, outcome=outcome, tied=result == dodge_result, **figures
         )
-    if outcome == "hit":
-        damage.strike(scene, weapon, mark, weapon.burst, table.figure("damage", who, each, _ANY_DAMAGE))
-    elif outcome == "graze":
-        damage.strike(
-            scene, weapon, mark, 1, max(0, table.figure("damage", who, each, _ANY_DAMAGE) - rules.graze)
-        )
+    if outcome in HITS:
+        shots, each = shots_that_hit(rules, weapon, outcome, table.figure("damage", who, each, _ANY_DAMAGE))
+        damage.strike(scene, weapon, mark, shots, each)
     return None
+
+
+def shots_that_hit(rules: HouseRules, weapon: Weapon, outcome: str, each: int) -> tuple[int, int]:
+    """How many, and the damage of each."""
+    return (weapon.burst, each) if outcome == "hit" else (1, max(0, each - rules.graze))
 
 
 def outcome_of(result: str, dodge_result: str | None, aim: int, defence: int | None, dodge: int) -> str:
@@ -92,7 +96,7 @@ def outcome_of(result: str, dodge_result: str | None, aim: int, defence: int | N
 
 def _alert(scene: Scene, side: int) -> None:
     """F3. A side is unaware only until it is first attacked."""
-    for fighter in scene.setup.teams[side]:
+    for fighter in scene.setup.unaware[side]:
         if scene.bodies[fighter.place].unaware:
             scene.change(fighter, unaware=False)
 
@@ -108,9 +112,8 @@ def _dodges(scene: Scene, attacker: Fighter, weapon: Weapon, target: Fighter) ->
         return False
     wished = tactic != "never"
     if tactic == "to survive":
-        wished = damage.forecast(rules, weapon, body, weapon.burst, weapon.damage)[1] >= wounds.endurance(
-            rules, body
-        )
+        worst = damage.forecast(rules, weapon, weapon.burst, weapon.damage, body.shields, body.protection)
+        wished = worst[1] >= wounds.endurance(rules, body)
     dodge = scene.table.choose(_ON_THE_SPOT if wished else None, _choice_to_dodge, scene, attacker, target)
     if dodge is None:
         return False

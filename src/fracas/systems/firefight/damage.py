@@ -1,10 +1,12 @@
 """F5. Each shot goes through shields, protection and spent protection, to life or armour."""
 
+from functools import lru_cache
+
 from fracas.core.table import Choice, Option
 from fracas.systems.firefight import effects, wounds
 from fracas.systems.firefight.profiles import NO_EFFECTS, Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import Body, Scene
-from fracas.systems.firefight.terrain import Obstacle
+from fracas.systems.firefight.terrain import REMEMBERED, Obstacle
 
 
 def volleys(rules: HouseRules, shots: int, damage: int) -> list[int]:
@@ -12,20 +14,24 @@ def volleys(rules: HouseRules, shots: int, damage: int) -> list[int]:
     return [shots * damage] if rules.summed else [damage] * shots
 
 
+@lru_cache(maxsize=REMEMBERED)
 def layers(weapon: Weapon, damage: int, shields: int, protection: int) -> tuple[int, int]:
     """What the shields absorb, and what is left after protection."""
-    absorbed = 0 if not shields or weapon.effects.bypass_shields else min(shields, damage)
+    absorbed = 0 if weapon.effects.bypass_shields else min(shields, damage)
     left = damage - absorbed - max(0, protection - weapon.effects.piercing)
     return absorbed, max(0, left)
 
 
-def forecast(rules: HouseRules, weapon: Weapon, body: Body, shots: int, damage: int) -> tuple[int, int]:
+@lru_cache(maxsize=REMEMBERED)
+def forecast(
+    rules: HouseRules, weapon: Weapon, shots: int, damage: int, shields: int, protection: int
+) -> tuple[int, int]:
     """What these shots would take from shields and from life, if no protection were spent."""
-    shields, harm = body.shields, 0
+    spent = harm = 0
     for amount in volleys(rules, shots, damage):
-        absorbed, left = layers(weapon, amount, shields, body.protection)
-        shields, harm = shields - absorbed, harm + left
-    return body.shields - shields, harm
+        absorbed, left = layers(weapon, amount, shields - spent, protection)
+        spent, harm = spent + absorbed, harm + left
+    return spent, harm
 
 
 def strike(scene: Scene, weapon: Weapon, target: Fighter | Obstacle, shots: int, damage: int) -> None:
@@ -109,3 +115,4 @@ def _strike_obstacle(scene: Scene, weapon: Weapon, obstacle: Obstacle, shots: in
         scene.terrain = scene.setup.terrain(scene.obstacles)
     if not armour:
         scene.table.tell("destroyed", who=obstacle.name)
+        scene.table.tally("obstacles_destroyed", obstacle.name)

@@ -29,14 +29,6 @@ def point_id(point: Point) -> str:
     return ",".join(f"{each:.6f}".rstrip("0").rstrip(".") for each in point)
 
 
-def towards(scene: Scene, fighter: Fighter, there: Point, length: float, keep_off: float) -> Point:
-    """Along the shortest way round the walls, or else straight up to them."""
-    here, terrain = scene.at[fighter.place], scene.terrain
-    if route := terrain.route(here, there):
-        return terrain.walk(route, length, keep_off)
-    return terrain.straight(here, there, min(length, dist(here, there) - keep_off))
-
-
 def away_from(scene: Scene, fighter: Fighter, there: Point, length: float) -> Point:
     here = scene.at[fighter.place]
     return scene.terrain.straight(here, along(here, there, -length), length)
@@ -48,7 +40,7 @@ def behind(scene: Scene, fighter: Fighter, obstacle: Obstacle, threat: Point, le
     beyond = along(centre, threat, -dist(obstacle.low, obstacle.high))
     share = obstacle.entry(beyond, centre) or 0
     spot = along(beyond, centre, share * dist(beyond, centre) - scene.terrain.margin)
-    return towards(scene, fighter, scene.terrain.on_grid(spot), length, 0)
+    return scene.terrain.towards(scene.at[fighter.place], scene.terrain.on_grid(spot), length, 0)
 
 
 def check_way(scene: Scene, fighter: Fighter, to: Point, length: float) -> None:

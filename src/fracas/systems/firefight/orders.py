@@ -52,7 +52,7 @@ def heading(scene: Scene, fighter: Fighter, kind: str, way: str, mark: Fighter |
         to = movement.behind(scene, fighter, mark, scene.at[threat.place], length)
     else:
         to, way = (
-            movement.towards(scene, fighter, mark.nearest(here), length, scene.terrain.margin),
+            scene.terrain.towards(here, mark.nearest(here), length, scene.terrain.margin),
             "towards",
         )
     return Order(Action(kind, mark, None, to), way)

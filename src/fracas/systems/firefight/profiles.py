@@ -96,6 +96,12 @@ class Stats(NamedTuple):
     shield_recharge: int
 
 
+class Tactics(NamedTuple):
+    dodge: str
+    spend_protection: str
+    use: str
+
+
 class HouseRules:
     """The options, with their distances on the fight's map."""
 
@@ -121,7 +127,8 @@ class Fighter:
     def __init__(self, place: int, side: int, sheet: scenario.Fighter, rules: HouseRules) -> None:
         scale, options = rules.scale, rules.options
         self.place, self.side, self.name, self.sheet = place, side, sheet.name, sheet
-        self.initiative, self.size, self.tactics = sheet.initiative, sheet.size, sheet.tactics
+        self.initiative, self.size = sheet.initiative, sheet.size
+        self.tactics = Tactics(**sheet.tactics.model_dump())
         self.is_structure = sheet.life is None
         self.measure = "armour" if self.is_structure else "life"
         self.full = sheet.life or sheet.armour or 0
@@ -136,6 +143,9 @@ class Fighter:
         self._summed = rules.summed
         self._weapons = [self._weapon(slot, each, rules) for slot, each in enumerate(sheet.weapon)]
         others = enumerate([*sheet.equipment, *sheet.special], len(sheet.weapon))
+        self.always_armed = not any(
+            each.uses or each.thrown for each in self._weapons
+        )  # until a piece breaks
         self.devices = tuple(_device(slot, each, rules) for slot, each in others)
         self.usable = tuple(each for each in self.devices if each.takes_action)
         self.items: tuple[Item, ...] = (*self._weapons, *self.devices)
@@ -220,6 +230,7 @@ class Setup:
             Fighter(place, side, sheet, rules) for place, (side, sheet) in enumerate(listed)
         )
         self.teams = tuple(tuple(each for each in self.fighters if each.side == side) for side in (0, 1))
+        self.unaware = tuple(tuple(each for each in team if each.sheet.unaware) for team in self.teams)
         self.quick = frozenset(each.place for each in self.fighters if each.sheet.quick)
         # F1. The order within a phase, by the side that goes first on equal initiative.
         self.orders = self._order(0), self._order(1)

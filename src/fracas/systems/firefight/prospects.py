@@ -5,9 +5,11 @@ from fracas.systems.firefight.profiles import Fighter, Item, Weapon
 from fracas.systems.firefight.state import Scene
 
 
-def ready_weapons(scene: Scene, fighter: Fighter) -> list[Weapon]:
-    body = scene.bodies[fighter.place]
-    return [weapon for weapon in scene.stats(fighter).weapons if aiming.can_wield(body, weapon)]
+def ready_weapons(scene: Scene, fighter: Fighter) -> tuple[Weapon, ...]:
+    body, weapons = scene.bodies[fighter.place], scene.stats(fighter).weapons
+    if fighter.always_armed and not body.broken:
+        return weapons
+    return tuple([weapon for weapon in weapons if aiming.can_wield(body, weapon)])
 
 
 def _may_yet_use(scene: Scene, fighter: Fighter, item: Item) -> bool:

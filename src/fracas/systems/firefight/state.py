@@ -1,12 +1,14 @@
 """A firefight's state, and the working copy of it that the rules change during one step."""
 
+from functools import lru_cache
+from math import dist
 from typing import NamedTuple
 
 from fracas.core.system import Ending
 from fracas.core.table import Table
 from fracas.systems.firefight.distances import Point
 from fracas.systems.firefight.profiles import Condition, Fighter, Item, Setup, Stats
-from fracas.systems.firefight.terrain import Obstacle
+from fracas.systems.firefight.terrain import REMEMBERED, Obstacle
 
 BETWEEN_TURNS = 0
 NOBODY: frozenset[int] = frozenset()
@@ -61,7 +63,7 @@ class State(NamedTuple):
 class Scene:
     """A state that can be changed, with the set-up and the table at hand. It lives for one step."""
 
-    __slots__ = (*State._fields, "rules", "setup", "table", "terrain")
+    __slots__ = (*State._fields, "casualty", "rules", "setup", "table", "terrain")
 
     table: Table  # set by the step; a scene that is only looked at has none
 
@@ -85,11 +87,12 @@ class Scene:
         ) = state
         self.bodies, self.actions = [*bodies], [*actions]
         self.setup, self.rules, self.terrain = setup, setup.rules, setup.terrain(self.obstacles)
+        self.casualty = False  # somebody has gone down in this step
 
     def state(self) -> State:
         if self.phase == BETWEEN_TURNS:
             return State(tuple(self.bodies), self.at, self.obstacles, self.end)
-        return State(
+        fields = (
             tuple(self.bodies),
             self.at,
             self.obstacles,
@@ -106,6 +109,7 @@ class Scene:
             self.stepped,
             self.eventful,
         )
+        return tuple.__new__(State, fields)
 
     def change(self, fighter: Fighter, **values: object) -> None:
         body = [*self.bodies[fighter.place]]
@@ -126,6 +130,10 @@ class Scene:
     def living(self, side: int) -> list[Fighter]:
         return [each for each in self.setup.teams[side] if not self.bodies[each.place].down]
 
+    def enemies_in_order(self, fighter: Fighter) -> tuple[tuple[float, Fighter], ...]:
+        """The living and the dead, nearest first, with their distances."""
+        return _in_order(self.setup, fighter, self.at)
+
     def everyone(self) -> list[Fighter]:
         return [each for each in self.setup.fighters if not self.bodies[each.place].down]
 
@@ -134,6 +142,13 @@ class Scene:
         if isinstance(mark, Fighter):
             return self.at[mark.place]
         return mark.nearest(seen_from) if isinstance(mark, Obstacle) else mark
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _in_order(setup: Setup, fighter: Fighter, at: tuple[Point, ...]) -> tuple[tuple[float, Fighter], ...]:
+    here = at[fighter.place]
+    found = [(dist(here, at[enemy.place]), enemy) for enemy in setup.teams[1 - fighter.side]]
+    return tuple(sorted(found, key=lambda each: round(each[0], 6)))
 
 
 _FIELDS = {field: number for number, field in enumerate(Body._fields)}

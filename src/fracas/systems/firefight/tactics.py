@@ -1,14 +1,14 @@
 """F7. What a fighter does when nobody chooses for it. Its reactions are beside their own rules."""
 
-from collections import Counter
-from math import dist, inf
+from functools import lru_cache
+from math import dist
 
-from fracas.systems.firefight import aiming, attacks, damage, movement, prospects, wounds
+from fracas.systems.firefight import aiming, attacks, damage, prospects, wounds
 from fracas.systems.firefight.actions import HOLD, PASS, STAND, Action, is_legal
 from fracas.systems.firefight.distances import Point
-from fracas.systems.firefight.profiles import Device, Fighter, Weapon
+from fracas.systems.firefight.profiles import Device, Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import Scene
-from fracas.systems.firefight.terrain import SLACK, length_of
+from fracas.systems.firefight.terrain import REMEMBERED, SLACK
 
 
 def action(scene: Scene, fighter: Fighter) -> Action:
@@ -33,33 +33,35 @@ def _keeps_last_action(scene: Scene, fighter: Fighter) -> bool:
 
 def offensive(scene: Scene, fighter: Fighter) -> Action | None:
     """Attacks the nearest enemy that can be hurt, or else moves towards a shot."""
-    weapons, at, bodies = prospects.ready_weapons(scene, fighter), scene.at, scene.bodies
-    here, nearest, target = at[fighter.place], inf, None
-    shots: list[Weapon] = []
-    quarry = []
-    for enemy in scene.setup.teams[1 - fighter.side]:
+    weapons, bodies = prospects.ready_weapons(scene, fighter), scene.bodies
+    quarry: list[Fighter] = []
+    for distance, enemy in scene.enemies_in_order(fighter):
         body = bodies[enemy.place]
-        if body.down or (distance := dist(here, at[enemy.place])) >= nearest - SLACK:
+        if body.down or (body.shields and prospects.shields_hold(scene, enemy)):
             continue
-        if body.shields and prospects.shields_hold(scene, enemy):
-            continue
+        can_be_hurt, shots = False, []
         for weapon in weapons:
-            if weapon.beats <= body.protection:
-                continue
+            if weapon.beats > body.protection:
+                can_be_hurt = True
+                if distance <= weapon.range + SLACK and _has_safe_shot(scene, fighter, weapon, enemy):
+                    shots.append(weapon)
+        if shots:
+            best = _best_weapon(scene, fighter, shots, enemy) if len(shots) > 1 else shots[0]
+            return Action("attack", enemy, best)
+        if can_be_hurt:
             quarry.append(enemy)
-            if distance > weapon.range + SLACK:
-                continue  # most are, and this is quicker to tell
-            if aiming.has_shot(scene, fighter, weapon, enemy) and (
-                weapon.blast is None or _spares_friends(scene, fighter, weapon, enemy)
-            ):
-                if target is not enemy:
-                    nearest, target, shots = distance, enemy, []
-                shots.append(weapon)
-    if target is None:
-        return _close_in(scene, fighter, quarry)
-    if len(shots) > 1:
-        shots.sort(key=lambda weapon: -_expected_damage(scene, fighter, weapon, target))
-    return Action("attack", target, shots[0])
+    return _close_in(scene, fighter, quarry)
+
+
+def _has_safe_shot(scene: Scene, fighter: Fighter, weapon: Weapon, target: Fighter) -> bool:
+    """At a target that is in range."""
+    if scene.terrain.walls and not aiming.has_shot(scene, fighter, weapon, target):
+        return False
+    return weapon.blast is None or _spares_friends(scene, fighter, weapon, target)
+
+
+def _best_weapon(scene: Scene, fighter: Fighter, weapons: list[Weapon], target: Fighter) -> Weapon:
+    return max(weapons, key=lambda weapon: round(_expected_damage(scene, fighter, weapon, target), 9))
 
 
 def _landings(scene: Scene, fighter: Fighter, target: Fighter, result: str) -> list[Point]:
@@ -83,58 +85,66 @@ def _spares_friends(scene: Scene, fighter: Fighter, weapon: Weapon, target: Figh
 
 def _expected_damage(scene: Scene, fighter: Fighter, weapon: Weapon, target: Fighter) -> float:
     """To the shields and life of every enemy that it may catch, if nobody dodges."""
-    rules = scene.rules
-
-    def worth(victim: Fighter, shots: int, each: int) -> int:
-        absorbed, harm = damage.forecast(rules, weapon, scene.bodies[victim.place], shots, each)
-        return absorbed + harm + weapon.effects.damage_each_turn * weapon.effects.turns
-
+    rules, body = scene.rules, scene.bodies[target.place]
     die = aiming.die_for(rules, aiming.circumstances(scene, fighter, weapon, target))
+    if weapon.blast is None:
+        return _expected_of_shots(
+            rules, weapon, die, scene.stats(target).defence, body.shields, body.protection
+        )
     total = 0.0
-    for result, faces in Counter(aiming.result_of(rules, die, face) for face in range(1, 7)).items():
-        if weapon.blast is not None:
-            centres = _landings(scene, fighter, target, result)
-            victims = Counter(
-                each for centre in centres for each in attacks.caught(scene, centre, weapon.blast)
-            )
-            total += (
-                faces
-                * sum(worth(each, 1, weapon.damage) * times for each, times in victims.items())
-                / len(centres)
-            )
-        elif (
-            outcome := attacks.outcome_of(result, None, weapon.aim, scene.stats(target).defence, 0)
-        ) == "hit":
-            total += faces * worth(target, weapon.burst, weapon.damage)
-        elif outcome == "graze":
-            total += faces * worth(target, 1, max(0, weapon.damage - rules.graze))
-    return round(total / 6, 9)
+    for result, chance in aiming.chances(rules, die):
+        centres = _landings(scene, fighter, target, result)
+        for centre in centres:
+            for victim in attacks.caught(scene, centre, weapon.blast):
+                body = scene.bodies[victim.place]
+                worth = _worth(rules, weapon, 1, weapon.damage, body.shields, body.protection)
+                total += chance * worth / len(centres)
+    return total
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _expected_of_shots(
+    rules: HouseRules, weapon: Weapon, die: str, defence: int, shields: int, protection: int
+) -> float:
+    total = 0.0
+    for result, chance in aiming.chances(rules, die):
+        outcome = attacks.outcome_of(result, None, weapon.aim, defence, 0)
+        if outcome in attacks.HITS:
+            shots, each = attacks.shots_that_hit(rules, weapon, outcome, weapon.damage)
+            total += chance * _worth(rules, weapon, shots, each, shields, protection)
+    return total
+
+
+def _worth(rules: HouseRules, weapon: Weapon, shots: int, each: int, shields: int, protection: int) -> int:
+    lasting = weapon.effects.damage_each_turn * weapon.effects.turns
+    return sum(damage.forecast(rules, weapon, shots, each, shields, protection)) + lasting
 
 
 def approach(scene: Scene, fighter: Fighter, target: Fighter, length: float) -> Point:
-    """Towards a fighter, and no nearer than arm's length. One that has only blasts stays out of their way."""
-    rules, protection = scene.rules, scene.bodies[target.place].protection
-    weapons = [each for each in prospects.ready_weapons(scene, fighter) if each.beats > protection]
-    keep_off = (rules.reach or min((each.range for each in weapons), default=0)) / 2
+    weapons, protection = prospects.ready_weapons(scene, fighter), scene.bodies[target.place].protection
+    keep_off = _distance_to_keep(scene.rules, scene.terrain.margin, weapons, protection)
+    return scene.terrain.towards(scene.at[fighter.place], scene.at[target.place], length, keep_off)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _distance_to_keep(rules: HouseRules, margin: float, ready: tuple[Weapon, ...], protection: int) -> float:
+    """Arm's length. A fighter that has only blasts stays out of their way."""
+    weapons = [each for each in ready if each.beats > protection]
     if weapons and all(each.blast is not None for each in weapons):
-        safe = max(rules.scatter.values()) + scene.terrain.margin
-        keep_off = min(min((each.blast or 0) + safe, each.range - scene.terrain.margin) for each in weapons)
-    return movement.towards(scene, fighter, scene.at[target.place], length, max(0, keep_off))
+        safe = max(rules.scatter.values()) + margin
+        return max(0, min(min((each.blast or 0) + safe, each.range - margin) for each in weapons))
+    return (rules.reach or min((each.range for each in weapons), default=0)) / 2
 
 
 def _close_in(scene: Scene, fighter: Fighter, quarry: list[Fighter]) -> Action | None:
     """Makes for the enemy that is the shortest walk away. With no way round a wall, it breaks the wall."""
-    here, terrain = scene.at[fighter.place], scene.terrain
-
-    def walk(enemy: Fighter) -> tuple[bool, float]:
-        route = terrain.route(here, scene.at[enemy.place])
-        return route is None, round(length_of(route or (here, scene.at[enemy.place])), 6)
-
-    for (walled_off, _length), _place, enemy in sorted(
-        (walk(each), each.place, each) for each in set(quarry)
-    ):
-        wall = terrain.wall_between(here, scene.at[enemy.place])
-        if wall and wall.armour and (walled_off or not fighter.speed):
+    at, terrain = scene.at, scene.terrain
+    here = at[fighter.place]
+    if terrain.walls:
+        quarry.sort(key=lambda enemy: (terrain.walking_distance(here, at[enemy.place]), enemy.place))
+    for enemy in quarry:
+        wall = terrain.wall_between(here, at[enemy.place])
+        if wall and wall.armour and not (fighter.speed and terrain.route(here, at[enemy.place])):
             for weapon in prospects.ready_weapons(scene, fighter):
                 breaks = damage.layers(weapon, weapon.damage, 0, wall.protection)[1] and weapon.blast is None
                 if breaks and aiming.has_shot(scene, fighter, weapon, wall):

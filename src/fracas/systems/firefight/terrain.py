@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import dist
@@ -9,7 +10,7 @@ from math import dist
 from fracas.systems.firefight.distances import Point
 
 SLACK = 1e-6  # lengths that differ by less are equal, whatever rounding did to them
-_MOST_REMEMBERED = 200_000
+REMEMBERED = 20_000  # answers kept in each cache: sampled fights ask the same things again and again
 
 Route = tuple[Point, ...]
 
@@ -89,7 +90,7 @@ class Terrain:
         if not self.walls:
             return None
         if (start, end) not in self._in_the_way:
-            if len(self._in_the_way) > _MOST_REMEMBERED:
+            if len(self._in_the_way) > 10 * REMEMBERED:
                 self._in_the_way, self._in_view, self._routes = {}, {}, {}
             met = [
                 (share, n)
@@ -99,6 +100,7 @@ class Terrain:
             self._in_the_way[start, end] = self.walls[min(met)[1]] if met else None
         return self._in_the_way[start, end]
 
+    @lru_cache(maxsize=REMEMBERED)  # noqa: B019 (bounded)
     def cover_between(self, attacker: Point, target: Point) -> Obstacle | None:
         """What covers the target. An attacker fires freely over the cover that it is right behind."""
         for cover in self.covers:
@@ -115,6 +117,19 @@ class Terrain:
         if (start, end) not in self._routes:
             self._routes[start, end] = self._search(start, end)
         return self._routes[start, end]
+
+    @lru_cache(maxsize=REMEMBERED)  # noqa: B019 (bounded)
+    def walking_distance(self, start: Point, end: Point) -> tuple[bool, float]:
+        """To sort by: whether walls leave no way, then how far it is."""
+        route = self.route(start, end)
+        return route is None, round(length_of(route or (start, end)), 6)
+
+    @lru_cache(maxsize=REMEMBERED)  # noqa: B019 (bounded)
+    def towards(self, start: Point, end: Point, length: float, keep_off: float) -> Point:
+        """Along the shortest way round the walls, or else straight up to them."""
+        if route := self.route(start, end):
+            return self.walk(route, length, keep_off)
+        return self.straight(start, end, min(length, dist(start, end) - keep_off))
 
     def _corners_in_view(self, point: Point) -> list[tuple[Point, float]]:
         if (seen := self._in_view.get(point)) is None:

@@ -18,7 +18,7 @@ def step(scene: Scene) -> None:
         tactic = tactics.action(scene, fighter)
         action = scene.table.choose(tactic, choices.choice_of_action, scene, fighter, tactic)
         actions.perform(scene, fighter, action)
-        if action.kind == "attack" and (end := victory(scene)):
+        if scene.casualty and (end := victory(scene)):
             scene.end = end
             return
     _move_on(scene)
@@ -81,9 +81,10 @@ def _move_on(scene: Scene) -> None:
             if _ahead_of(scene, scene.to_ask[0]):
                 return None
             scene.to_ask = scene.to_ask[1:]
-        for number, place in enumerate(scene.queue):
-            if scene.actions[place] >= scene.phase:
-                scene.queue = scene.queue[number:]
+        queue, left, phase = scene.queue, scene.actions, scene.phase
+        for place in queue:
+            if left[place] >= phase:
+                scene.queue = queue[queue.index(place) :]
                 return None
         if scene.phase == 1:
             return _close_turn(scene)

@@ -19,17 +19,17 @@ def allowance(rules: HouseRules, fighter: Fighter, body: Body) -> int:
 def suffer(scene: Scene, fighter: Fighter, damage: int) -> None:
     """Takes the damage of one shot, once shields and protection have had their share."""
     table, body = scene.table, scene.bodies[fighter.place]
-    life, down = max(0, body.life - damage), damage >= endurance(scene.rules, body)
+    life = body.life - damage if damage < body.life else 0
     if table.narrating and body.life:
         table.tell("wound", who=fighter.name, measure=fighter.measure, was=body.life, remaining=life)
-    if down:
+    if not life and damage >= endurance(scene.rules, body):
         table.tell(
             "destroyed" if fighter.is_structure else "dies",
             who=fighter.name,
             actions=scene.actions[fighter.place],
         )
         scene.change(fighter, life=0, down=True, fallen=False, moving=False, conditions=())
-        scene.actions[fighter.place] = 0
+        scene.actions[fighter.place], scene.casualty = 0, True
         if scene.rules.overflow:
             scene.change(fighter, structure=0)
         return
@@ -48,14 +48,15 @@ def reel(scene: Scene, fighter: Fighter) -> None:
     if body.life <= fighter.grave_at and not body.grave:
         scene.change(fighter, grave=True, fallen=True)
         scene.table.tell("falls", who=fighter.name)
+        scene.table.tally("gravely_wounded", fighter.name)
 
 
 def lose_actions(scene: Scene, fighter: Fighter, count: int, cause: str) -> None:
     if lost := min(count, scene.actions[fighter.place]):
         scene.actions[fighter.place] -= lost
-        scene.table.tell(
-            "loses_actions", who=fighter.name, cause=cause, lost=lost, actions=scene.actions[fighter.place]
-        )
+        if scene.table.narrating:
+            left = scene.actions[fighter.place]
+            scene.table.tell("loses_actions", who=fighter.name, cause=cause, lost=lost, actions=left)
 
 
 def _lose_structure(scene: Scene, ship: Fighter) -> None:
@@ -72,3 +73,6 @@ def _lose_structure(scene: Scene, ship: Fighter) -> None:
         ship, broken=body.broken | {piece.slot}, lost=body.lost | {piece.slot} if for_good else body.lost
     )
     table.tell("knocked_out", who=ship.name, item=piece.name, slot_lost=for_good)
+    table.tally("knocked_out", ship.name, piece.name)
+    if for_good:
+        table.tally("slots_lost", ship.name, piece.name)
