@@ -10,6 +10,7 @@ from rich.text import Text
 from fracas.cli.odds_view import SIDE_STYLES
 from fracas.cli.output import table
 from fracas.core.events import Json, Line
+from fracas.core.spelling import printable
 from fracas.core.system import Words
 from fracas.wording.standings import standings
 
@@ -31,6 +32,11 @@ def print_lines(console: Console, lines: Iterable[Line]) -> None:
             continue
         line = Text.assemble((text, _STYLES.get(tone, "")), (f"  [{rule}]" if rule else "", "dim"))
         console.print(Padding(line, (0, 0, 0, 0 if tone in ("section", "result") else 2), expand=False))
+
+
+def print_sketch(console: Console, words: Words, state: Json) -> None:
+    if rows := words.sketch(state, min(console.width, 80) - 2):
+        console.print(Padding(Text("\n".join(map(printable, rows))), (1, 0, 1, 2), expand=False))
 
 
 def print_standings(console: Console, words: Words, state: Json) -> None:

@@ -8,7 +8,7 @@ _SPELLINGS = {
     "redo": "r rétablir refaire rehacer",
     "set": "changer cambiar",
     "rule": "overrule imposer imponer",
-    "show": "status état estado",
+    "show": "status map état carte estado mapa",
     "odds": "chances probabilités probabilidades",
     "hint": "advise advice conseil consejo pista",
     "luck": "veine fortuna",

@@ -9,7 +9,7 @@ from fracas.analysis.advice import HINT_SAMPLES, Adviser
 from fracas.analysis.odds import one_job, reckon
 from fracas.cli import output, prompts
 from fracas.cli.advice import luck_of, no_choice, print_advice, print_luck, print_notes
-from fracas.cli.fight_view import print_lines, print_standings
+from fracas.cli.fight_view import print_lines, print_sketch, print_standings
 from fracas.cli.keyboard import Keyboard
 from fracas.cli.odds_view import print_winners
 from fracas.cli.orders import orders_help, read_order
@@ -72,7 +72,9 @@ class Session:
         self._adviser = Adviser()
         self._told: list[Event] = []
         self._round_shown: int | None = None
+        self._round_drawn: int | None = None
         self._rows_shown: object = None
+        self._refused = False
         self._explained: set[str | None] = set()
 
     def play(self, resumed: bool = False) -> None:
@@ -127,25 +129,19 @@ class Session:
             self._referee = Referee.from_record(self._saved.record)
         except InputError as error:
             self._console.print("\n".join(map(printable, str(error).split("\n"))), style="red")
+            self._refused = True
         return True
 
     def _ask(self, prompt: Prompt) -> str:
-        words, state = self._words, self._referee.state
-        situation, rows = words.situation(state), standings(words, state)
-        if situation:
-            self._console.print(Text("\n" + printable(situation), "bold cyan"))
-        # Within one action the standings are still on the screen, unless they have changed.
-        if prompt.round != self._round_shown or (situation and self._rows_shown != (situation, rows)):
-            self._round_shown, self._rows_shown = prompt.round, (situation, rows)
-            print_standings(self._console, words, state)
+        words, figures = self._words, self._referee.figures
+        # After a refusal the question is still on the screen, and must not push the reason off it.
+        if not self._refused:
+            self._set_the_scene(prompt)
+        self._refused = False
         commands = [word.split()[0] for word, _meaning in orders_help()[1:]]
-        commands += [f"{commands[2]} {name}." for name in state["combatants"]]
-        if figures := self._referee.figures:
-            commands += [f"{commands[3]} {words.term(name)} " for name in {each.name: 0 for each in figures}]
-            if self._my_dice or prompt.kind == "choice" or situation:
-                self._note(prompts.open_to_ruling(words, figures))
+        commands += [f"{commands[2]} {name}." for name in self._referee.state["combatants"]]
+        commands += [f"{commands[3]} {words.term(name)} " for name in {each.name: 0 for each in figures}]
         if prompt.kind == "choice":
-            prompts.print_choice(self._console, words, prompt)
             return self._keyboard.read("> ", [*prompts.labels(words, prompt), *commands])
         if not self._my_dice:
             return self._keyboard.read(_("Enter to roll") + " > ", commands)
@@ -153,6 +149,23 @@ class Session:
             self._explained.add(form)
             self._note(f"{how_to_type(prompt)} {_('Enter lets Fracas roll.')}")
         return self._keyboard.read(printable(question(words, prompt)) + " > ", commands)
+
+    def _set_the_scene(self, prompt: Prompt) -> None:
+        words, state = self._words, self._referee.state
+        situation, rows = words.situation(state), standings(words, state)
+        if prompt.round != self._round_drawn:
+            self._round_drawn = prompt.round
+            print_sketch(self._console, words, state)
+        # Within one action all this is still on the screen, unless it has changed.
+        if prompt.round != self._round_shown or (situation and self._rows_shown != (situation, rows)):
+            self._round_shown, self._rows_shown = prompt.round, (situation, rows)
+            if situation:
+                self._console.print(Text("\n" + printable(situation), "bold cyan"))
+            print_standings(self._console, words, state)
+        if (figures := self._referee.figures) and (self._my_dice or prompt.kind == "choice" or situation):
+            self._note(prompts.open_to_ruling(words, figures))
+        if prompt.kind == "choice":
+            prompts.print_choice(self._console, words, prompt)
 
     def _answer(self, prompt: Prompt | None, typed: str) -> None:
         if typed and prompt and prompt.options:
@@ -200,9 +213,10 @@ class Session:
                 self._round_shown = None
                 self._answer_unasked(follows=True)
             case "rule":
-                referee.overrule(*prompts.read_ruling(self._words, referee.figures, rest))
+                referee.overrule(*prompts.read_ruling(self._words, referee.recent_figures(), rest))
                 self._answer_unasked(follows=True)
             case "show":
+                print_sketch(self._console, self._words, referee.state)
                 print_standings(self._console, self._words, referee.state)
             case "odds":
                 with one_job(), output.progress_bar() as progress:
@@ -216,7 +230,7 @@ class Session:
             case "auto":
                 referee.run(lambda prompt: True)
             case _:
-                self._console.print(output.table(["", ""], orders_help()))
+                self._console.print(output.table(["", ""], orders_help() + self._words.examples()))
                 if (prompt := referee.pending) and prompt.kind == "roll":
                     self._note(how_to_type(prompt))
 

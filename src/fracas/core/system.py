@@ -135,6 +135,14 @@ class Words(ABC):
         """The chances of `Game.report` by heading, then by label."""
         return {}
 
+    def sketch(self, state: Json, width: int) -> list[str]:
+        """The battlefield as rows of characters, for a game that has a map."""
+        return []
+
+    def examples(self) -> list[tuple[str, str]]:
+        """What else a player can type in this game, each with what it does."""
+        return []
+
     def situation(self, state: Json) -> str:
         """Where the round stands, for a game whose players must see that at every prompt."""
         return ""

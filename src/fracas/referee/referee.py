@@ -26,6 +26,8 @@ from fracas.referee.playback import Playback
 from fracas.referee.record import FORMAT, checked
 from fracas.referee.table import Figure, Mismatch
 
+_LOOK_BACK = 30  # answers, for a figure to overrule
+
 
 class Referee:
     def __init__(self, scenario: Scenario, seed: int | None = None, rounds: int | None = None) -> None:
@@ -134,7 +136,44 @@ class Referee:
         edits = [{"path": list(each.path), "value": each.value, "adds": each.adds} for each in changes]
         self._add(Entry("change", edits))
 
+    def recent_figures(self) -> list[Figure]:
+        """Those open just now, then those that went by while Fracas answered for itself."""
+        latest: dict[tuple[str, str], Figure] = {}
+        for _position, figures in self._looking_back():
+            latest |= {(each.name, each.who): each for each in figures if (each.name, each.who) not in latest}
+        return list(latest.values())
+
+    def _looking_back(self) -> list[tuple[int, tuple[Figure, ...]]]:
+        """The figures open at each position since the player's last answer, the latest first."""
+        whole, found = [*self.journal], [(len(self.journal), self.figures)]
+        while self.can_undo and self.journal[-1].follows and len(found) <= _LOOK_BACK:
+            self.journal.pop()
+            self._replay(len(self.journal))
+            found.append((len(self.journal), self.figures))
+        self._restore(whole)
+        return found
+
+    def _restore(self, whole: list[Entry]) -> None:
+        if (position := len(self.journal)) < len(whole):
+            self.journal += whole[position:]
+            self._replay(position)
+
     def overrule(self, name: str, value: object, who: str | None = None) -> None:
+        """If the figure has gone by, what Fracas answered for itself since then is taken back."""
+        self._prompt()
+        whole = [*self.journal]
+        for position, figures in self._looking_back():
+            if any(find(name, [each.name]) and (not who or find(who, [each.who])) for each in figures):
+                del self.journal[position:]
+                self._replay(position)
+                break
+        try:
+            self._overrule(name, value, who)
+        except InputError:
+            self._restore(whole)
+            raise
+
+    def _overrule(self, name: str, value: object, who: str | None) -> None:
         asked = self._prompt().who
         names = sorted({figure.name for figure in self.figures})
         if not names:

@@ -46,6 +46,18 @@ def test_overruling_the_last_roll_of_a_turn_from_the_next():
     assert of(reopened(fight), "A", "remaining", "actions") == (6, 1)
 
 
+def test_a_ruling_reaches_back_past_what_fracas_answered_for_itself(cli):
+    def life_after(*rulings):
+        typed = "\n".join(["attack first with rifle", "6", *rulings, "quit\n"])
+        flags = ["--side", "Ranger", "--my-dice", "--json", "--set", "First pirate.life=9"]
+        return cli("play", "ambush", *flags, typed=typed).json["combatants"]["First pirate"]["remaining"]
+
+    # The tactics have since chosen, twice, not to spend protection.
+    assert life_after() == life_after("rule damage 99999") == life_after("rule die easy") == 5
+    assert life_after("rule damage 2") == 7
+    assert life_after("rule result failure") == 9
+
+
 def test_a_ruling_with_no_name_is_on_the_roll_in_hand():
     fight = play(duel(), "attack X", "yes", 3)
     fight.overrule("result", "success")

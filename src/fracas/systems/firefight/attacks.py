@@ -8,7 +8,7 @@ from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.spelling import shown
 from fracas.core.table import Choice, Option
-from fracas.systems.firefight import aiming, damage, movement, wounds
+from fracas.systems.firefight import aiming, damage, footwork, movement, wounds
 from fracas.systems.firefight.distances import Point
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.profiles import Fighter, HouseRules, Weapon
@@ -127,6 +127,9 @@ def _dodges(scene: Scene, attacker: Fighter, weapon: Weapon, target: Fighter) ->
 
 def _choice_to_dodge(scene: Scene, attacker: Fighter, target: Fighter) -> Choice[Dodge | None]:
     options: list[Option[Dodge | None]] = [Option("yes", _ON_THE_SPOT), Option("no", None)]
+    for way, mark, to in footwork.shelters(scene, target, attacker):
+        step = {"action": "step", "way": way, "target": mark.name, "to": to}
+        options.append(Option(movement.point_id(to), Dodge(to), step))
     data = {"attacker": attacker.name, "actions": scene.actions[target.place], "step": scene.rules.step}
     return Choice("dodge", target.side, target.name, options, data, partial(_read_dodge, scene, target))
 

@@ -2,18 +2,29 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
+from math import dist
 
 from fracas.core.events import Json
 from fracas.core.table import Choice, Option
-from fracas.systems.firefight import aiming, attacks, movement, prospects, tactics
+from fracas.systems.firefight import aiming, attacks, footwork, movement, tactics
 from fracas.systems.firefight.actions import HOLD, PASS, STAND, TAKE_COVER, WAIT, Action, check, is_legal
+from fracas.systems.firefight.distances import Point
 from fracas.systems.firefight.orders import Order, heading, read_order
-from fracas.systems.firefight.profiles import Fighter, Weapon
-from fracas.systems.firefight.state import Scene
+from fracas.systems.firefight.profiles import Device, Fighter, Weapon
+from fracas.systems.firefight.state import Mark, Scene
+from fracas.systems.firefight.terrain import along
 
 
 def choice_of_action(scene: Scene, fighter: Fighter, tactic: Action) -> Choice[Action]:
-    orders = [order for order in _sensible(scene, fighter) if is_legal(scene, fighter, order.action)]
+    orders, walks = [], {(tactic.kind, tactic.to)}
+    for order in _sensible(scene, fighter):
+        walk = order.action.kind, order.action.to
+        # Of the ways to name one walk, the first will do.
+        is_new = order.action == tactic or not order.action.to or walk not in walks
+        if is_new and is_legal(scene, fighter, order.action):
+            orders.append(order)
+            walks.add(walk)
     if all(order.action != tactic for order in orders):
         orders.insert(0, Order(tactic, "towards" if tactic.to else ""))
     data = {"actions": scene.actions[fighter.place], "speed": fighter.speed, "step": scene.rules.step}
@@ -37,39 +48,65 @@ def _typed(scene: Scene, fighter: Fighter, text: str) -> Option[Action]:
 def _sensible(scene: Scene, fighter: Fighter) -> Iterator[Order]:
     """Others, such as a shot at a friend or a move to any point, can be typed."""
     enemies = tactics.by_distance(scene, fighter, scene.living(1 - fighter.side))
+    weapons, here = scene.stats(fighter).weapons, scene.at[fighter.place]
+    uses = [
+        (device, target)
+        for device in fighter.usable
+        for target in scene.everyone()
+        if scene.bodies[fighter.place].can_use(device) and _has_an_effect(scene, device, target)
+    ]
     yield Order(STAND)
-    for weapon in scene.stats(fighter).weapons:
-        yield from (Order(Action("attack", enemy, weapon)) for enemy in enemies)
-    for device in fighter.usable:
-        yield from (Order(Action("use", target, device)) for target in scene.everyone())
-    for weapon in scene.stats(fighter).weapons:
+    for weapon in weapons:
+        marks: list[Mark] = [*enemies, *_between_enemies(scene, weapon, enemies)]
+        yield from (Order(Action("attack", mark, weapon)) for mark in marks)
+    yield from (Order(Action("use", target, device)) for device, target in uses)
+    for weapon in weapons:
         yield from (Order(Action("attack", each, weapon)) for each in scene.terrain.obstacles if each.armour)
-    for enemy in enemies:
-        step = heading(scene, fighter, "step", "towards", enemy)
-        if _betters_a_shot(scene, fighter, step.action, enemy):
-            yield step
+    if not scene.bodies[fighter.place].fallen:
+        for enemy in enemies:
+            step = heading(scene, fighter, "step", "towards", enemy)
+            if footwork.betters_a_shot(scene, fighter, step.action.to or here, enemy):
+                yield step
+    for way, mark, to in footwork.shelters(scene, fighter, enemies[0]):
+        yield Order(Action("step", mark, None, to), way)
     yield from (heading(scene, fighter, "move", "towards", enemy) for enemy in enemies)
     yield heading(scene, fighter, "move", "away from", enemies[0])
+    for device, friend in uses:
+        if (
+            device.target == "ally"
+            and friend.side == fighter.side
+            and not aiming.has_shot(scene, fighter, device, friend)
+        ):
+            yield heading(scene, fighter, "move", "towards", friend)
     for obstacle in scene.terrain.covers + scene.terrain.walls:
-        if obstacle.distance(scene.at[fighter.place]) <= fighter.speed:
+        if obstacle.distance(here) <= 2 * fighter.speed:
             yield heading(scene, fighter, "move", "behind", obstacle)
     yield from map(Order, (TAKE_COVER, PASS) if scene.stepped else (TAKE_COVER, HOLD, WAIT))
 
 
-def _betters_a_shot(scene: Scene, fighter: Fighter, step: Action, enemy: Fighter) -> bool:
-    after = Scene(scene.setup, scene.state())
-    after.put(fighter, step.to or scene.at[fighter.place])
-
-    def rank(where: Scene, weapon: Weapon) -> int:
-        if not aiming.has_shot(where, fighter, weapon, enemy):
-            return len(aiming.DICE)
-        return aiming.DICE.index(
-            aiming.die_for(scene.rules, aiming.circumstances(where, fighter, weapon, enemy))
-        )
-
-    return not scene.bodies[fighter.place].fallen and any(
-        rank(after, weapon) < rank(scene, weapon) for weapon in prospects.ready_weapons(scene, fighter)
+def _has_an_effect(scene: Scene, device: Device, target: Fighter) -> bool:
+    body, effects = scene.bodies[target.place], device.effects
+    return bool(
+        effects.lasting()
+        or (effects.stun and scene.actions[target.place])
+        or (effects.repair and (body.life < target.full or body.broken != body.lost))
+        or (effects.shield_recharge and body.shields < target.sheet.shields)
     )
+
+
+def _between_enemies(scene: Scene, weapon: Weapon, enemies: list[Fighter]) -> Iterator[Point]:
+    """The midpoints from which a blast catches a group that no throw at one of them would."""
+    if (radius := weapon.blast) is None:
+        return
+    spots = [scene.at[enemy.place] for enemy in enemies]
+    groups = [{*attacks.caught(scene, spot, radius)} & {*enemies} for spot in spots]
+    for first, second in combinations(spots, 2):
+        if radius < dist(first, second) <= 2 * radius:
+            middle = scene.terrain.on_grid(along(first, second, dist(first, second) / 2))
+            group = {*attacks.caught(scene, middle, radius)} & {*enemies}
+            if not any(group <= each for each in groups):
+                groups.append(group)
+                yield middle
 
 
 def _option(scene: Scene, fighter: Fighter, order: Order) -> Option[Action]:
@@ -80,6 +117,8 @@ def _option(scene: Scene, fighter: Fighter, order: Order) -> Option[Action]:
     if isinstance(item, Weapon) and mark:
         name = f"throw {item.name} at {target}" if item.thrown else f"attack {target} with {item.name}"
         data |= attacks.describe(scene, fighter, item, mark)
+        if item.blast is not None:
+            data["catches"] = [each.name for each in attacks.caught(scene, data["at"], item.blast)]
     elif item:
         name = f"use {item.name} on {target}"
         data |= {"item": item.name, "target": target}

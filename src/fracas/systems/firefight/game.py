@@ -6,7 +6,7 @@ from math import prod
 from fracas.core.events import Json
 from fracas.core.language import listed
 from fracas.core.spelling import find
-from fracas.core.system import Combatant, Ending, Game
+from fracas.core.system import Combatant, Ending, Game, Tallies
 from fracas.core.table import Table
 from fracas.systems.firefight import sheets, turns, wounds
 from fracas.systems.firefight.phrasebook import _
@@ -87,6 +87,26 @@ class Firefight(Game[State]):
         scene.stepped = state.stepped and scene.actions[scene.queue[0]] >= scene.phase
         scene.end = turns.victory(scene)
         return scene.state()
+
+    def report(self, whole: Tallies, first_round: Tallies) -> Json:
+        """Chances, since each happens at most once; but `knocked_out` is a mean count."""
+
+        def of(kind: str, names: Iterable[str], *owner: str) -> dict[str, float]:
+            return {name: whole[kind, *owner, name] for name in names if whole.get((kind, *owner, name))}
+
+        def by_ship(kind: str) -> Json:
+            lists = {
+                each.name: of(kind, (piece.name for piece in each.pieces), each.name) for each in fighters
+            }
+            return {name: pieces for name, pieces in lists.items() if pieces}
+
+        fighters = self.setup.fighters
+        return {
+            "gravely_wounded": of("gravely_wounded", (each.name for each in fighters)),
+            "knocked_out": by_ship("knocked_out"),
+            "slots_lost": by_ship("slots_lost"),
+            "obstacles_destroyed": of("obstacles_destroyed", (each.name for each in self.setup.obstacles)),
+        }
 
     def exact_budget(self, state: State, rounds: int | None) -> int:
         """The states are at least the ways to be hurt, times the points of a turn."""

@@ -1,6 +1,6 @@
 """F7. Who can still hurt whom."""
 
-from fracas.systems.firefight import aiming
+from fracas.systems.firefight import aiming, damage
 from fracas.systems.firefight.profiles import Fighter, Item, Weapon
 from fracas.systems.firefight.state import Scene
 
@@ -59,25 +59,61 @@ def shields_hold(scene: Scene, target: Fighter) -> bool:
                 else max(0, body.protection - weapon.effects.piercing - piercing)
             )
             spare = min(spare, soak)
-        actions = max(attacker.initiative, scene.bodies[attacker.place].granted or 0)
-        most += actions * max((weapon.damage * weapon.burst for weapon in weapons), default=0)
+        heaviest = max((weapon.damage * weapon.burst for weapon in weapons), default=0)
+        most += _most_actions(scene, attacker) * heaviest
     return most <= supply + spare
+
+
+def repairs_hold(scene: Scene, target: Fighter) -> bool:
+    """Whether it mends, each turn, all that its enemies together could do to it."""
+    body, mended = scene.bodies[target.place], scene.stats(target).repair
+    # While it has structure to lose, a hit may knock out what does the mending.
+    if not mended or body.structure:
+        return False
+    protection = 0 if target.tactics.spend_protection == "always" else body.protection
+    most = 0
+    for attacker in scene.living(1 - target.side):
+        weapons, piercing, _bypass = _at_best(scene, attacker)
+        if any(weapon.effects.damage_each_turn for weapon in weapons):
+            return False
+        left = max(0, protection - piercing)
+        harms = (damage.forecast(scene.rules, each, each.burst, each.damage, 0, left)[1] for each in weapons)
+        most += _most_actions(scene, attacker) * max(harms, default=0)
+    return most <= mended and most < body.life
+
+
+def _most_actions(scene: Scene, fighter: Fighter) -> int:
+    return max(fighter.initiative, scene.bodies[fighter.place].granted or 0)
+
+
+def worth_stripping(scene: Scene, fighter: Fighter, target: Fighter) -> bool:
+    """Whether a friend could hurt it, once its shields were down."""
+    body = scene.bodies[target.place]
+    return bool(body.shields) and any(
+        weapon.beats > body.protection and not weapon.effects.bypass_shields
+        for friend in scene.living(fighter.side)
+        for weapon in ready_weapons(scene, friend)
+    )
 
 
 def no_shot_gets_through(scene: Scene) -> str | None:
     """Why nobody can be hurt any more, wherever they go and whatever the dice; None if somebody can."""
-    armed = shielded = False
+    reason = "no_weapons"
     for attacker in scene.everyone():
         if any(each.effects.damage_each_turn for each in scene.bodies[attacker.place].conditions) or any(
             each.effects.damage_each_turn and _may_yet_use(scene, attacker, each) for each in attacker.usable
         ):
             return None
         weapons, piercing, _bypass = _at_best(scene, attacker)
-        armed = armed or bool(weapons)
+        if weapons and reason == "no_weapons":
+            reason = "protection_holds"
         beats = max((weapon.beats and weapon.beats + piercing for weapon in weapons), default=0)
         for target in scene.living(1 - attacker.side):
             if beats > scene.bodies[target.place].protection:
-                if not shields_hold(scene, target):
+                if shields_hold(scene, target):
+                    reason = "shields_hold"
+                elif repairs_hold(scene, target):
+                    reason = "repairs_hold"
+                else:
                     return None
-                shielded = True
-    return "shields_hold" if shielded else "protection_holds" if armed else "no_weapons"
+    return reason

@@ -1,6 +1,7 @@
 """Between a state and its written forms: a scenario in mid-fight, and the view that programs are promised."""
 
 from fracas.core.events import Json
+from fracas.systems.firefight import wounds
 from fracas.systems.firefight.profiles import (
     NO_EFFECTS,
     Condition,
@@ -106,15 +107,20 @@ def view_of_fight(scene: Scene) -> Json:
     )
     return {
         "phase": scene.phase or None,
+        "phases": max([scene.phase, *(each.initiative for each in scene.everyone())]),
         "acting": to_go[0] if to_go and not scene.to_ask else None,
         "to_act": to_go,
         "unit": scene.rules.unit,
+        "step": scene.rules.step,
+        "reach": scene.rules.reach,
         "obstacles": {
             each.name: {
                 "kind": each.kind,
                 "at": list(each.centre),
                 "size": [each.high[0] - each.low[0], each.high[1] - each.low[1]],
                 "armour": left,
+                "full_armour": each.armour,
+                "protection": each.protection,
                 "destroyed": left == 0,
             }
             for each, left in zip(scene.setup.obstacles, scene.obstacles, strict=True)
@@ -129,6 +135,10 @@ def view_of_fighter(scene: Scene, fighter: Fighter) -> Json:
         "at": list(scene.at[fighter.place]),
         "initiative": fighter.initiative,
         "actions": scene.actions[fighter.place] if scene.phase else 0,
+        "full_actions": 0 if body.down else wounds.allowance(scene.rules, fighter, body),
+        "order": scene.setup.orders[scene.leading].index(fighter.place) + 1 if scene.phase else None,
+        "waiting": fighter.place in scene.waited and fighter.place in scene.queue[1:],
+        "quick": sheet.quick and fighter.place not in scene.went_first,
         "defence": stats.defence,
         "dodge": stats.dodge,
         "speed": fighter.speed,
@@ -136,6 +146,7 @@ def view_of_fighter(scene: Scene, fighter: Fighter) -> Json:
         "shields": body.shields,
         "full_shields": sheet.shields,
         "protection": body.protection,
+        "full_protection": sheet.protection,
         "structure": body.structure,
         "full_structure": sheet.structure,
         "gravely_wounded": body.grave and not body.down,
@@ -162,5 +173,7 @@ def _view_of_item(body: Body, item: Item) -> Json:
         "slot_lost": item.slot in body.lost,
         "effects": _given(item.effects),
     }
-    keys = ("aim", "damage", "burst", "melee", "blast", "thrown") if isinstance(item, Weapon) else ()
-    return view | {key: getattr(item, key) for key in keys}
+    if not isinstance(item, Weapon):
+        return view | {key: getattr(item, key) for key in ("target", "takes_action")}
+    view["point_blank"] = None if item.melee else item.range / 2
+    return view | {key: getattr(item, key) for key in ("aim", "damage", "burst", "melee", "blast", "thrown")}

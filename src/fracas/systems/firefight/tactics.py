@@ -50,6 +50,27 @@ def offensive(scene: Scene, fighter: Fighter) -> Action | None:
             return Action("attack", enemy, best)
         if can_be_hurt:
             quarry.append(enemy)
+    return _close_in(scene, fighter, quarry) or _stripping(scene, fighter)
+
+
+def _stripping(scene: Scene, fighter: Fighter) -> Action | None:
+    """A weapon too weak to wound can still wear shields down for a friend's."""
+    weapons = [
+        each
+        for each in prospects.ready_weapons(scene, fighter)
+        if each.damage and each.blast is None and not each.effects.bypass_shields
+    ]
+    quarry = [
+        enemy
+        for _distance, enemy in scene.enemies_in_order(fighter)
+        if weapons
+        and not scene.bodies[enemy.place].down
+        and prospects.worth_stripping(scene, fighter, enemy)
+        and not prospects.shields_hold(scene, enemy)
+    ]
+    for enemy in quarry:
+        if shots := [each for each in weapons if aiming.has_shot(scene, fighter, each, enemy)]:
+            return Action("attack", enemy, _best_weapon(scene, fighter, shots, enemy))
     return _close_in(scene, fighter, quarry)
 
 

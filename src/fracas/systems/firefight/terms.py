@@ -16,6 +16,7 @@ def term(word: str) -> str:
         "both_lost": _("nobody is left on either side"),
         "protection_holds": _("no weapon that is left gets through its targets' protection"),
         "shields_hold": _("shields recharge as fast as any weapon can wear them down"),
+        "repairs_hold": _("repairs undo all the damage that a turn can do"),
         "no_weapons": _("nobody has a weapon left to use"),
         "no_shot": _("nobody has a safe shot, or a way to get one"),
         "die": _("die"),

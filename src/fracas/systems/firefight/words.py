@@ -1,12 +1,13 @@
 """A firefight's prompts and standings as text."""
 
 from fracas.core.events import Event, Json, Line
-from fracas.core.language import short_number
+from fracas.core.language import listed, short_number
 from fracas.core.prompt import Prompt
 from fracas.core.system import Words
 from fracas.systems.firefight import terms
 from fracas.systems.firefight.narration import line_for
 from fracas.systems.firefight.phrasebook import _
+from fracas.systems.firefight.sketch import sketch
 
 
 class FirefightWords(Words):
@@ -50,12 +51,10 @@ class FirefightWords(Words):
         if prompt.purpose == "spend_protection":
             return _("spend {spent}", **data) if data["spent"] else _("keep it")
         if "to" in data:
-            return _walk(data)
+            return _("dodge, and {step}", step=_walk(data)) if prompt.purpose == "dodge" else _walk(data)
         match data["action"]:
-            case "attack" if data["manner"] == "throw":
-                return _("throw {weapon} at {target} ({distance}, {die} die)", **terms.aimed(data))
             case "attack":
-                return _("attack {target} with {weapon} ({distance}, {die} die)", **terms.aimed(data))
+                return _attack(data)
             case "use":
                 return (
                     _("use {item}", **data)
@@ -94,6 +93,38 @@ class FirefightWords(Words):
     def rounds(self) -> str:
         return _("Turns")
 
+    def sketch(self, state: Json, width: int) -> list[str]:
+        return sketch(state, width)
+
+    def examples(self) -> list[tuple[str, str]]:
+        return [
+            (_("attack NAME with WEAPON"), _("any part of a name will do")),
+            (_("throw WEAPON at NAME"), _("or at X,Y")),
+            (_("move X,Y"), _("or towards, away from or behind a name")),
+            (_("step X,Y"), _("likewise; it is free, and an action must follow")),
+            (_("use ITEM on NAME"), _("equipment or a special action")),
+            (_("stand, take cover, pass"), _("each costs an action")),
+            (_("hold, wait"), _("keep the action for a later phase; let others go first in this one")),
+            (_("rule die hard"), _("name the die: easy, normal or hard")),
+            (_("rule result mixed"), _("state the result: failure, mixed or success")),
+            (_("rule damage 5"), _("change the damage of each shot")),
+            (_("set NAME.exploit_phase=3"), _("declare an exploit phase for this turn")),
+            (_('set SIDE.fighter+={{name="N", like="NAME", at=[X,Y]}}'), _("add a fighter")),
+        ]
+
+    def charts(self, report: Json) -> dict[str, dict[str, float]]:
+        slots = {
+            _("{item} of {who}", item=item, who=who): chance
+            for who, items in report["slots_lost"].items()
+            for item, chance in items.items()
+        }
+        charts = {
+            _("Falls gravely wounded"): report["gravely_wounded"],
+            _("Lost with its slot"): slots,
+            _("Obstacle destroyed"): report["obstacles_destroyed"],
+        }
+        return {heading: chances for heading, chances in charts.items() if chances}
+
     def situation(self, state: Json) -> str:
         if state["phase"] is None:
             return self.round(state["round"])
@@ -106,14 +137,27 @@ class FirefightWords(Words):
             return f"{combatant[key]}/{full}" if (full := combatant.get(f"full_{key}")) else ""
 
         is_up = combatant["fate"] == "standing" and "at" in combatant
+        actions = combatant.get("actions")
+        if "full_actions" in combatant and not combatant["order"]:
+            actions = f"{actions} → {combatant['full_actions']}"  # between turns
         return {
-            _("Actions"): str(combatant["actions"]) if is_up else "",
+            _("Actions"): str(actions) if is_up else "",
             _("Shields"): gauge("shields"),
             _("Prot."): str(combatant.get("protection") or ""),
             _("Structure"): gauge("structure"),
             _("At"): terms.point(combatant["at"]) if is_up else "",
             _("Notes"): ", ".join(_notes(combatant)) if is_up else "",
         }
+
+
+def _attack(data: Json) -> str:
+    values = terms.aimed(data)
+    if data["manner"] == "throw":
+        label = _("throw {weapon} at {target} ({distance}, {die} die)", **values)
+    else:
+        label = _("attack {target} with {weapon} ({distance}, {die} die)", **values)
+    others = [name for name in data.get("catches", ()) if name != data["target"]]
+    return _("{attack}, catching {names}", attack=label, names=listed(others)) if others else label
 
 
 def _walk(data: Json) -> str:
