@@ -73,6 +73,7 @@ class Session:
         self._told: list[Event] = []
         self._round_shown: int | None = None
         self._round_drawn: int | None = None
+        self._situation_shown = ""
         self._rows_shown: object = None
         self._refused = False
         self._explained: set[str | None] = set()
@@ -156,9 +157,12 @@ class Session:
         if prompt.round != self._round_drawn:
             self._round_drawn = prompt.round
             print_sketch(self._console, words, state)
-        # Within one action all this is still on the screen, unless it has changed.
-        if prompt.round != self._round_shown or (situation and self._rows_shown != (situation, rows)):
-            self._round_shown, self._rows_shown = prompt.round, (situation, rows)
+        # Within one action the standings are still on the screen, and the log tells what changes.
+        moved_on = situation != self._situation_shown or (
+            rows != self._rows_shown and not self._referee.in_mid_action
+        )
+        if prompt.round != self._round_shown or (situation and moved_on):
+            self._round_shown, self._situation_shown, self._rows_shown = prompt.round, situation, rows
             if situation:
                 self._console.print(Text("\n" + printable(situation), "bold cyan"))
             print_standings(self._console, words, state)

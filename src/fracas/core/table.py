@@ -98,6 +98,10 @@ class Table(ABC):
         """Reports an event. One with `who` and `remaining` also shows a loss before its step is over."""
         return
 
+    def expose(self, state_so_far: Callable[[], Hashable]) -> None:
+        """Lets a listener show how things stand, if the step stops to wait for an answer."""
+        return
+
     def tally(self, *key: Hashable) -> None:
         """Counts something for the odds, without keeping it in the state."""
         return

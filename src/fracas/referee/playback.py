@@ -133,8 +133,9 @@ class Playback:
     def view(self) -> Json:
         if not self.halt:
             return self.frame.view()
-        view = self.halt.frame.view()
-        view["round"] += self.halt.frame.between_rounds
+        frame, so_far = self.halt.frame, self.halt.table.state_so_far
+        view = (replace(frame, state=so_far()) if so_far else frame).view()
+        view["round"] += frame.between_rounds
         for _kind, data in self.halt.table.events:
             if "remaining" in data and data.get("who") in view["combatants"]:
                 view["combatants"][data["who"]]["remaining"] = data["remaining"]

@@ -79,6 +79,10 @@ class Referee:
         return self._playback.figures()
 
     @property
+    def in_mid_action(self) -> bool:
+        return bool(self._playback.halt and self._playback.halt.table.answered)
+
+    @property
     def sides(self) -> tuple[str, str]:
         return self._playback.frame.game.sides
 

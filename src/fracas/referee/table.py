@@ -1,6 +1,6 @@
 """The referee's table: answers one step from the journal, and stops at the first question that it lacks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from fracas.core.errors import InputError
@@ -50,6 +50,7 @@ class RefereeTable(Table):
         self.given: list[Any] = []  # all that the rules were handed, so that odds can finish this step
         self.figures: list[Figure] = []  # those since the last answer
         self.answered = False
+        self.state_so_far: Callable[[], Hashable] | None = None
 
     def roll(self, dice: int, purpose: str, who: str, sides: int = 6) -> int:
         rolled = self._roll(Prompt("roll", purpose, who, dice=dice, sides=sides, shorthand="total"))
@@ -101,6 +102,9 @@ class RefereeTable(Table):
         if self._faces:
             data["dice"], self._faces = self._faces, []
         self.events.append(Event(kind, plain(data)))
+
+    def expose(self, state_so_far: Callable[[], Hashable]) -> None:
+        self.state_so_far = state_so_far
 
     def pass_rulings(self) -> None:
         """Moves past the rulings that this step has taken in."""

@@ -92,6 +92,12 @@ def test_rulings_on_actions_life_and_the_exploit_phase():
     assert of(fight, "Y", "actions") == 3
 
 
+def test_actions_set_in_mid_attack_are_those_left_after_it():
+    fight = aiming()
+    fight.set("A.actions=5")
+    assert of(reopened(play(fight, 1)), "A", "actions") == 5
+
+
 def test_a_game_master_runs_one_side_at_the_command_line(cli):
     typed = "attack first with rifle\nrule dé facile\nrule result success\n1\nmove 50,50\nquit\n"
     out = cli("play", "ambush", "--side", "Ranger", "--my-dice", "--lang", "fr", typed=typed).out

@@ -64,6 +64,20 @@ def test_the_state_holds_the_phase_track_and_the_ranges():
     assert [of(fight, "X", "weapons")[0][key] for key in ("range", "point_blank")] == [40, 20]
 
 
+def test_the_state_is_up_to_date_in_the_middle_of_an_attack():
+    fight = play(
+        duel(gun(burst=2), ship(9, 4, shields=2, equipment=[{"name": "Radio"}])), "attack X", "yes", 6, 1
+    )
+    assert (fight.pending.purpose, fight.state["acting"], of(fight, "A", "actions")) == ("equipment", "A", 1)
+    assert of(fight, "X", "actions", "shields", "remaining", "structure") == (0, 0, 8, 3)
+
+
+def test_nobody_acts_until_the_quick_have_chosen():
+    fight = play(duel(x={"initiative": 2, "quick": True}, ties="first side"))
+    assert (fight.pending.purpose, fight.state["acting"]) == ("quick", None)
+    assert play(fight, "yes").state["to_act"] == ["X", "A"]
+
+
 def test_the_map_is_to_scale():
     state = play(duel(x={"at": [20, 8]}, obstacles=[wall([10, 2], [2, 4])])).state
     assert sketch(state, 23) == [

@@ -47,7 +47,12 @@ def attack(scene: Scene, attacker: Fighter, weapon: Weapon, mark: Mark) -> None:
     table, rules, who = scene.table, scene.rules, attacker.name
     die = aiming.die_for(rules, aiming.circumstances(scene, attacker, weapon, mark))
     if table.narrating:
-        table.tell("attack", who=who, **describe(scene, attacker, weapon, mark))
+        table.tell(
+            "attack",
+            who=who,
+            actions=scene.actions[attacker.place],
+            **describe(scene, attacker, weapon, mark),
+        )
     dodged = False
     if isinstance(mark, Fighter):
         _alert(scene, mark.side)

@@ -36,6 +36,8 @@ class Firefight(Game[State]):
     def step(self, table: Table, state: State) -> State:
         scene = Scene(self.setup, state)
         scene.table = table
+        if table.narrating:
+            table.expose(scene.state)
         turns.step(scene)
         return scene.state()
 

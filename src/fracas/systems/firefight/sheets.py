@@ -100,11 +100,11 @@ def snapshot(scenario: FirefightScenario, scene: Scene) -> Json:
 
 def view_of_fight(scene: Scene) -> Json:
     fighters = scene.setup.fighters
-    to_go = (
-        []
-        if scene.end
-        else [fighters[each].name for each in scene.queue if scene.actions[each] >= scene.phase]
-    )
+    # In the middle of its action, the first may have no action left.
+    able = [each for each in scene.queue if scene.actions[each] >= scene.phase or each == scene.queue[0]]
+    if scene.to_ask:
+        able = [each for each in able if scene.actions[each] >= scene.phase]
+    to_go = [] if scene.end else [fighters[each].name for each in able]
     return {
         "phase": scene.phase or None,
         "phases": max([scene.phase, *(each.initiative for each in scene.everyone())]),

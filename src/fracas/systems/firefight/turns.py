@@ -64,14 +64,15 @@ def _ahead_of(scene: Scene, place: int) -> list[int]:
 def _ask_quick(scene: Scene) -> None:
     """The `quick` ability goes first in one phase a turn: by default, the first in which an enemy would."""
     fighters, place = scene.setup.fighters, scene.to_ask[0]
-    fighter, ahead, scene.to_ask = fighters[place], _ahead_of(scene, place), scene.to_ask[1:]
+    fighter, ahead = fighters[place], _ahead_of(scene, place)
     matters = any(fighters[each].side != fighter.side for each in ahead)
-    if not ahead:
-        return
-    if scene.table.choose(matters, yes_or_no, "quick", fighter.side, fighter.name, phase=scene.phase):
+    if ahead and scene.table.choose(
+        matters, yes_or_no, "quick", fighter.side, fighter.name, phase=scene.phase
+    ):
         scene.queue = (place, *(each for each in scene.queue if each != place))
         scene.went_first |= {place}
         scene.table.tell("quick", who=fighter.name)
+    scene.to_ask = scene.to_ask[1:]
 
 
 def _move_on(scene: Scene) -> None:

@@ -72,14 +72,13 @@ class FirefightWords(Words):
 
     def other_answers(self, prompt: Prompt) -> str:
         if prompt.purpose == "action":
-            lengths = {
-                key: f"{short_number(prompt.data[key])} {prompt.data['unit']}" for key in ("speed", "step")
-            }
-            return _(
-                "Or type: move X,Y ({speed}) · step X,Y ({step}, then act) · throw at X,Y · attack NAME",
-                **lengths,
-            )
-        return _("Or type X,Y to dodge with a step.") if prompt.purpose == "dodge" else ""
+            speed = f"{short_number(prompt.data['speed'])} {prompt.data['unit']}"
+            return _("Or type an action, such as move X,Y (up to {speed}). ? lists them.", speed=speed)
+        return (
+            _("Or type X,Y to dodge with a step.")
+            if prompt.purpose == "dodge" and prompt.data["step"]
+            else ""
+        )
 
     def worth_a_pause(self, prompt: Prompt) -> bool:
         return prompt.purpose == "attack"
