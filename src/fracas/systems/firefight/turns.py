@@ -66,9 +66,8 @@ def _ask_quick(scene: Scene) -> None:
     fighters, place = scene.setup.fighters, scene.to_ask[0]
     fighter, ahead = fighters[place], _ahead_of(scene, place)
     matters = any(fighters[each].side != fighter.side for each in ahead)
-    if ahead and scene.table.choose(
-        matters, yes_or_no, "quick", fighter.side, fighter.name, phase=scene.phase
-    ):
+    asked = "quick", fighter.side, fighter.name
+    if len(ahead) > 0 and scene.table.choose(matters, yes_or_no, *asked, phase=scene.phase):
         scene.queue = (place, *(each for each in scene.queue if each != place))
         scene.went_first |= {place}
         scene.table.tell("quick", who=fighter.name)
