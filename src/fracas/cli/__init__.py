@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import locale
 import os
 import sys
@@ -11,6 +12,8 @@ from fracas.core.spelling import printable, shown, suggestion
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Imports and solvers make many objects that last, and looking among them for cycles is wasted time.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe would otherwise fail on the first accent or bar.
         if hasattr(stream, "reconfigure"):
