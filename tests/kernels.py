@@ -40,9 +40,12 @@ def by_kernel(standpoint, rounds):
     return summarise("any", standpoint.game, ledger, rounds, None)
 
 
+def by_the_rules(standpoint, rounds):
+    return summarise("any", standpoint.game, ExactSolver(standpoint, 10**7).solve(rounds), rounds, None)
+
+
 def solves_as_the_rules_do(standpoint, rounds):
-    ledger = ExactSolver(standpoint, 10**7).solve(rounds)
-    expected = figures(summarise("any", standpoint.game, ledger, rounds, None).to_dict())
+    expected = figures(by_the_rules(standpoint, rounds).to_dict())
     found = figures(by_kernel(standpoint, rounds).to_dict())
     for path in expected.keys() | found.keys():
         figure = expected.get(path, 0)

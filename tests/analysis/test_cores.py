@@ -19,7 +19,7 @@ from fracas.reading.scenarios import examples
 from helpers import CASES, gamebook
 from kernels import in_mid_fight, start_of
 
-LUCKY = gamebook([(9, 8, {"luck": 9, "tactics": {"luck": "always"}}), (7, 6)], [(8, 8), (8, 6), (6, 4)])
+SPECIAL = gamebook([(9, 8, {"skill_drain": 1}), (7, 6)], [(8, 8), (8, 6), (6, 4)])
 PLAIN = gamebook([(9, 18), (7, 16)], [(8, 8), (8, 16), (6, 14)])
 
 
@@ -51,7 +51,7 @@ def sample(standpoint, count, samples, progress=None):
 
 
 def test_workers_play_the_fights_that_the_caller_would_have(started, monkeypatch):
-    standpoint = in_mid_fight(LUCKY, 1, 4)
+    standpoint = in_mid_fight(SPECIAL, 1, 4)
     alone = sample(standpoint, 1, 410)
     assert not started
     mine, play = [], player.Player.play
@@ -72,7 +72,7 @@ def test_a_worker_that_dies_costs_nothing(started):
         for process in started:
             process.kill()
 
-    assert sample(start_of(LUCKY), 2, 300, kill) == sample(start_of(LUCKY), 1, 300)
+    assert sample(start_of(SPECIAL), 2, 300, kill) == sample(start_of(SPECIAL), 1, 300)
     assert started
 
 
@@ -85,7 +85,7 @@ def test_a_worker_that_disagrees_is_ignored():
     assert list(done) == [0]
 
 
-@pytest.mark.parametrize("scenario", [LUCKY, PLAIN])
+@pytest.mark.parametrize("scenario", [SPECIAL, PLAIN])
 def test_calling_a_job_off_leaves_nothing_running(scenario, started):
     before = threading.active_count()
 
@@ -126,7 +126,7 @@ def test_the_number_of_cores_can_be_set(monkeypatch):
     assert cores() == 3
     monkeypatch.setenv("FRACAS_CORES", "0")
     with pytest.raises(fracas.InputError, match="FRACAS_CORES"):
-        fracas.odds(LUCKY, method="sampled", samples=1)
+        fracas.odds(SPECIAL, method="sampled", samples=1)
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
@@ -140,7 +140,7 @@ def wait(share):
         thread.join()
         print("helped")
 from fracas.core.scenario import game_of
-game = game_of(fracas.load({LUCKY.to_dict()}))
+game = game_of(fracas.load({SPECIAL.to_dict()}))
 print(sum(sampled.sample(sampled.Standpoint(game, game.start), None, 3000, 0, wait).endings.values()))
 """
     assert python(code, tmp_path, FRACAS_CORES="2").stdout.split() == ["run", "helped", "3000.0"]

@@ -11,7 +11,7 @@ from fracas.core.kernel import TooLarge
 from fracas.core.scenario import game_of
 from fracas.systems.gamebook import kernel, scenario
 from helpers import gamebook
-from kernels import by_kernel, in_mid_fight, is_near, solves_as_the_rules_do, start_of
+from kernels import by_kernel, by_the_rules, in_mid_fight, is_near, solves_as_the_rules_do, start_of
 
 KEYS = {
     "luck": st.integers(1, 12),
@@ -28,10 +28,16 @@ KEYS = {
 
 
 @st.composite
-def melees(draw, sizes, stamina):
+def melees(draw, sizes, stamina, lucky=False):
     def fighter():
         keys = {key: draw(KEYS[key]) for key in draw(st.lists(st.sampled_from(list(KEYS)), max_size=2))}
         keys["tactics"] = {"target": draw(st.sampled_from(sorted(kernel.TACTICS["target"])))}
+        if lucky and draw(st.booleans()):
+            keys["luck"] = draw(st.integers(1, 12))
+            keys["tactics"]["luck"] = draw(st.sampled_from(["always", "to survive"]))
+            keys["tactics"]["keep_luck"] = draw(st.sampled_from([0, keys["luck"] - 1]))
+        if lucky and draw(st.integers(0, 3)) == 3:
+            keys["shield_on"] = [5, 6]
         return draw(st.integers(6, 10)), draw(st.integers(1, stamina)), keys
 
     options = {
@@ -65,6 +71,16 @@ def test_its_samples_fall_near_the_exact_odds(standpoint, rounds):
         exact = by_kernel(standpoint, rounds)
     except TooLarge:
         assume(False)
+    samples_near(exact, standpoint, rounds)
+
+
+@settings(max_examples=50)
+@given(melees([(1, 2), (1, 1), (2, 1), (2, 2)], 5, lucky=True), ROUNDS)
+def test_its_samples_of_luck_and_shields_fall_near_the_odds_by_the_rules(standpoint, rounds):
+    samples_near(by_the_rules(standpoint, rounds), standpoint, rounds)
+
+
+def samples_near(exact, standpoint, rounds):
     game = standpoint.game
     samples = 1500 if standpoint.finish_step else 60_000
     ledger = sample_by_kernel(game.kernel(), standpoint, rounds, samples, 1, lambda share: None)
@@ -78,7 +94,6 @@ FIGHTERS_LEFT_TO_THE_RULES = {
     "extra_attacks": 1,
     "damage_each_round": 1,
     "skill_drain": 1,
-    "shield_on": [6],
     "kills_on": "doubles",
     "kill_die_on": [6],
     "kills_after_wins": 2,
@@ -94,7 +109,6 @@ FIGHTERS_LEFT_TO_THE_RULES = {
     ("keys", "options"),
     [
         *(({key: value}, {}) for key, value in FIGHTERS_LEFT_TO_THE_RULES.items()),
-        ({"luck": 9, "tactics": {"luck": "always"}}, {}),
         ({"tactics": {"surrender_at": 2}}, {"may_surrender": True}),
         ({"tactics": {"escape_at": 2}}, {"may_escape_after": 1}),
         ({"damage": 0, "damage_taken": 0}, {}),

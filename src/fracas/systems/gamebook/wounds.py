@@ -73,11 +73,11 @@ class Harm:
         """G6. Either fighter may test his Luck before the wound counts, the striker first."""
         luck, left = self.luck, self.stamina[victim.place]
         if damage and left:
-            if striker and luck[striker.place] and self._tests_luck("luck_on_blow", striker, victim, damage):
+            if striker and luck[striker.place] and self.tests_luck("luck_on_blow", striker, victim, damage):
                 damage += LUCKY_BLOW if self._test_luck(striker) else UNLUCKY_BLOW
             if damage and victim.sheet.shield_on and die_shows(self.table, victim, "shield_on"):
                 damage -= 1
-            if damage and luck[victim.place] and self._tests_luck("luck_on_wound", victim, victim, damage):
+            if damage and luck[victim.place] and self.tests_luck("luck_on_wound", victim, victim, damage):
                 damage += LUCKY_WOUND if self._test_luck(victim) else UNLUCKY_WOUND
         self.lose(victim, damage)
 
@@ -95,7 +95,7 @@ class Harm:
             self.table.tell("damage_each_round", who=fighter.name, opponent=victim.name)
             self.lose(victim, sheet.damage_each_round)
 
-    def _tests_luck(self, purpose: str, fighter: Fighter, victim: Fighter, damage: int) -> bool:
+    def tests_luck(self, purpose: str, fighter: Fighter, victim: Fighter, damage: int) -> bool:
         luck, left = self.luck[fighter.place], self.stamina[victim.place]
         if luck < 2 or luck <= fighter.sheet.tactics.keep_luck:
             return False

@@ -1,9 +1,9 @@
-"""The compiled kernel for melees in which only stamina changes. Any other melee takes the general path."""
+"""The compiled kernel for melees in which only stamina and Luck change."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil, prod
 
-from fracas.core.kernel import ANY, Job, Kernel, Supported, Totals, keeps_to
+from fracas.core.kernel import ANY, Job, Kernel, Supported, TooLarge, Totals, keeps_to
 from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.state import State
 from fracas.systems.gamebook.wounds import can_affect, damage_of
@@ -19,11 +19,15 @@ OPTIONS: Supported = {
     "may_surrender": ANY,
     "may_escape_after": ANY,
 }
-TACTICS: Supported = {"target": {"first", "weakest", "strongest"}, "luck": {"never"}, "keep_luck": ANY}
+TACTICS: Supported = {
+    "target": {"first", "weakest", "strongest"},
+    "luck": {"never", "to survive", "always"},
+    "keep_luck": ANY,
+}
 FIGHTER: Supported = dict.fromkeys(
     (
         *("name", "skill", "stamina", "luck", "leader", "non_combatant", "points", "tactics"),
-        *("damage", "damage_taken", "attack_bonus", "attack_strength", "attacks"),
+        *("damage", "damage_taken", "attack_bonus", "attack_strength", "attacks", "shield_on"),
         *("wounds", "luck_spent", "skill_lost", "opponents"),
     ),
     ANY,
@@ -49,6 +53,8 @@ def supports(game: Gamebook) -> bool:
 class MeleeKernel(Kernel[State]):
     def __init__(self, game: Gamebook) -> None:
         self._game = game
+        # Luck and shields are sampled only. They make wounds of any size, and so far more states.
+        self._solves = not any(f.sheet.tactics.luck != "never" or f.sheet.shield_on for f in game.fighters)
 
     def _wounds_to_kill(self, state: State, rounds: int | None) -> list[int]:
         fighters = self._game.fighters
@@ -71,6 +77,8 @@ class MeleeKernel(Kernel[State]):
     def solve(
         self, waiting: Mapping[State, float], job: Job, effort: int, progress: Callable[[float], None]
     ) -> Totals:
+        if not self._solves:
+            raise TooLarge
         from fracas.systems.gamebook.kernel.exact import solve
 
         return solve(self._game, waiting, job, effort, progress)

@@ -119,8 +119,9 @@ class _Plan:
         for state in self.states:  # which grows meanwhile
             exits = []
             deaths = [self.chains[each].deaths for each in state.engagements]
-            count += prod(map(len, deaths))
-            if count > _MOST_EXITS * self._effort:
+            count += (ways_out := prod(map(len, deaths)))
+            # A phase with very many ways out leads to very many more.
+            if max(count, 25 * ways_out) > _MOST_EXITS * self._effort:
                 raise TooLarge
             for dead in filter(None, map(sum, product(*deaths))):
                 living = [lives and 1 - (dead >> place & 1) for place, lives in enumerate(state.stamina)]

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from fracas.core.compiling import compiled, inner
-from fracas.systems.gamebook.kernel.tables import ROLLS, STRONGEST, WEAKEST, Ints
+from fracas.systems.gamebook.kernel.tables import BLOW, LAST_WOUND, ROLLS, STRONGEST, WEAKEST, WOUND, Ints
 
 U = np.uint64
 _int: Any = np.int64  # Numba would compile a function again for each literal that is passed to it
 CERTAIN = 2**53  # random numbers run up to this
 VERDICTS = 16  # for each side, whether all are down and whether a leader is
-_LEADER, _TACTIC, _EXPOSED = range(3)  # the columns of `fighters`
+_LEADER, _TACTIC, _EXPOSED, _SHIELD, _ALTERS_WOUNDS = range(5)  # the columns of `fighters`
 _LOSES, _TIES = ROLLS - 1, 2 * ROLLS - 1  # where each ends, in the bounds of an exchange
 
 
@@ -122,10 +122,45 @@ def _line_up(links: Ints, count: int, burdens: Ints, one_at_a_time: bool, lines:
 
 
 @inner
-def _gang_up(
-    stamina: Ints, line: Ints, fighters: Ints, damage: Ints, exchange: Ints, extra: Ints, dice: Any
-) -> tuple[bool, Any]:
-    """One round of an engagement with several opponents. Says whether anyone died."""
+def _test_luck(
+    luck: Ints, place: int, occasion: int, lucky: Ints, changes: Ints, dice: Any
+) -> tuple[int, Any]:
+    """What it adds to the damage."""
+    bound = lucky[place, luck[place], occasion]
+    if bound < 0:
+        return 0, dice
+    luck[place] -= 1
+    dice, number = _random(dice)
+    return changes[occasion, _int(number < bound)], dice
+
+
+@inner
+def _wound(stamina: Ints, luck: Ints, striker: int, victim: int, tables: Any, dice: Any) -> Any:
+    """The steps of `Harm.wound`."""
+    fighters, damages, _exchange, _extra, lucky, changes = tables
+    damage = damages[striker, victim]
+    if (
+        damage
+        and stamina[victim] > 0
+        and (fighters[striker, _ALTERS_WOUNDS] or fighters[victim, _ALTERS_WOUNDS])
+    ):
+        more, dice = _test_luck(luck, striker, _int(BLOW), lucky, changes, dice)
+        damage += more
+        if damage:
+            dice, number = _random(dice)
+            damage -= number < fighters[victim, _SHIELD]
+        if damage:
+            occasion = _int(LAST_WOUND if damage == stamina[victim] else WOUND)
+            more, dice = _test_luck(luck, victim, occasion, lucky, changes, dice)
+            damage += more
+    stamina[victim] -= damage
+    return dice
+
+
+@inner
+def _fight(stamina: Ints, luck: Ints, line: Ints, tables: Any, dice: Any) -> tuple[bool, Any]:
+    """One round of any engagement. Says whether anyone died."""
+    fighters, _damages, exchange, extra, _lucky, _changes = tables
     lone, target, tactic = line[0], line[2], fighters[line[0], _TACTIC]
     for slot in range(3, 2 + line[1]):
         lead = stamina[line[slot]] - stamina[target]
@@ -135,15 +170,19 @@ def _gang_up(
     passed = 0
     for bound in range(3 * ROLLS):
         passed += number >= exchange[lone, target, bound]
-    stamina[lone] -= damage[target, lone] * (passed <= _LOSES)
-    stamina[target] -= damage[lone, target] * (passed > _TIES)
+    if passed <= _LOSES:
+        dice = _wound(stamina, luck, target, lone, tables, dice)
+    elif passed > _TIES:
+        dice = _wound(stamina, luck, lone, target, tables, dice)
     roll, exposed, least = passed % ROLLS, fighters[lone, _EXPOSED], stamina[target]
     for slot in range(2, 2 + line[1]):
         other = line[slot]
         if other != target:
             dice, number = _random(dice)
-            stamina[lone] -= damage[other, lone] * (number < extra[lone, other, roll, 0])
-            stamina[other] -= damage[lone, other] * ((exposed > 0) & (number >= extra[lone, other, roll, 1]))
+            if number < extra[lone, other, roll, 0]:
+                dice = _wound(stamina, luck, other, lone, tables, dice)
+            elif exposed > 0 and number >= extra[lone, other, roll, 1]:
+                dice = _wound(stamina, luck, lone, other, tables, dice)
             least, exposed = min(least, stamina[other]), exposed - 1
     return min(least, stamina[lone]) <= 0, dice
 
@@ -169,6 +208,7 @@ def play(
     limit: int,
     starts: Ints,
     first_stamina: Ints,
+    first_luck: Ints,
     first_links: Ints,
     fighters: Ints,
     party: int,
@@ -177,6 +217,8 @@ def play(
     damage: Ints,
     exchange: Ints,
     extra: Ints,
+    lucky: Ints,
+    changes: Ints,
     standings: Ints,
     lengths: Ints,
     verdicts: Ints,
@@ -185,12 +227,14 @@ def play(
     everyone = len(fighters)
     stamina, burdens = np.empty(everyone, np.int64), np.empty(everyone, np.int64)
     links, lines = np.empty((everyone + 1, 2), np.int64), np.empty((everyone, everyone + 2), np.int64)
+    luck, tables = np.empty(everyone, np.int64), (fighters, damage, exchange, extra, lucky, changes)
+    taken, dealt = np.zeros(2, np.int64), np.zeros(2, np.int64)
     key = _scramble(seed + U(1))
     for fight in range(first, stop):
         dice = _scramble(key + U(fight))
         start = starts[U(fight) % U(len(starts))] if len(starts) > 1 else 0
         for place in range(everyone):
-            stamina[place] = first_stamina[start, place]
+            stamina[place], luck[place] = first_stamina[start, place], first_luck[start, place]
             links[place, 0], links[place, 1] = first_links[start, place, 0], first_links[start, place, 1]
         round, verdict = fought, 0
         while not verdict and round < limit:
@@ -200,15 +244,26 @@ def play(
             while not death and round < limit:
                 round += 1
                 for line in range(U(engagements)):
-                    if lines[line, 1] > 1:
-                        died, dice = _gang_up(stamina, lines[line], fighters, damage, exchange, extra, dice)
+                    lone, other = U(lines[line, 0]), U(lines[line, 2])
+                    if (
+                        lines[line, 1] > 1
+                        or fighters[lone, _ALTERS_WOUNDS]
+                        or fighters[other, _ALTERS_WOUNDS]
+                    ):
+                        died, dice = _fight(stamina, luck, lines[line], tables, dice)
                         death |= died
                         continue
-                    # Nothing here branches on the dice, which no processor could predict.
-                    lone, other = U(lines[line, 0]), U(lines[line, 2])
-                    dice, number = _random(dice)
-                    mine = stamina[lone] - damage[other, lone] * (number < exchange[lone, other, _LOSES])
-                    theirs = stamina[other] - damage[lone, other] * (number >= exchange[lone, other, _TIES])
+                    # A plain pair. Its wounds are looked up, as a branch on the dice would be mispredicted.
+                    loses, ties = exchange[lone, other, _LOSES], exchange[lone, other, _TIES]
+                    taken[1], dealt[1] = damage[other, lone], damage[lone, other]
+                    mine, theirs = stamina[lone], stamina[other]
+                    while True:
+                        dice, number = _random(dice)
+                        mine -= taken[U(number < loses)]
+                        theirs -= dealt[U(number >= ties)]
+                        if engagements > 1 or min(mine, theirs) <= 0 or round == limit:
+                            break
+                        round += 1  # the only pair need wait for nobody
                     stamina[lone], stamina[other] = mine, theirs
                     death |= min(mine, theirs) <= 0
             verdict = _verdict(stamina, fighters, party)

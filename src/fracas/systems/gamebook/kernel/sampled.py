@@ -4,13 +4,29 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fracas.core.kernel import Job, Totals
 from fracas.core.system import MOST_ROUNDS
 from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.kernel import playing
-from fracas.systems.gamebook.kernel.tables import LOSES, TARGETS, WINS, Tables, after_round, fate
+from fracas.systems.gamebook.kernel.tables import (
+    LOSES,
+    TARGETS,
+    WINS,
+    Ints,
+    Tables,
+    after_round,
+    fate,
+    luck_tests,
+    shields,
+)
 from fracas.systems.gamebook.state import State
+from fracas.systems.gamebook.wounds import LUCKY_BLOW, LUCKY_WOUND, UNLUCKY_BLOW, UNLUCKY_WOUND
+
+
+def _bounds(chances: ArrayLike) -> Ints:
+    return np.ascontiguousarray(np.rint(np.multiply(chances, playing.CERTAIN)), np.int64)
 
 
 class Sampler:
@@ -25,9 +41,14 @@ class Sampler:
         for links, state in zip(self._links, numbers, strict=True):
             pairs = [sorted((lone, other)) for lone, others in state.engagements for other in others]
             links[: len(pairs)] = pairs or 0
-        sheets = [fighter.sheet for fighter in game.fighters]
+        self._luck = np.array([state.luck for state in numbers])
+        lucky, shielded = _bounds(luck_tests(game, job.outcomes)), _bounds(shields(game, job.outcomes))
         self._fighters = np.array(
-            [(s.leader, TARGETS.index(s.tactics.target), s.attacks - 1) for s in sheets]
+            [
+                (s.leader, TARGETS.index(s.tactics.target), s.attacks - 1, shield, shield or tests.max() >= 0)
+                for s, shield, tests in zip((f.sheet for f in game.fighters), shielded, lucky, strict=True)
+            ],
+            np.int64,
         )
         self._rules = (
             game.party_size,
@@ -39,13 +60,8 @@ class Sampler:
         exchange = tables.exchange.swapaxes(2, 3).reshape(count, count, -1).cumsum(2)
         exchange /= np.maximum(exchange[..., -1:], 1e-300)
         extra = np.stack([tables.extra[..., LOSES], 1 - tables.extra[..., WINS]], 3)
-        self._tables = (
-            np.array(tables.damage),
-            *(
-                np.ascontiguousarray(np.rint(bounds * playing.CERTAIN), np.int64)
-                for bounds in (exchange, extra)
-            ),
-        )
+        changes = np.array([(UNLUCKY_BLOW, LUCKY_BLOW), *[(UNLUCKY_WOUND, LUCKY_WOUND)] * 2])
+        self._tables = np.array(tables.damage), _bounds(exchange), _bounds(extra), lucky, changes
 
     def __call__(self, fights: range) -> Totals:
         game, count = self._game, len(self._fighters)
@@ -53,7 +69,15 @@ class Sampler:
         lengths = np.zeros(self._limit + 1, np.int64)
         verdicts = np.zeros((playing.VERDICTS, 1 + count), np.int64)
         given: tuple[Any, ...] = self._seed, fights.start, fights.stop, self._job.fought, self._limit
-        given += self._starts, self._stamina, self._links, self._fighters, *self._rules, *self._tables
+        given += (
+            self._starts,
+            self._stamina,
+            self._luck,
+            self._links,
+            self._fighters,
+            *self._rules,
+            *self._tables,
+        )
         given += standings, lengths, verdicts
         playing.play(*given)
         totals = Totals()

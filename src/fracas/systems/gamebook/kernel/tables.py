@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas.core.kernel import Outcomes
+from fracas.core.table import Table
 from fracas.systems.gamebook.exchange import attack
 from fracas.systems.gamebook.game import Gamebook
-from fracas.systems.gamebook.state import Engagement, State
-from fracas.systems.gamebook.wounds import damage_of
+from fracas.systems.gamebook.state import Engagement, Fighter, State
+from fracas.systems.gamebook.wounds import Harm, damage_of, die_shows, is_lucky
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -18,6 +19,7 @@ ROLLS = 11  # the totals of two dice
 LOSES, TIES, WINS = range(3)  # for the lone fighter
 TARGETS = ("first", "weakest", "strongest")
 WEAKEST, STRONGEST = 1, 2
+BLOW, WOUND, LAST_WOUND = range(3)  # the occasions for Luck; the last would just kill
 
 
 class Tables:
@@ -40,6 +42,31 @@ class Tables:
         self.exchange: Floats = exchange  # the chance of both the roll and the result
         self.extra: Floats = given  # the chance of an extra attack's result, given the roll
         self.damage = [[damage_of(striker, victim) for victim in fighters] for striker in fighters]
+
+
+def luck_tests(game: Gamebook, outcomes: Outcomes) -> Floats:
+    """G6. By fighter, Luck left and occasion: the chance that he is lucky, or -1 if he does not test it."""
+    chances = np.full((len(game.fighters), max(game.start.luck) + 1, 3), -1.0)
+    for fighter in game.fighters:
+        foe = next(each for each in game.fighters if each.side != fighter.side)
+        for luck in range(1, game.start.luck[fighter.place] + 1):
+            state = game.start._replace(stamina=(2,) * len(chances), luck=(luck,) * len(chances))
+            for occasion, victim, damage in ((BLOW, foe, 1), (WOUND, fighter, 1), (LAST_WOUND, fighter, 2)):
+                if True in outcomes(_tests_luck, state, fighter, victim, damage)[0]:
+                    chances[fighter.place, luck, occasion] = outcomes(is_lucky, "", luck)[0].get(True, 0)
+    return chances
+
+
+def _tests_luck(table: Table, state: State, fighter: Fighter, victim: Fighter, damage: int) -> bool:
+    return Harm(table, state).tests_luck("", fighter, victim, damage)
+
+
+def shields(game: Gamebook, outcomes: Outcomes) -> list[float]:
+    """G7. The chance that each fighter's shield lessens a wound."""
+    return [
+        outcomes(die_shows, each, "shield_on")[0].get(True, 0) if each.sheet.shield_on else 0
+        for each in game.fighters
+    ]
 
 
 def after_round(
