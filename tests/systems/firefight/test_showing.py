@@ -116,6 +116,17 @@ def test_the_odds_command_charts_them(cli):
     assert "Jammer of Corsair" in cli("odds", "corvette-duel", "--samples", 40).out
 
 
+def test_best_play_is_solved_only_where_nobody_of_the_side_can_wander_off():
+    def best(rounds=None, **a):
+        scenario = duel({"life": 1, "initiative": 1, **a}, {"life": 1}, ties="first side", step=0)
+        return fracas.odds(scenario, rounds, best=True, samples=20).to_dict()
+
+    assert best()["play"] == "best_tactics"
+    assert best(speed=0)["play"] == best(1)["play"] == "optimal"
+    # With one action and one turn, nothing beats a shot, which kills on 3 to 6.
+    assert best(1)["wins"]["Blue"] == pytest.approx(2 / 3)
+
+
 def test_a_weak_weapon_wears_shields_down_for_a_friend():
     x = {"shields": 4, "protection": 2}
     assert play(arena([gun(damage=1), {}], [x], ties="first side")).pending.default == "attack X with Gun"

@@ -55,7 +55,7 @@ def strike(scene: Scene, weapon: Weapon, target: Fighter | Obstacle, shots: int,
                 return None
     if wounded:
         wounds.reel(scene, target)
-    if past_shields and weapon.effects is not NO_EFFECTS:
+    if past_shields and weapon.effects != NO_EFFECTS:
         # Piercing and shield bypass belong to the shot, and have done their work.
         effects.apply(scene, weapon.name, weapon.effects._replace(piercing=0, bypass_shields=False), target)
     return None

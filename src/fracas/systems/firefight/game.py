@@ -15,6 +15,8 @@ from fracas.systems.firefight.scenario import FirefightScenario
 from fracas.systems.firefight.state import BETWEEN_TURNS, Scene, State
 
 _EXACT_RUNS = 100_000  # about as long as sampling takes
+_BEST_RUNS = 40_000  # fewer, since each lists a choice's options
+_FEW_MOVES = 3
 
 
 class Firefight(Game[State]):
@@ -125,6 +127,17 @@ class Firefight(Game[State]):
         if rounds:
             ways = min(ways, 2 ** min(64, rounds * actions))
         return _EXACT_RUNS if ways * actions * len(living) <= _EXACT_RUNS else 0
+
+    def best_budget(self, state: State, rounds: int | None, side: int) -> int:
+        """Whoever can move can reach new ground without end, unless only a few actions are left to play."""
+        moves = sum(
+            each.initiative
+            for each in self.setup.teams[side]
+            if each.speed and not state.bodies[each.place].down
+        )
+        if moves and not (rounds and rounds * moves <= _FEW_MOVES):
+            return 0
+        return self.exact_budget(state, rounds) and _BEST_RUNS
 
     def assumptions(self) -> list[str]:
         fighters, rules = self.scenario.fighters, self.setup.rules
