@@ -187,6 +187,7 @@ def test_best_play_can_be_sampled_and_can_start_in_mid_step():
 
 def test_a_fight_that_is_too_large_gets_the_best_tactics_and_says_so(monkeypatch):
     monkeypatch.setattr("fracas.analysis.best.MOST_STATES", 5)
+    monkeypatch.setattr("fracas.analysis.lattice_plan._MOST_CELLS", 5)
     scenario = gamebook([(10, 10)], [(7, 8), (10, 2)])
     odds = fracas.odds(scenario, best=True)
     weakest = fracas.odds(fracas.load(scenario.to_dict(), changes=["A.target=weakest"]))

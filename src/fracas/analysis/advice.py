@@ -1,13 +1,14 @@
 """Advice: each option at a choice, with its odds."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from threading import Lock
 
 from fracas.analysis.best import Solver
-from fracas.analysis.best_odds import budget, optimal, optimal_note, part_of, too_large
+from fracas.analysis.best_odds import part_of, plenty
 from fracas.analysis.comparison import Advice, Weighed, contenders
+from fracas.analysis.enumeration import OverBudget
 from fracas.analysis.odds import Progress, check_request, reckon
+from fracas.analysis.optimal import OptimalPlay
 from fracas.analysis.result import Odds
 from fracas.analysis.scouting import Juncture, choice_in_hand, next_choices
 from fracas.core.language import _
@@ -28,7 +29,7 @@ class Adviser:
     """Keep one for a fight: once it has solved the fight, each later choice is answered at once."""
 
     def __init__(self) -> None:
-        self._solvers: dict[int, Solver] = {}
+        self._plays: dict[int, OptimalPlay] = {}
         self._lock = Lock()
 
     def advise(
@@ -47,10 +48,11 @@ class Adviser:
         """
         check_request(None, method, samples, seed)
         standpoint = position.standpoint
+        samples = samples or plenty(standpoint, SAMPLES)
         now = any_side_now and not position.scenario and choice_in_hand(standpoint)
         with self._lock:
             return [
-                self._advise(position, juncture, method, samples or SAMPLES, seed or 0, progress)
+                self._advise(position, juncture, method, samples, seed or 0, progress)
                 for juncture in ([now] if now else next_choices(standpoint, sides))
             ]
 
@@ -66,16 +68,15 @@ class Adviser:
         game, side = juncture.before.game, juncture.choice.side
         standpoints = [juncture.after(option.value) for option in juncture.choice.options]
         system = position.rules.name
-        if method != "sampled" and (played := self._optimal(juncture, side, method, progress)):
-            note = optimal_note(self._solvers[side])
-            odds = [
-                replace(reckon(system, each, None, "exact", None, None, progress), play="optimal")
-                for each in played
-            ]
-        elif method == "exact":
-            raise too_large()
+        if side not in self._plays or self._plays[side].game is not game:
+            self._plays[side] = OptimalPlay(system, game, side)
+        if method != "sampled" and (
+            odds := self._plays[side].odds(standpoints, method, progress=progress, whole=juncture.open())
+        ):
+            notes = tuple(odds[0].assumptions)
         else:
             note = _("Not optimal: each option is valued with the tactics making every later choice.")
+            notes = note, *game.assumptions()
             default = juncture.prompt.options.index(juncture.prompt.default or "")
             odds = _race(system, standpoints, game.sides[side], default, method, samples, seed, progress)
         standing = dict(zip(game.combatants, game.standing(juncture.before.state), strict=True))
@@ -83,30 +84,12 @@ class Adviser:
             juncture.prompt,
             "now" if juncture.share is None else "later",
             tuple(map(Weighed, juncture.prompt.options, odds)),
-            (note, *odds[0].assumptions),
+            notes,
             position.rules.stakes.get(juncture.prompt.purpose, ()),
             juncture.share,
             {each.name: left for each, (_fate, left) in standing.items()},
             juncture.events,
         )
-
-    def _optimal(
-        self, juncture: Juncture, side: int, method: str, progress: Progress | None
-    ) -> list[Standpoint] | None:
-        before = juncture.before
-        if side not in self._solvers or self._solvers[side].game is not before.game:
-            self._solvers[side] = Solver(before.game, side)
-        solver = self._solvers[side]
-        runs = budget(before, None, side, method) or (solver.knows(before.state) and 100_000)
-        # The whole choice first, so that its options share one budget.
-        standpoints = [juncture.open(), *(juncture.after(each.value) for each in juncture.choice.options)]
-        played = []
-        for standpoint in standpoints:
-            if not (found := optimal(solver, standpoint, runs, progress)):
-                del self._solvers[side]
-                return None
-            played.append(found)
-        return played[1:]
 
 
 def before_the_fight(
@@ -174,4 +157,8 @@ def _race(
 
 
 def _is_slight(standpoint: Standpoint) -> bool:
-    return bool(optimal(Solver(standpoint.game, 0, chooses=False), standpoint, _SLIGHT, None))
+    try:
+        Solver(standpoint.game, 0, chooses=False).solve(standpoint, _SLIGHT)
+    except OverBudget:
+        return False
+    return True

@@ -3,6 +3,7 @@
 Values are worked back from the fight's ends, one set of states that lead to one another at a time.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Any, cast
@@ -19,7 +20,7 @@ from fracas.core.table import Table
 MOST_STATES = 1_500_000  # about 3 GB
 
 _SETTLED = 1e-15
-_BETTER = 1 + 1e-12  # an option must beat the one in hand by more than rounding
+BETTER = 1 + 1e-12  # an option must beat the one in hand by more than rounding
 _VALUATIONS_TO_A_RUN = 4
 
 
@@ -70,16 +71,35 @@ class Solver:
         beats = count(1)
         # The number of states is not known beforehand, so this is the share of the budget that is spent.
         self._budget.renew(runs, progress and (lambda: progress(min(1.0, next(beats) * 10_000 / runs))))
+        root = self._root(standpoint)
+        for number in _following(root):
+            for group in self._groups(number):
+                self._settle(group)
+        return root, self._value(root, improve=True)
+
+    def arrivals(
+        self, standpoint: Standpoint, runs: float, values_of: Callable[[list[Any]], list[float]]
+    ) -> dict[Any, float]:
+        """Where the best choices take the step in hand, given the values of the states that may follow."""
+        self._budget.renew(runs, None)
+        root = self._root(standpoint)
+        numbers = [number for number in dict.fromkeys(_following(root)) if not self._solved[number]]
+        for number, value in zip(numbers, values_of([self.points[n][0] for n in numbers]), strict=True):
+            self._values[number] = value
+        self._value(root, improve=True)
+        spread, arrivals = _picked(root), defaultdict[Any, float](float)
+        for (number, _tallied), chance in zip(spread.results, spread.chances, strict=True):
+            arrivals[self.points[number][0]] += chance
+        return arrivals
+
+    def _root(self, standpoint: Standpoint) -> Branch:
         _game, state, finish_step = standpoint
         if finish_step:
             root = self._table.tree(lambda table: self._number(finish_step(table), int(bool(self._rounds))))
         else:
             root = Branch()
             root.ends[self._number(state, 0), ()] = 1.0
-        for number in _following(root):
-            for group in self._groups(number):
-                self._settle(group)
-        return root, self._value(root, improve=True)
+        return root
 
     def _number(self, state: Any, round: int) -> int:
         point = state, round
@@ -160,7 +180,7 @@ class Solver:
         for chance, fork in branch.forks:
             if improve:
                 worths = [self._value(each, True) for each in fork.branches]
-                if max(worths) > worths[fork.pick] * _BETTER:
+                if max(worths) > worths[fork.pick] * BETTER:
                     fork.pick = worths.index(max(worths))
                 value += chance * worths[fork.pick]
             else:
@@ -207,7 +227,6 @@ class _Played(Game[int]):
 
     def __init__(self, solver: Solver) -> None:
         self._game, self._points, self._trees = solver.game, solver.points, solver.trees
-        self._side = solver.side
         self.sides, self.combatants, self.start = self._game.sides, self._game.combatants, 0
         self._spreads: dict[int, Spread[tuple[int, Tallied]]] = {}
 
@@ -233,6 +252,3 @@ class _Played(Game[int]):
 
     def report(self, whole: Tallies, first_round: Tallies) -> Json:
         return self._game.report(whole, first_round)
-
-    def assumptions(self) -> list[str]:
-        return self._game.assumptions_of_best_play(self._side)

@@ -1,15 +1,12 @@
 """The odds when the first side plays its best: optimally if the states fit, else by its best tactics."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from math import hypot
 from typing import Literal, get_args, get_origin
 
-from fracas.analysis.best import Solver
-from fracas.analysis.enumeration import OverBudget
-from fracas.analysis.odds import MOST_RUNS, Progress, check_request, reckon
+from fracas.analysis.odds import Progress, check_request, reckon
+from fracas.analysis.optimal import OptimalPlay
 from fracas.analysis.result import Odds
 from fracas.core.changes import Change
 from fracas.core.errors import InputError
@@ -35,32 +32,14 @@ def odds_of(
     if not best:
         return reckon(system, standpoint, rounds, method, samples, seed, progress)
     check_request(rounds, method, samples, seed)
-    solver = Solver(standpoint.game, 0, rounds)
-    if played := optimal(solver, standpoint, budget(standpoint, rounds, 0, method), progress):
-        how = "sampled" if method == "sampled" else "exact"
-        odds = reckon(system, played, rounds, how, samples, seed, progress)
-        return replace(odds, play="optimal", assumptions=[optimal_note(solver), *odds.assumptions])
-    if method == "exact":
-        raise too_large()
+    if found := OptimalPlay(system, standpoint.game, 0, rounds).odds(
+        [standpoint], method, samples, seed, progress
+    ):
+        return found[0]
     changes, note = _best_tactics(position, rounds, seed or 0, progress)
     standpoint = position.changed(changes) if changes else standpoint
     odds = reckon(system, standpoint, rounds, method, samples, seed, progress)
     return replace(odds, play="best_tactics", assumptions=[note, *odds.assumptions])
-
-
-def budget(standpoint: Standpoint, rounds: int | None, side: int, method: str) -> int:
-    return MOST_RUNS if method == "exact" else standpoint.game.best_budget(standpoint.state, rounds, side)
-
-
-def optimal(
-    solver: Solver, standpoint: Standpoint, runs: float, progress: Progress | None
-) -> Standpoint | None:
-    """The fight from there under best play; None if that takes more runs."""
-    if runs:
-        with suppress(OverBudget):
-            root, _value = solver.solve(standpoint, runs, progress and partial(progress, "best"))
-            return solver.played(root, bool(standpoint.finish_step))
-    return None
 
 
 def part_of(
@@ -70,18 +49,10 @@ def part_of(
     return progress and (lambda _work, share: progress(work, (start + share * length) / whole))
 
 
-def too_large() -> InputError:
-    return InputError(_("this fight has too many states for exact best play; leave the method to auto"))
-
-
-def optimal_note(solver: Solver) -> str:
-    sides = solver.game.sides
-    note = _(
-        "Optimal: every choice of {side} is the best for winning, against the tactics of {other}.",
-        side=sides[solver.side],
-        other=sides[1 - solver.side],
-    )
-    return note + (" " + _("Only the listed options were weighed.") if solver.met_unlisted_options else "")
+def plenty(standpoint: Standpoint, usual: int) -> int:
+    """How many fights to sample: far more than usual where a kernel plays them in the same time."""
+    kernel = standpoint.game.kernel()
+    return 20 * usual if kernel and kernel.repays_sampling(standpoint.state, None, 10**9) else usual
 
 
 def _best_tactics(

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from fracas.analysis.chance import ChanceTable
 from fracas.analysis.enumeration import Budget, ExactTable
 from fracas.core.dice import Spread
+from fracas.core.factored import Effect
 from fracas.core.table import Merged, Table
 
 T = TypeVar("T")
@@ -26,11 +27,12 @@ class Branch:
 
 
 class Fork:
-    """A choice. Its pick starts as the tactic's option."""
+    """A choice, whose pick starts as the tactic's option; or an effect, which has one branch."""
 
-    __slots__ = ("branches", "pick")
+    __slots__ = ("branches", "effect", "pick")
 
-    def __init__(self, options: int, pick: int) -> None:
+    def __init__(self, options: int, pick: int, effect: Effect | None = None) -> None:
+        self.effect = effect
         self.branches = [Branch() for _option in range(options)]
         self.pick = pick
 
@@ -94,22 +96,32 @@ class DecidingTable(ChanceTable):
             return tactic
         if self._depth == len(self._trail):
             self._trail.append(self._open(tactic, choice(*args, **kwargs)))
+        value: T = self._pass_fork()
+        return value
+
+    def bring_about(self, effect: Effect) -> None:
+        if self._depth == len(self._trail):
+            self._trail.append(self._fork(Fork(1, 0, effect), [None], effect.holds_a_choice))
+        self._pass_fork()
+
+    def _pass_fork(self) -> Any:
         taken, _last, fork, values = self._trail[self._depth]
         self._depth += 1
         if fork:
             self._branch, self._chance = fork.branches[taken], 1.0
-        value: T = values[taken]
-        return value
+        return values[taken]
 
     def _open(self, tactic: Any, choice: Any) -> list[Any]:
         if choice.side == self._side and choice.other:
             self.met_unlisted_options = True
         if choice.side != self._side or len(choice.options) == 1:
             return [0, 0, None, [tactic]]
-        if self._series:
-            raise _Foreknowledge
         values = [option.value for option in choice.options]
-        fork = Fork(len(values), values.index(tactic))
+        return self._fork(Fork(len(values), values.index(tactic)), values, True)
+
+    def _fork(self, fork: Fork, values: list[Any], decides: bool) -> list[Any]:
+        if self._series and decides:
+            raise _Foreknowledge
         self._branch.forks += ((self._chance, fork),)
         return [0, len(values) - 1, fork, values]
 

@@ -6,6 +6,7 @@ from math import hypot
 from typing import NamedTuple
 
 from fracas.analysis.best import Solver
+from fracas.analysis.best_odds import plenty
 from fracas.analysis.enumeration import OverBudget
 from fracas.analysis.odds import Progress, check_request, reckon
 from fracas.analysis.result import half_width
@@ -115,12 +116,15 @@ def luck_report(
         runs -= solver.spent
         standpoints.pop()
         tell()
-    fights = standpoints and (samples or min(_MOST, max(_FEWEST, round(_FIGHTS // len(standpoints), -2))))
+    fights = samples or plenty(start, min(_MOST, max(_FEWEST, round(_FIGHTS // (len(standpoints) or 1), -2))))
+    # A kernel that cannot sample is one whose exact odds are quick.
+    kernel = start.game.kernel()
+    method = "auto" if kernel and plenty(start, 1) == 1 else "sampled"
     for standpoint in reversed(standpoints):
-        odds = reckon(
-            system, standpoint, None, "sampled", fights or None, seed, lambda _w, share: tell(share)
-        )
+        odds = reckon(system, standpoint, None, method, fights, seed, lambda _work, share: tell(share))
         chance = odds.wins[standpoint.game.sides[side]]
-        chances.append(Chance(chance, half_width(chance, odds.samples or 1)))
+        chances.append(Chance(chance, half_width(chance, odds.samples) if odds.samples else 0.0))
+        method = "sampled" if odds.samples else method
+    sampled = fights if any(chance.error for chance in chances) else None
     chances.reverse()
-    return Luck(name, chances[0], tuple(map(Swing, moments, chances, chances[1:])), fights or None, seed or 0)
+    return Luck(name, chances[0], tuple(map(Swing, moments, chances, chances[1:])), sampled, seed or 0)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fracas.core.events import Event, Json, Line
+from fracas.core.factored import Factored
 from fracas.core.kernel import Kernel
 from fracas.core.model import ScenarioModel
 from fracas.core.prompt import Prompt
@@ -83,8 +84,12 @@ class Game(ABC, Generic[S]):
         """How many runs of a rule `auto` should spend on exact odds; 0 if that is plainly hopeless."""
         return 400_000
 
+    def factored(self) -> Factored | None:
+        """The fight taken apart, if it can be: the first side's best play then reaches much larger fights."""
+        return None
+
     def best_budget(self, state: S, rounds: int | None, side: int) -> int:
-        """The same for that side's best play, which must also explore the options that tactics pass over."""
+        """As `exact_budget`, for a side's best play, which explores every option."""
         return self.exact_budget(state, rounds) and 400_000
 
     def kernel(self) -> Kernel[S] | None:

@@ -11,6 +11,7 @@ from fracas.core.spelling import shown
 from fracas.core.table import Table
 from fracas.systems.gamebook import pairing, tactics
 from fracas.systems.gamebook.exchange import engagement
+from fracas.systems.gamebook.factored import FactoredMelee, can_be_factored
 from fracas.systems.gamebook.game import STALEMATE, Gamebook
 from fracas.systems.gamebook.kernel import MeleeKernel, supports
 from fracas.systems.gamebook.phrasebook import _
@@ -45,17 +46,21 @@ class Melee(Gamebook):
         stamina, luck, marks, engagements, out, turn, round, _end = state
         if turn < len(engagements):
             harm = Harm(table, state)
-            self._fight(table, harm, state, engagements[turn])
+            self.fight(table, harm, state, engagements[turn])
             stamina, luck, marks = tuple(harm.stamina), harm.luck, harm.marks
         if turn + 1 < len(engagements):
             return State(stamina, luck, marks, engagements, out, turn + 1, round, None)
-        # G1. Deaths take effect when the round ends.
-        living = tuple(map(bool, stamina))
         if table.narrating:
             for place in sorted(
-                place for lone, others in engagements for place in (lone, *others) if not living[place]
+                place for lone, others in engagements for place in (lone, *others) if not stamina[place]
             ):
                 table.tell("dies", who=self.fighters[place].name)
+        return self.close_round(State(stamina, luck, marks, engagements, out, turn, round, None))
+
+    def close_round(self, state: State) -> State:
+        """G1. Deaths take effect when the round ends."""
+        stamina, luck, marks, engagements, out, _turn, round, _end = state
+        living = tuple(map(bool, stamina))
         round += round < self.horizon
         state = State(stamina, luck, marks, _lasting(engagements, living), out, BETWEEN_ROUNDS, round, None)
         end = self.judge(state, living)
@@ -81,7 +86,7 @@ class Melee(Gamebook):
             return state._replace(engagements=engagements, end=STALEMATE)
         return State(stamina, luck, marks, engagements, out, 0, round, None)
 
-    def _fight(self, table: Table, harm: Harm, state: State, engaged: Engagement) -> None:
+    def fight(self, table: Table, harm: Harm, state: State, engaged: Engagement) -> None:
         fighters = self._as_they_stand(state) if state.marks else self.fighters
         lone, opponents = fighters[engaged.lone], self._active(engaged)
         target = opponents[0]
@@ -173,6 +178,9 @@ class Melee(Gamebook):
             )
         return notes
 
+    def factored(self) -> FactoredMelee | None:
+        return FactoredMelee(self) if can_be_factored(self) and not self._may_stall else None
+
     def best_budget(self, state: State, rounds: int | None, side: int) -> int:
         """Each point of Luck that may be spent multiplies the states, and makes odd wounds possible."""
         lucky = [f for f in self.fighters if f.side == side and state.luck[f.place] > 1]
@@ -182,7 +190,9 @@ class Melee(Gamebook):
             blow = 1 if lucky and (fighter in lucky or fighter.side != side) else None
             blows = ceil(left / (blow or max(damage_of(foe, fighter) for foe in foes) or left or 1))
             ways *= min(blows or 1, (rounds + 1) ** (1 + bool(blow)) if rounds else blows or 1)
-        return 1_000_000 if ways < 100_000 or (rounds and rounds < 3) else 0
+        if lucky and len(self.fighters) > 2:
+            ways *= 10  # Luck between an engagement's rolls makes each state cost far more runs
+        return 600_000 if ways < 60_000 or (rounds and rounds < 3) else 0
 
     def kernel(self) -> MeleeKernel | None:
         return MeleeKernel(self) if supports(self) else None
