@@ -7,10 +7,10 @@ from fracas.core.errors import IllegalAction, InputError
 
 if TYPE_CHECKING:
     from fracas.analysis.result import Odds
-    from fracas.api import Fight, load, odds
+    from fracas.api import Fight, import_army, load, odds
     from fracas.core.scenario import Scenario
 
-__all__ = ["Fight", "IllegalAction", "InputError", "Odds", "Scenario", "load", "odds"]
+__all__ = ["Fight", "IllegalAction", "InputError", "Odds", "Scenario", "import_army", "load", "odds"]
 
 
 def __getattr__(name: str) -> Any:

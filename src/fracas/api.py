@@ -24,6 +24,15 @@ def load(source: str | os.PathLike[str] | Mapping[str, Any], *, changes: Iterabl
     return scenarios.with_changes(scenarios.load(source), [changes] if isinstance(changes, str) else changes)
 
 
+def import_army(source: str | os.PathLike[str] | bytes) -> Json:
+    """What `fracas import --json` gives for a file, by its path or its bytes."""
+    from fracas.reading.armies import open_army, read_army
+
+    if not isinstance(source, str | os.PathLike | bytes):
+        raise InputError(_("{value} makes no sense here", value=type(source).__name__))
+    return (read_army(source) if isinstance(source, bytes) else open_army(source)).to_dict()
+
+
 def odds(
     scenario: "Scenario | Fight",
     rounds: int | None = None,

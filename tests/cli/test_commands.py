@@ -10,7 +10,16 @@ WIN, LOSE = " 1 1 6 6 ", " 6 6 1 1 "
 
 
 def test_the_public_names():
-    assert fracas.__all__ == ["Fight", "IllegalAction", "InputError", "Odds", "Scenario", "load", "odds"]
+    assert fracas.__all__ == [
+        "Fight",
+        "IllegalAction",
+        "InputError",
+        "Odds",
+        "Scenario",
+        "import_army",
+        "load",
+        "odds",
+    ]
     assert all(getattr(fracas, name) for name in fracas.__all__)
 
 

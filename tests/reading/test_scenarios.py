@@ -88,7 +88,7 @@ def test_options_and_tactics_may_stand_a_level_up(load):
         ('[[side]]\nname = "Aliens"', "", "exactly two sides, not 1"),
         (TEXT, "", "it is empty"),
         (TEXT, '{"system": 1, "system": 2}', "given twice"),
-        (TEXT, "a = " + "[" * 5000, "nested too deeply"),
+        (TEXT, "a = " + "[" * 5000, "limit of 100 levels"),
     ],
     ids=lambda value: value[:25],
 )

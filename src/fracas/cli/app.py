@@ -34,6 +34,7 @@ Changes = Annotated[
 ]
 Survivors = Annotated[str | None, _flag("--survivors", _("Take the first side from a saved fight."), "ID")]
 AsJson = Annotated[bool, _flag("--json", _("Print one JSON document."))]
+Play = Annotated[bool, _flag("--play", _("Fight it, instead of giving the odds."))]
 MyDice = Annotated[bool, _flag("--my-dice", _("Ask for each roll."))]
 Dice = Annotated[str | None, _flag("--dice", _("The faces to use, in order."), '"3 4 5 2"')]
 Auto = Annotated[bool, _flag("--auto", _("Let the tactics choose."))]
@@ -111,7 +112,7 @@ def duel(
     scores: Annotated[
         list[str], _argument("SCORES...", _("The hero's skill/stamina/luck, then each enemy: 10/18/9 8/9"))
     ],
-    play: Annotated[bool, _flag("--play", _("Fight it, instead of giving the odds."))] = False,
+    play: Play = False,
     my_dice: MyDice = False,
     dice: Dice = None,
     auto: Auto = False,
@@ -136,6 +137,55 @@ def duel(
         from fracas.core.position import start_of
 
         odds.show(start_of(scenario), rounds, method, samples, seed, as_json, best)
+
+
+def charge(
+    charger: Annotated[
+        str, _argument("ARMY:UNIT", _("The unit that charges: a list, a colon and its name."))
+    ],
+    target: Annotated[str, _argument("ARMY:UNIT", _("The unit that is charged."))],
+    face: Annotated[
+        str | None, _flag("--face", _("Where the charge strikes."), "front|left|right|rear")
+    ] = None,
+    play: Play = False,
+    my_dice: MyDice = False,
+    dice: Dice = None,
+    auto: Auto = False,
+    seed: Seed = None,
+    rounds: Rounds = None,
+    method: Method = "auto",
+    samples: Samples = None,
+    best: Best = False,
+    changes: Changes = None,
+    out: Annotated[
+        str | None, _flag("--out", _("Write the scenario to this new file instead."), "FILE")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import armies
+
+    scenario = armies.charge_of((charger, target), face, changes or [])
+    if out is not None:
+        armies.write(scenario.to_dict(), out, as_json)
+    elif play or my_dice or auto or dice is not None:
+        from fracas.cli import session
+
+        session.start(scenario, seed, rounds, session.Manner(my_dice, dice, auto, [], as_json))
+    else:
+        from fracas.cli import odds
+        from fracas.core.position import start_of
+
+        odds.show(start_of(scenario), rounds, method, samples, seed, as_json, best)
+
+
+def import_(
+    file: Annotated[str, _argument("FILE", _("A list, a spreadsheet or a stat block; - reads pasted text."))],
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.cli import armies
+
+    armies.show(file, out, as_json)
 
 
 def fights(as_json: AsJson = False) -> None:
@@ -240,6 +290,8 @@ def run(arguments: list[str]) -> int:
         advise: _("Each option at the next choice, with its odds."),
         play: _("Referee a fight."),
         duel: _("A gamebook fight with no file."),
+        charge: _("One unit from a list charges another."),
+        import_: _("Read an army list, a spreadsheet or a stat block."),
         fights: _("List the saved fights."),
         resume: _("Go on with a saved fight."),
         replay: _("Tell a saved fight again."),

@@ -23,13 +23,15 @@ def _plain_text(text: str) -> str:
 
 Name = Annotated[str, Field(max_length=100), AfterValidator(_plain_text)]
 Points = Annotated[float, Field(ge=0, le=1_000_000)]
+# Shown beside the odds: what an import assumed or left out.
+Notes = Annotated[list[Annotated[str, Field(max_length=1000)]], Field(max_length=100)]
 
 
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     # Other words for this model's keys and values, separated by commas. Subclasses add to them.
-    spellings: ClassVar[dict[str, str]] = {"name": "nom, nombre", "points": "puntos, pts"}
+    spellings: ClassVar[dict[str, str]] = {"name": "nom, nombre", "points": "puntos, pts", "notes": "notas"}
     # Sub-tables whose keys may also be written directly in this one.
     open_tables: ClassVar[tuple[str, ...]] = ()
     # Whether its name is unique in a scenario, so that a change can start with it.
@@ -70,3 +72,8 @@ def named(name: str, names: Iterable[str]) -> str:
     if (found := find(name, names)) is None:
         raise InputError(_("nobody here is called {name}.", name=shown(name)) + " " + suggestion(name, names))
     return found
+
+
+def noted(combatants: Iterable[Any]) -> list[str]:
+    """Their notes, as lines to show beside the odds."""
+    return [f"{each.name}: {printable(note)}" for each in combatants for note in each.notes]

@@ -8,8 +8,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from fracas.core.events import Event, Json, Line
 from fracas.core.factored import Factored
+from fracas.core.importing import Importer
 from fracas.core.kernel import Kernel
-from fracas.core.model import ScenarioModel
+from fracas.core.model import Model, ScenarioModel
 from fracas.core.prompt import Prompt
 from fracas.core.table import Table
 
@@ -179,3 +180,4 @@ class System:
     # By a choice's purpose: the fates whose chances advice always shows for the side that chooses.
     stakes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     plans: Callable[[Any, int], Sequence[Plan]] | None = None  # of a scenario's model, for one side
+    importer: Callable[[type[Model]], Importer] = Importer  # given the model of one combatant

@@ -1,5 +1,6 @@
 """Brings a scenario as it was typed to the spelling that its model expects."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from types import NoneType, UnionType
@@ -11,9 +12,10 @@ from fracas.core.language import _
 from fracas.core.model import Model
 from fracas.core.spelling import fold, shown, suggestion
 
-_YES_OR_NO = dict.fromkeys(("oui", "vrai", "si", "verdadero"), True) | dict.fromkeys(
-    ("non", "faux", "falso"), False
+_YES_OR_NO = dict.fromkeys(
+    ("true", "yes", "y", "on", "1", "x", "✓", "✔", "oui", "vrai", "si", "verdadero"), True
 )
+_YES_OR_NO |= dict.fromkeys(("false", "no", "n", "off", "0", "non", "faux", "falso"), False)
 
 
 def alternatives(annotation: Any) -> list[Any]:
@@ -36,6 +38,10 @@ def model_in(annotation: Any) -> type[Model] | None:
     return None
 
 
+def is_list(annotation: Any) -> bool:
+    return all(get_origin(kind) is list for kind in alternatives(annotation))
+
+
 @cache
 def _vocabulary(model: type[Model], words: tuple[str, ...]) -> dict[str, str]:
     known = {
@@ -48,7 +54,7 @@ def _vocabulary(model: type[Model], words: tuple[str, ...]) -> dict[str, str]:
     return known | {fold(word): word for word in words}
 
 
-def key_path(model: type[Model], key: str) -> tuple[str, ...]:
+def key_path(model: type[Model], key: str, *, or_none: bool = False) -> tuple[str, ...]:
     """Where a key belongs: in the model itself, or in one of its open tables."""
     known = list(model.model_fields)
     if found := _vocabulary(model, tuple(known)).get(fold(key)):
@@ -58,6 +64,8 @@ def key_path(model: type[Model], key: str) -> tuple[str, ...]:
             known += inner.model_fields
             if found := _vocabulary(inner, tuple(inner.model_fields)).get(fold(key)):
                 return (table, found)
+    if or_none:
+        return ()
     raise InputError(_("unknown key {key}.", key=shown(key)) + " " + suggestion(key, known))
 
 
@@ -120,6 +128,31 @@ def _tidy_word(model: type[Model], kinds: list[Any], word: str) -> object:
         raise InputError(_("unknown value {value}.", value=shown(word)) + " " + suggestion(word, keywords))
     if kinds == [bool]:
         return _YES_OR_NO.get(fold(word), word.strip())
-    if kinds == [float]:
-        return word.strip().replace(",", ".")
+    if kinds in ([float], [int]):
+        return number_of(word)
     return word.strip()
+
+
+def yes_or_no(word: str) -> bool:
+    if (answer := _YES_OR_NO.get(fold(word))) is None:
+        raise InputError(_("must be true or false, not {value}", value=shown(word)))
+    return answer
+
+
+def number_of(word: str) -> str:
+    """A number with a decimal point and no marks between its thousands. Other text comes back as it is."""
+    word = word.strip().replace("−", "-")
+    found = re.fullmatch(
+        r"([+-]?[0-9][0-9.,'’ ]{0,30}?) ?(?:pts?|points?|puntos?|ptos)?\.?", word, re.IGNORECASE
+    )
+    if not found:
+        return word
+    if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}", number := found[1]):
+        whole, part = re.split("[.,]", number)
+        either = {"one": whole + part, "other": f"{whole}.{part}0"}
+        raise InputError(_("{value} is ambiguous: write {one} or {other}", value=shown(word), **either))
+    if grouped := re.fullmatch(
+        r"([+-]?[1-9][0-9]{0,2}([.,'’ ])[0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?", number
+    ):
+        number = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
+    return number.replace(",", ".") if re.fullmatch(r"[+-]?[0-9]+([.,][0-9]+)?", number) else word

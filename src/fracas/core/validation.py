@@ -17,21 +17,24 @@ M = TypeVar("M", bound=Model)
 _MOST_PROBLEMS = 8
 
 
-def validate(model: type[M], data: Mapping[str, Any]) -> M:
+def validate(model: type[M], data: Mapping[str, Any], skip: int = 0) -> M:
+    """`skip` is how many of the outer keys and indices a message should not name."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
         problems: dict[str, str] = {}
         for details in error.errors():
             # A value that fits no branch of a union is reported once.
-            problems.setdefault(_place(data, details), _cause(details))
+            problems.setdefault(_place(data, details, skip), _cause(details))
         lines = [f"{place}: {cause}" if place else cause for place, cause in problems.items()]
         raise InputError("\n".join(lines[:_MOST_PROBLEMS])) from None
 
 
-def _place(data: Any, details: ErrorDetails) -> str:
+def _place(data: Any, details: ErrorDetails, skip: int) -> str:
     places: list[str] = []
-    for key in details["loc"]:
+    for key in details["loc"][:skip]:
+        data = data[key]
+    for key in details["loc"][skip:]:
         if isinstance(key, int) and isinstance(data, list) and key < len(data):
             data = data[key]
             places[-1] = place_of(places[-1], key, data)

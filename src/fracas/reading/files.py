@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -12,6 +13,13 @@ from fracas.core.language import _
 from fracas.core.spelling import printable, shown
 
 MOST_BYTES = 50_000_000
+MOST_TYPED = 2_000_000  # characters of TOML, CSV or pasted text, which are slower to read
+MOST_VALUES = 2_000_000  # in JSON
+MOST_DEPTH = 100
+
+
+def is_file(name: str | Path) -> bool:
+    return os.path.isfile(name)  # noqa: PTH113 (never raises)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -22,9 +30,37 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(_("there is no such file")) from None
     except (OSError, ValueError) as error:
         raise InputError(_("it cannot be read ({cause})", cause=getattr(error, "strerror", error))) from None
-    if len(content) > MOST_BYTES:
-        raise InputError(_("it is larger than the limit of {limit} MB", limit=MOST_BYTES // 1_000_000))
+    check_length(content, MOST_BYTES)
     return content
+
+
+def check_length(content: bytes | str, limit: int) -> None:
+    if len(content) > limit:
+        raise InputError(_("it is larger than the limit of {limit} MB", limit=limit // 1_000_000))
+
+
+def too_deep() -> InputError:
+    return InputError(_("it is nested deeper than the limit of {limit} levels", limit=MOST_DEPTH))
+
+
+def too_many(limit: int) -> InputError:
+    return InputError(_("it holds more than the limit of {limit} values", limit=limit))
+
+
+def check_nesting(data: object) -> None:
+    """Done before anything recurses into a user's data, which may even hold itself."""
+    level, count = [data], 0
+    for _depth in range(MOST_DEPTH + 1):
+        inner: list[object] = []
+        for each in level:
+            if isinstance(each, dict | list | tuple):
+                inner.extend(each.values() if isinstance(each, dict) else each)
+                if count + len(inner) > MOST_VALUES:
+                    raise too_many(MOST_VALUES)
+        if not inner:
+            return
+        level, count = inner, count + len(inner)
+    raise too_deep()
 
 
 def decode(content: bytes) -> str:
@@ -41,20 +77,30 @@ def decode(content: bytes) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return re.sub(r"\r\n?", "\n", text).replace("\xa0", " ").replace("\u202f", " ")
+            return plain(text)
     raise InputError(_("it is not a text file"))
+
+
+def plain(text: str) -> str:
+    """Without what an editor or a web page adds unseen: line endings, odd spaces, marks and a code fence."""
+    text = re.sub("[\ufeff\u200b\u2060\xad]", "", re.sub(r"\r\n?", "\n", text))
+    text = re.sub("[\xa0\u2000-\u200a\u202f]", " ", text)
+    # Blanking a fence keeps the numbers of the lines.
+    text = re.sub(r"\A(\s*)```\w*$", r"\1", text, flags=re.MULTILINE)
+    return text.rstrip().removesuffix("```") if text.rstrip().endswith("\n```") else text
+
+
+def is_json(text: str) -> bool:
+    return bool(re.match(r"\s*(\{|//|\[\s*\{)", text))
 
 
 def parse(text: str) -> Any:
     """JSON if it starts as JSON does, and else TOML."""
-    # Text pasted from a chat or a page keeps its fence. Blanking it keeps the numbers of the lines.
-    text = re.sub(r"\A(\s*)```\w*$|^```\s*\Z", r"\1", text, flags=re.MULTILINE)
+    text = plain(text)
     if not text.strip():
         raise InputError(_("it is empty"))
     try:
-        if re.match(r"\s*(\{|//|\[\s*\{)", text):
-            return json.loads(text, object_pairs_hook=_without_repeats)
-        return tomllib.loads(text)
+        data = _json(text) if is_json(text) else _toml(text)
     except json.JSONDecodeError as error:
         raise _broken("JSON", text, error.lineno, error.msg) from None
     except tomllib.TOMLDecodeError as error:
@@ -62,11 +108,28 @@ def parse(text: str) -> Any:
         line = re.search(r"line (\d+)", where)
         raise _broken("TOML", text, int(line[1]) if line else text.rstrip().count("\n") + 1, cause) from None
     except RecursionError:
-        raise InputError(_("it is nested too deeply")) from None
+        raise too_deep() from None
     except InputError:
         raise
     except ValueError:
         raise InputError(_("it holds a number with too many digits")) from None
+    check_nesting(data)
+    return data
+
+
+def _json(text: str) -> Any:
+    if sum(map(text.count, ",[{")) > MOST_VALUES:
+        raise too_many(MOST_VALUES)
+    return json.loads(text, object_pairs_hook=_without_repeats)
+
+
+def _toml(text: str) -> Any:
+    check_length(text, MOST_TYPED)
+    # The time that tomllib takes grows with the square of a dotted key's length.
+    part = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+    if re.search(rf"(?m)(?:^|[\[{{,])(?:{part}){{{MOST_DEPTH}}}", text):
+        raise too_deep()
+    return tomllib.loads(text)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

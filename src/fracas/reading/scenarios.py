@@ -7,10 +7,12 @@ from typing import Any
 
 from fracas.core.changes import apply_change, read_change
 from fracas.core.errors import InputError, within
+from fracas.core.importing import without_stale_notes
 from fracas.core.language import _
 from fracas.core.scenario import Scenario, rules_of
 from fracas.core.spelling import fold, printable, suggestion
-from fracas.reading.files import decode, parse, read_bytes
+from fracas.reading.enlisting import Lists, enlisted, lists_in
+from fracas.reading.files import check_nesting, decode, is_file, parse, read_bytes
 from fracas.systems import system_named, system_names
 
 
@@ -28,7 +30,8 @@ def replays() -> dict[str, Path]:
     return _bundled("*.json")
 
 
-def from_mapping(typed: object) -> Scenario:
+def from_mapping(typed: object, lists: Lists | None = None) -> Scenario:
+    """Opens no file: a combatant can be taken only from `lists`."""
     if not isinstance(typed, Mapping):
         raise InputError(_("a scenario is a table of keys and values"))
     if "journal" in typed and "format" in typed:
@@ -41,22 +44,24 @@ def from_mapping(typed: object) -> Scenario:
                 names=", ".join(system_names()),
             )
         )
+    check_nesting(dict(typed))
     rules = system_named(str(typed[keys[0]]))
-    return Scenario(rules, {**typed, keys[0]: rules.name})
+    return Scenario(rules, enlisted(rules, {**typed, keys[0]: rules.name}, lists))
 
 
 def load(source: str | os.PathLike[str] | Mapping[str, Any]) -> Scenario:
     if not isinstance(source, str | os.PathLike):
-        return from_mapping(source)
+        return from_mapping(source, lists_in(Path()))
     name = os.fspath(source)
     with within(printable(name)):
-        return from_mapping(parse(decode(read_bytes(locate(name)))))
+        path = locate(name)
+        return from_mapping(parse(decode(read_bytes(path))), lists_in(path.parent))
 
 
 def locate(name: str) -> Path:
     """The file of that name, or else the bundled example."""
     path = Path(name)
-    if os.path.isfile(name) or path.suffix or len(path.parts) > 1:  # noqa: PTH113 (never raises)
+    if is_file(name) or path.suffix or len(path.parts) > 1:
         return path
     bundled = examples() | replays()
     if name not in bundled:
@@ -71,4 +76,15 @@ def with_changes(scenario: Scenario, changes: Iterable[str]) -> Scenario:
     rules, data = rules_of(scenario), scenario.to_dict()
     for text in changes:
         apply_change(rules, data, read_change(text))
-    return Scenario(rules, data)
+    changed = Scenario(rules, data)
+    return _without_stale_notes(scenario, changed)
+
+
+def _without_stale_notes(before: Scenario, after: Scenario) -> Scenario:
+    rules, data = rules_of(after), after.to_dict()
+    earlier = {each["name"]: each for side in before.to_dict()["side"] for each in side[rules.members]}
+    for side in data["side"]:
+        side[rules.members] = [
+            without_stale_notes(earlier.get(each["name"], {}), each) for each in side[rules.members]
+        ]
+    return after if data == after.to_dict() else Scenario(rules, data)

@@ -5,6 +5,7 @@ from math import prod
 
 from fracas.core.events import Json
 from fracas.core.language import listed
+from fracas.core.model import noted
 from fracas.core.spelling import find
 from fracas.core.system import Combatant, Ending, Game, Tallies
 from fracas.core.table import Table
@@ -160,4 +161,4 @@ class Firefight(Game[State]):
             for skill in each.skills:
                 if not any(find(weapon.skill or "", [skill]) for weapon in each.weapon):
                     notes.append(_("No weapon of {who} uses the skill {skill}.", who=each.name, skill=skill))
-        return notes
+        return notes + noted(fighters)

@@ -11,6 +11,7 @@ from fracas.core.model import (
     MOST_COMBATANTS,
     Model,
     Name,
+    Notes,
     Points,
     ScenarioModel,
     check_sides,
@@ -250,6 +251,7 @@ class Fighter(_Named):
     special: list[Special] = Field(default_factory=list, max_length=MOST_ITEMS)
     tactics: Tactics = Field(default_factory=Tactics)
     points: Points | None = None
+    notes: Notes = Field(default_factory=list)
     at: Position = Field(default_factory=lambda: list[Written]([0.0, 0.0]))
     cover: bool = False
     unaware: bool = False

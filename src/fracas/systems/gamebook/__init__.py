@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from fracas.core.importing import Importer
+from fracas.core.model import Model
 from fracas.core.system import System
 from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.melee import Melee
@@ -15,6 +17,12 @@ def _game(scenario: GamebookScenario) -> Gamebook:
     return modes[scenario.options.mode](scenario)
 
 
+def _importer(member: type[Model]) -> Importer:
+    from fracas.systems.gamebook.importing import GamebookImporter
+
+    return GamebookImporter(member)
+
+
 SYSTEM = System(
     name="gamebook",
     model=GamebookScenario,
@@ -26,5 +34,6 @@ SYSTEM = System(
     passing_keys=frozenset({"opponents", "wins", "wins_in_a_row", "out"}),
     surviving_fates=frozenset({"standing", "surrendered", "escaped", "stunned"}),
     played_sides=(0,),
+    importer=_importer,
     stakes={"leave": ("dead", "destroyed")},
 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fracas.core.events import Json
+from fracas.core.model import noted
 from fracas.core.system import Combatant, Ending, Game
 from fracas.core.table import Table
 from fracas.systems.gamebook import tactics
@@ -210,4 +211,4 @@ class Gamebook(Game[State]):
                 notes.append(
                     _("With several opponents, a fighter of the other side attacks the first listed.")
                 )
-        return notes
+        return notes + noted(fighter.sheet for fighter in self.fighters)

@@ -5,7 +5,16 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from fracas.core.errors import InputError, within
-from fracas.core.model import MOST_COMBATANTS, Model, Name, Points, ScenarioModel, check_sides, check_unique
+from fracas.core.model import (
+    MOST_COMBATANTS,
+    Model,
+    Name,
+    Notes,
+    Points,
+    ScenarioModel,
+    check_sides,
+    check_unique,
+)
 from fracas.core.spelling import shown
 from fracas.systems.gamebook.phrasebook import _
 
@@ -77,6 +86,7 @@ class Fighter(Model):
     leader: bool = False
     non_combatant: bool = False
     points: Points | None = None
+    notes: Notes = Field(default_factory=list)
     tactics: Tactics = Field(default_factory=Tactics)
     phaser: Literal["kill", "stun"] = "kill"
 

@@ -1,0 +1,119 @@
+"""A checked list of one system's combatants."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+from fracas.core.errors import InputError, within
+from fracas.core.events import Json
+from fracas.core.importing import Importer, Muster, Recruit
+from fracas.core.language import _
+from fracas.core.model import Model
+from fracas.core.spelling import fold, printable, shown, suggestion
+from fracas.core.system import System
+from fracas.core.tidy import model_in, tidy
+from fracas.core.validation import validate
+
+MOST_MEMBERS = 2000
+_MOST_WARNINGS = 200
+
+
+def side_model(rules: System) -> type[Model]:
+    return model_in(rules.model.model_fields["side"].annotation) or Model
+
+
+def importer_of(rules: System) -> Importer:
+    return rules.importer(model_in(side_model(rules).model_fields[rules.members].annotation) or Model)
+
+
+def numbered(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """The first of each name keeps it, and the others become `Name 2`, `Name 3`…"""
+    names, seen = list(names), set(map(fold, taken))
+    wanted, last, unique = set(map(fold, names)), dict[str, int](), []
+    for name in names:
+        free = name
+        while fold(free) in seen or (free != name and fold(free) in wanted):
+            last[name] = last.get(name, 1) + 1
+            free = f"{name[:94]} {last[name]}"
+        seen.add(fold(free))
+        unique.append(free)
+    return unique
+
+
+@dataclass(frozen=True)
+class Army:
+    rules: System
+    name: str
+    recruits: list[Recruit]
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, rules: System, name: str, muster: Muster) -> "Army":
+        """Keeps the sound combatants, and names each of the others in a warning."""
+        check_size(len(muster.recruits))
+        side, sound = side_model(rules), []
+        member = importer_of(rules).member
+        for number, recruit in enumerate(muster.recruits, 1):
+            try:
+                table = tidy(member, recruit.table)
+                checked = validate(side, {"name": "-", rules.members: [table]}, skip=2)
+            except InputError as error:
+                called = recruit.table.get("name")
+                place = [shown(called)] if isinstance(called, str) and called else []
+                place += [f"({recruit.place})" if place else recruit.place] if recruit.place else []
+                muster.leave_out(" ".join(place) or f"{rules.members} {number}", error)
+                continue
+            data = checked.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+            sound.append(replace(recruit, table=data[rules.members][0]))
+        warnings = [printable(warning) for warning in dict.fromkeys(muster.warnings)]
+        if not sound:
+            raise InputError("\n".join([_("it holds nobody who could fight"), *warnings[:8]]))
+        if (more := len(warnings) - _MOST_WARNINGS) > 0:
+            warnings[_MOST_WARNINGS:] = [_("and {count} more", count=more)]
+        for recruit, unique in zip(sound, numbered(each.table["name"] for each in sound), strict=True):
+            recruit.table["name"] = unique
+        return cls(rules, " ".join(printable(name).split())[:100], sound, warnings)
+
+    @property
+    def members(self) -> list[Json]:
+        """Each is a table that a scenario accepts as it is."""
+        return [deepcopy(recruit.table) for recruit in self.recruits]
+
+    def to_dict(self) -> Json:
+        return {
+            "system": self.rules.name,
+            "name": self.name,
+            "warnings": list(self.warnings),
+            f"{self.rules.members}s": self.members,
+        }
+
+    def recruit(self, name: str) -> Recruit:
+        """By its name, by the player's label for it, or by words that only its name holds."""
+        wanted, names = fold(name), [each.table["name"] for each in self.recruits]
+        for found in (
+            [each for each in self.recruits if fold(each.table["name"]) == wanted],
+            [each for each in self.recruits if wanted in map(fold, each.aliases)],
+        ):
+            if len(found) == 1:
+                return deepcopy(found[0])
+        if why := next((each for each in self.warnings if fold(each).startswith(f'"{wanted}"')), None):
+            raise InputError(why)
+        found = found or [each for each in self.recruits if f" {wanted} " in f" {fold(each.table['name'])} "]
+        if len(found) == 1:
+            return deepcopy(found[0])
+        if found:
+            several = ", ".join(shown(each.table["name"]) for each in found[:12])
+            raise InputError(_("{name} could be any of {names}", name=shown(name), names=several))
+        raise InputError(_("nobody here is called {name}.", name=shown(name)) + " " + suggestion(name, names))
+
+    def take(self, name: str, overrides: Json) -> Json:
+        """One combatant, with some of its keys overridden."""
+        importer = importer_of(self.rules)
+        recruit = self.recruit(name)
+        with within(shown(recruit.table["name"])):
+            return importer.amend(recruit, tidy(importer.member, overrides))
+
+
+def check_size(members: int) -> None:
+    if members > MOST_MEMBERS:
+        raise InputError(_("it lists more than the limit of {limit} combatants", limit=MOST_MEMBERS))

@@ -1,0 +1,230 @@
+"""What the readers of army lists hand to a system, and what it hands back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from fracas.core.errors import InputError
+from fracas.core.events import Json
+from fracas.core.language import _
+from fracas.core.model import Model
+from fracas.core.spelling import fold, shown
+from fracas.core.tidy import is_list, key_path, model_in
+
+Path = tuple[str, ...]
+
+BLANKS = ("", "-", "–", "—", "−", ".")
+
+
+class ListProfile(NamedTuple):
+    """A row of characteristics in a list builder's data: a model's, a weapon's or an armour's."""
+
+    name: str
+    kind: str
+    cells: Mapping[str, str]
+
+
+@dataclass(eq=False)
+class Entry:
+    """A selection in a roster, or an entry of a catalogue with its default choices made."""
+
+    name: str
+    kind: str = "upgrade"  # or unit, or model; authors use these loosely
+    number: int = 1  # a total, not a number for each of its parent
+    label: str = ""  # the player's own name for it
+    group: str = ""
+    points: float = 0  # of all its number, without its children
+    profiles: list[ListProfile] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    categories: list[str] = field(default_factory=list)
+    children: list["Entry"] = field(default_factory=list)
+    # In a catalogue
+    offers: list["Entry"] = field(default_factory=list)  # the choices not taken
+    most: int | None = None
+    unresolved: bool = False  # it links to a file that is not at hand
+
+    def walk(self) -> Iterator["Entry"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Force(NamedTuple):
+    army: str
+    entries: list[Entry]
+    rules: list[str]
+
+
+class BuiltList(NamedTuple):
+    """A BattleScribe or New Recruit roster, or a catalogue."""
+
+    name: str
+    forces: list[Force]
+    is_catalogue: bool = False
+
+
+class Row(NamedTuple):
+    place: str
+    cells: Mapping[Path, str]  # by the key that the column stands for; none is empty
+    headings: Mapping[Path, str]  # as they were written
+    others: Sequence[tuple[str, str]] = ()  # the heading and the cell of each column that has no key
+
+    @property
+    def label(self) -> str:
+        name = self.cells.get(("name",))
+        return f"{shown(name)} ({self.place})" if name else self.place
+
+
+def left_out_columns(row: Row) -> list[str]:
+    """A note, if the row has anything in columns that are not understood."""
+    cells = "; ".join(f"{heading}: {cell}" for heading, cell in row.others if cell not in BLANKS)
+    return [_("Left out: {names}.", names=cells[:900])] if cells else []
+
+
+@dataclass
+class Recruit:
+    """One combatant of a list."""
+
+    table: Json
+    place: str = ""
+    aliases: list[str] = field(default_factory=list)
+    spare: Json = field(default_factory=dict)  # what the list knows beyond the table, for `Importer.amend`
+
+
+@dataclass
+class Muster:
+    recruits: list[Recruit] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def leave_out(self, name: str, cause: object) -> None:
+        self.warnings.append(
+            _("{name} is left out: {cause}", name=name, cause=str(cause).replace("\n", "; "))
+        )
+
+
+class Importer:
+    """A system's part in reading lists. This base reads tables whose headings are the system's keys."""
+
+    # Other headings for a key, separated by commas.
+    headings: Mapping[str, str] = {
+        "name": "unit, unit name, unité, unidad, fighter, combattant, combatiente, character, creature, "
+        "monster, enemy, ennemi, adversaire, enemigo, monstre, monstruo, personnage, personaje",
+        "points": "cost, point, total points, coût, coste, costo, ptos",
+    }
+
+    def __init__(self, member: type[Model]) -> None:
+        self.member = member
+
+    def column(self, heading: str) -> Path | None:
+        """The key that a heading stands for. `weapon aim` reaches into a sub-table."""
+        words = fold(heading.replace(".", " "))
+        for key, others in self.headings.items():
+            if words in map(fold, others.split(",")):
+                return tuple(key.split("."))
+        if path := _path_in(self.member, words):
+            return path
+        parts = words.split()[:8]
+        for cut in range(1, len(parts)):
+            first, last = " ".join(parts[:cut]), " ".join(parts[cut:])
+            for table, key in ((first, last), (last, first)):
+                outer = _path_in(self.member, table)
+                inner = outer and len(outer) == 1 and model_in(self.member.model_fields[outer[0]].annotation)
+                if outer and inner and (path := _path_in(inner, key)):
+                    return (*outer, *path)
+        return None
+
+    def from_rows(self, rows: Sequence[Row]) -> Muster:
+        muster = Muster()
+        for row in rows:
+            table = self.table_of(row.cells)
+            if "notes" in self.member.model_fields and (notes := left_out_columns(row)):
+                table["notes"] = [*table.get("notes", ()), *notes]
+            muster.recruits.append(Recruit(table, row.place))
+        return muster
+
+    def table_of(self, cells: Mapping[Path, str]) -> Json:
+        """Cells as the keys of a combatant. A dash is a blank, and commas part the items of a list."""
+        whole: Json = {}
+        for path, text in cells.items():
+            if text in BLANKS:
+                continue
+            table, model = whole, self.member
+            for key in path[:-1]:
+                model = model_in(model.model_fields[key].annotation) or model
+                table = table.setdefault(key, {})
+            annotation = model.model_fields[path[-1]].annotation
+            if model_in(annotation):
+                table.setdefault(path[-1], {})["name"] = text
+            elif path[-1] == "notes":
+                table["notes"] = [text]
+            elif is_list(annotation):
+                table[path[-1]] = [item for item in text.replace(";", ",").split(",") if item.strip()]
+            else:
+                table[path[-1]] = text
+        return whole
+
+    def from_text(self, text: str) -> Muster:
+        """The combatants of a pasted stat block; none if it is not this system's."""
+        return Muster()
+
+    def plays(self, game_id: str, game_name: str) -> bool:
+        """Whether a list builder's game is this system."""
+        return False
+
+    def game_called(self, game_id: str) -> str:
+        """The name of a game that its lists could be mistaken for. Catalogues give only an id."""
+        return ""
+
+    def from_list(self, built: BuiltList) -> Muster:
+        return Muster()
+
+    def describe(self, table: Json) -> list[str]:
+        """A few lines that show a combatant, without its name, points or notes."""
+        return [
+            summary({key: value for key, value in table.items() if key not in ("name", "points", "notes")})
+        ]
+
+    def amend(self, recruit: Recruit, overrides: Json) -> Json:
+        """A combatant's table with a scenario's own values for some of its keys."""
+        return without_stale_notes(recruit.table, merged(recruit.table, overrides))
+
+    def charge(self, charger: Json, target: Json, face: str | None) -> Json:
+        """Readies two combatants to meet, and gives the scenario's keys that make them."""
+        if face is not None:
+            raise InputError(_("{value} makes no sense here", value=shown(face)))
+        return {}
+
+
+def summary(value: object) -> str:
+    """A table's keys and values on one line."""
+    if isinstance(value, Mapping):
+        nested = {key for key, each in value.items() if isinstance(each, Mapping | list)}
+        return ", ".join(
+            key if each is True else f"{key} ({summary(each)})" if key in nested else f"{key} {summary(each)}"
+            for key, each in value.items()
+        )
+    if isinstance(value, list):
+        return ("; " if any(isinstance(each, Mapping) for each in value) else ", ").join(map(summary, value))
+    return f"{value:g}" if isinstance(value, float) else str(value).lower() if value is False else str(value)
+
+
+def _path_in(model: type[Model], key: str) -> Path | None:
+    return key_path(model, key, or_none=True) or None
+
+
+def merged(table: Mapping[str, Any], overrides: Mapping[str, Any]) -> Json:
+    """Sub-tables are merged, and any other value is replaced."""
+    whole = dict(table)
+    for key, value in overrides.items():
+        both = isinstance(value, Mapping) and isinstance(whole.get(key), Mapping)
+        whole[key] = merged(whole[key], value) if both else value
+    return whole
+
+
+def without_stale_notes(before: Json, after: Json) -> Json:
+    """A note that starts `key:` is about that key's value, and goes when the value changes."""
+    if not isinstance(after.get("notes"), list):
+        return after
+    changed = tuple(f"{key}:" for key in after if after[key] != before.get(key))
+    stale = [note for note in before.get("notes", ()) if note.startswith(changed)]
+    return {**after, "notes": [note for note in after["notes"] if note not in stale]}

@@ -1,0 +1,179 @@
+"""How army lists name things. Every pattern here is matched against folded text."""
+
+import difflib
+import re
+from functools import lru_cache
+from typing import get_args
+
+from fracas.core.spelling import fold
+from fracas.systems.regiment import vocabulary
+
+SIXTH_EDITION = ("6d8e-38d9-3c69-febf", "0d13-7737-ea86-4662", "5e75-a17b-a3f4-ab3b", "fd97-5cfe-d46c-03c6")
+OTHER_EDITIONS = {
+    "417a-57eb-6f3e-81c9": "Warhammer Fantasy 4th ed",
+    "779f-c127-a94a-bf00": "Warhammer Fantasy 7th ed",
+    "be4eb679-97dc-4876-b582-19ff87fae0fd": "Warhammer Fantasy 8th ed",
+    "sys-31d1-bf57-53ea-ad55": "Warhammer The Old World",
+}
+
+
+class Pattern:
+    """Any of some words, each whole, and perhaps in the plural."""
+
+    def __init__(self, words: str) -> None:
+        self._search = re.compile(rf"\b(?:{words})(?:e?s)?\b").search
+
+    def __call__(self, *texts: str) -> bool:
+        return any(self._search(fold(text)) for text in texts)
+
+
+FANTASY = Pattern("warhammer fantasy|wh?fb")
+SIXTH = Pattern("6|6 ?(?:th|a|e|eme|ed)|sixth|sexta|sixieme|mdnr?")
+
+DETACHMENT = Pattern("detachment|destacamento|detachement")
+COMMAND = Pattern("command|grupo de mando|etat major")
+BATTLE_STANDARD = Pattern("battle standard|bsb|(?:porta)?estandarte de batalla|grande banniere")
+GENERAL = Pattern(r"^(?:army )?general(?: del ejercito)?$")
+STANDARD = Pattern(
+    "standard bearer|^standard$|^banner$|portaestandarte|^estandarte$|porte etendard|^etendard$"
+)
+MUSICIAN = Pattern("musician|musico|musicien|bellower|bramador")
+CHAMPION = Pattern("champion|campeon|oficial|sergeant|sergent|sargento")
+FULL_COMMAND = Pattern("full command|^full$|^fc$|etat major complet|^complet$|mando completo|^completo$")
+CHARACTER = Pattern("lord|hero|heroe|character|comandante|personaje|personnage|seigneur")
+CREW = Pattern("crew|crewman|crewmen|dotacion|tripulacion|tripulante|equipage|servant")
+CHARIOT = Pattern("chariot|coach|carro|carruaje|char")
+LIGHT_CHARIOT = Pattern("light chariot|carros? ligero|chars? leger")
+SWARM = Pattern("swarm|enjambre|nuee")
+PACK = Pattern("pack|team|herd|manada|meute")
+MOUNTS = Pattern("mount|steed|montura|monture")
+MOUNT = Pattern(
+    "(?:war)?horse|steed|mount|nightmare|boar|wolf|wolve|cold one|pegasus|spider|unicorn|"
+    "caballo|corcel|montura|pesadilla|jabali|lobo|gelido|pegaso|arana|unicornio|"
+    "cheval|destrier|coursier|monture|cauchemar|sanglier|loup|pegase|araignee|licorne"
+)
+THICK_SKINNED = Pattern("cold one|gelido|sang froid")
+ANIMAL = Pattern("animal")
+
+MAGIC = Pattern("magic|magical|magique|magic[oa]|runic|runic[oa]|enchanted|arcane|talisman")
+WEAPON = Pattern("weapon|arma|arme")
+ARMOUR = Pattern("armou?r|armadura|armure")
+SHIELD = Pattern("shield|escudo|bouclier")
+MISSILE = Pattern(r"\w*bow|\w*gun|arco|ballesta|arcabuz|arc|arbalete|missile|ranged|proyectil|arrow")
+# Selections that only hold others, or say what the fight never asks.
+WRAPPER = Pattern(
+    r"^(?:magic|magic items?|magic selection|objetos magicos|grupo de mando|command(?: group)?|mount)$"
+)
+ARMY_RULES = Pattern("army rule|reglas del ejercito")
+
+# Their lists often leave out the rule that nearly all of their units have.
+UNDEAD_ARMY = Pattern("vampire counts|tomb kings|condes vampiro|reyes funerarios")
+ALIVE = Pattern("alive|necromancer|nigromante|ghoul|necrofago|vivo|mercenaries|mercenario|dogs of war")
+OGRE = Pattern("ogre|ogro")
+BROAD = Pattern(
+    "orc|orco|orque|saurus|saurio|chaos warrior|warriors? of chaos|guerreros? del caos|gor|bestigor"
+)
+
+_MORE_GEAR = {
+    "hand weapon": "armas de mano, armes de base, sword, épée, espada, HW",
+    "two hand weapons": "2 hand weapons, second hand weapon, armas de mano adicionales, AHW",
+    "great weapon": "great axe, great sword, greatsword, great hammer, two-handed weapon, "
+    "double-handed weapon, arme à deux mains, armes lourdes, armas a dos manos, GW",
+    "spear": "spear infantry, infantry spear, cavalry spear, mounted spear",
+    "lance": "cavalry lance, lanzas de caballería, lances de cavalerie",
+    "pair of pistols": "ristra de pistolas",
+    "light armour": "armaduras ligeras, armures légères",
+    "heavy armour": "armaduras pesadas, armures lourdes",
+    "full plate armour": "chaos armour, chaos armor, armadura del caos, armure du chaos, "
+    "armadura de gromril, "
+    "armure en gromril, armure de gromril, armure de plates complète, armadura de placas completa",
+    "barding": "barded, caparaçonné",
+    "scythes": "scythed wheels, scythed weels, cuchillas en las ruedas, ruedas con cuchillas",
+}
+_MORE_RULES = {
+    "shambling": "braindead",
+    "flying": "flying unit, flyer, flying cavalry, unidad voladora, caballería voladora, vuelo",
+    "undead": "no muertos, morts-vivants, undead construct",
+    "immune to psychology": "inmune a la psicología, inmunes a psicología",
+    "unbreakable": "inmune a la desmoralización, indesmoralizable",
+    "thick-skinned": "thick skin",
+    "fear": "causa miedo, causan miedo",
+    "terror": "causa terror",
+}
+_MORE_STATS = {
+    "M": "Mv, Mvt, Mov",
+    "save": "Sv, Svg, AS, ArmourSave, " + vocabulary.KEYS["save"],
+    "ward": "Sv+, WardSave, " + vocabulary.KEYS["ward"],
+    "unit_strength": "US, PU, Potencia, unit strength",
+    "base": "peana, socle, base size",
+    "type": "tipo, troop type",
+}
+_MORE_TYPES = {
+    "cavalry": "caballería voladora, caballería monstruosa",
+    "ogre": "bestia monstruosa",
+    "swarm": "enjambres",
+    "chariot": "carro pesado, char lourd",
+}
+
+
+def _index(*tables: dict[str, str]) -> dict[str, str]:
+    return {
+        fold(other): word
+        for table in tables
+        for word, others in table.items()
+        for other in (word, *others.split(","))
+    }
+
+
+GEAR = _index(vocabulary.GEAR, _MORE_GEAR)
+RULES = _index(vocabulary.RULES, _MORE_RULES)
+STATS = _index(vocabulary.CHARACTERISTICS, _MORE_STATS)
+TYPES = _index(vocabulary.TYPES, _MORE_TYPES)
+WEAPONS: tuple[str, ...] = get_args(vocabulary.WeaponName)
+CHARACTERISTICS = tuple(vocabulary.CHARACTERISTICS)
+SPANISH_HEADINGS = frozenset({"ha", "hp", "habilidad de armas", "movimiento"})
+FRENCH_HEADINGS = frozenset({"cc", "ct", "capacite de combat", "mouvement"})
+
+# The rulebook's own magic items, where a unit's keys can say all that they do.
+COMMON_ITEMS: dict[str, dict[str, int | bool]] = {
+    fold(name): effect
+    for names, effect in (
+        ("Sword of Might, Espada del poder, Espada de poder, Épée de puissance", {"S": 1}),
+        ("Sword of Battle, Espada de batalla, Épée de bataille", {"A": 1}),
+        ("Sword of Striking, Espada veloz, Épée de frappe", {"to_hit": 1}),
+        ("Enchanted Shield, Escudo hechizado, Bouclier enchanté", {"save": 1}),
+        ("Talisman of Protection, Talismán de protección", {"ward": 6}),
+        ("War Banner, Estandarte de guerra, Bannière de guerre", {"result": 1}),
+    )
+    for name in names.split(",")
+}
+
+
+def bare(name: str) -> str:
+    """Folded, and without remarks in brackets or stray punctuation."""
+    return " ".join(re.sub(r"[(\[][^()\[\]]*[)\]]|[!.:*‘“”\"]", " ", fold(name)).split())
+
+
+def look_up(name: str, index: dict[str, str]) -> str | None:
+    word = bare(name)
+    return index.get(word) or index.get(word.removesuffix("s")) or index.get(word.removesuffix("es"))
+
+
+@lru_cache(maxsize=4096)
+def misspelt_rule(name: str) -> str | None:
+    """Only long names: among short ones, a letter's difference is another word."""
+    word = bare(name)
+    near = difflib.get_close_matches(word, RULES, n=1, cutoff=0.93) if 10 <= len(word) <= 40 else []
+    return RULES[near[0]] if near else None
+
+
+def gear_in(name: str) -> tuple[list[str], bool]:
+    """The gear that a name such as "Spears and Shield" gives, and whether that is all it says."""
+    pieces = re.split(r" (?:and|with|y|con|et|avec) |[&+,]", bare(name))
+    found = [look_up(piece, GEAR) for piece in pieces]
+    return [each for each in found if each], all(found)
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1."""
+    return difflib.SequenceMatcher(None, bare(one)[:60], bare(other)[:60]).ratio()

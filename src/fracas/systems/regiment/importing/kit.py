@@ -1,0 +1,140 @@
+"""Sorts a unit's upgrades and special rules into what the rules of the fight know, and what is left out."""
+
+import re
+from dataclasses import dataclass, field
+
+from fracas.core.events import Json
+from fracas.core.importing import Entry
+from fracas.core.spelling import fold, shown
+from fracas.systems.regiment.importing import glossary as words
+from fracas.systems.regiment.importing.phrasebook import _
+from fracas.systems.regiment.importing.stats import dice_in
+
+_SUITS = {6: "light armour", 5: "heavy armour", 4: "full plate armour"}
+_FIGURE = r"[ :(]*([0-9]?d[36](?:\+[0-9])?|[0-9]{1,2}) ?\+?\)?"
+_GRADED = {
+    key: re.compile(rf"(?:{names}){_FIGURE}|([1-6])\+ (?:{names})")
+    for key, names in {
+        "scaly_skin": "scaly skin|piel escamosa|peau ecailleuse",
+        "ward": "ward|ward save|salvacion especial|tse|sauvegarde invulnerable",
+        "save": "save|armou?r save|salvacion|salvacion por armadura|tsa|sauvegarde",
+        "regeneration": "regeneration|regeneracion",
+        "impact_hits": "impact hits|impactos por carga|touches d impact",
+        "multiple_wounds": "multiple wounds|heridas multiples|blessures multiples",
+        "unit_strength": "unit strength|potencia de unidad|puissance d unite",
+    }.items()
+}
+
+
+@dataclass
+class Kit:
+    gear: list[str] = field(default_factory=list)
+    magic_weapon: tuple[str, str] | None = None  # its name, and the weapon that it counts as
+    rules: list[str] = field(default_factory=list)
+    graded: Json = field(default_factory=dict)  # rules with a figure, by a unit's key
+    effects: list[Json] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add_rule(self, name: str) -> None:
+        if self._add_graded(name):
+            return
+        # "Frenzy: Savage Orcs" is frenzy, but "Hatred (Dwarfs)" and "Regeneration (6+)" are narrower.
+        head, _colon, whose = name.partition(":")
+        rule = words.look_up(head, words.RULES)
+        narrowed = "(" in name or (whose.strip() and rule in ("hatred", "fear", "terror"))
+        if rule is None and (rule := words.misspelt_rule(head)):
+            self.notes.append(_("{name} is read as {value}.", name=shown(name), value=shown(rule)))
+        if rule and not narrowed:
+            self.rules.append(rule)
+        elif narrowed or (
+            not words.LIGHT_CHARIOT(name) and words.look_up(name, words.TYPES) not in ("chariot", "swarm")
+        ):
+            self.left_out.append(name)
+
+    def _add_graded(self, name: str) -> bool:
+        for key, pattern in _GRADED.items():
+            if found := pattern.fullmatch(fold(name)):
+                figure = found[1] or found[2]
+                if figure.isdigit() or key in ("impact_hits", "multiple_wounds"):
+                    self._grade(key, dice_in(figure) or int(figure))
+                    return True
+        return False
+
+    def _grade(self, key: str, figure: int | str) -> None:
+        """Of two saves of one kind the better stands; they are never added."""
+        is_save = key in ("scaly_skin", "ward", "save", "regeneration")
+        self.graded[key] = min(figure, self.graded.get(key, figure)) if is_save else figure
+
+    def add_item(self, item: Entry) -> None:
+        """The rules that an item carries describe the item, so they are not given to the unit."""
+        named, whole = words.gear_in(item.name)
+        if whole or self._add_graded(item.name):
+            self.gear += named
+        elif words.bare(item.name) in words.COMMON_ITEMS or words.MAGIC(item.group):
+            self._add_magic(item)
+        elif not self._add_described(item, named) and not (
+            words.WRAPPER(words.bare(item.name)) and not item.rules
+        ):
+            armed = words.WEAPON(item.group, *(each.kind for each in item.profiles)) or words.MISSILE(
+                item.name
+            )
+            own = [] if armed else [rule for rule in item.rules if words.likeness(rule, item.name) < 0.8]
+            for rule in own:
+                self.add_rule(rule)
+            self.add_rule(item.name)
+
+    def _add_described(self, item: Entry, named: list[str]) -> bool:
+        """An item with a name of its own may carry the profile of a common one."""
+        profiles = [each for each in item.profiles if not words.MISSILE(item.name)]
+        described = [gear for each in profiles for gear in words.gear_in(each.name)[0]]
+        if described and not named:
+            self.notes.append(
+                _("{name} is read as {value}.", name=shown(item.name), value=shown(described[0]))
+            )
+        self.gear += named + described
+        if named and not described:
+            self.left_out.append(_("the rest of {name}", name=item.name))
+        if not named and not described and self._add_armour(item, magic=False):
+            return True
+        return bool(named or described)
+
+    def _add_armour(self, item: Entry, magic: bool) -> bool:
+        cells = [next(iter(each.cells.values()), "") for each in item.profiles if words.ARMOUR(each.kind)]
+        saves = [int(found[1]) for cell in cells if (found := re.fullmatch(r"([1-6])\+", cell))]
+        if words.SHIELD(item.name) and (magic or cells):
+            counts_as = "magic shield" if magic else "shield"
+        elif saves and saves[0] in _SUITS and (magic or words.ARMOUR(item.name)):
+            counts_as = _SUITS[saves[0]]
+        elif saves:
+            self._grade("save", saves[0])
+            if magic:
+                self.left_out.append(_("any power of {name} beyond its save", name=item.name))
+            return True
+        else:
+            return False
+        self.gear.append(counts_as)
+        if words.bare(item.name) not in words.COMMON_ITEMS:
+            self.left_out.append(
+                _("any power of {name} beyond that of {gear}", name=item.name, gear=shown(counts_as))
+            )
+        return True
+
+    def _add_magic(self, item: Entry) -> None:
+        effect = words.COMMON_ITEMS.get(words.bare(item.name))
+        if effect:
+            self.effects.append({"name": item.name[:100], **effect})
+        shelf = item.group.rpartition("::")[2]
+        sword = bool(effect and {"S", "A", "to_hit"} & effect.keys())
+        if (sword or words.WEAPON(shelf)) and not words.MISSILE(item.name, shelf) and not words.ARMOUR(shelf):
+            kinds = (words.look_up(word, words.GEAR) for word in fold(item.name).split())
+            counts_as = next((kind for kind in kinds if kind in words.WEAPONS), "hand weapon")
+            self.magic_weapon = (item.name, counts_as)
+            if not effect:
+                self.left_out.append(
+                    _("any power of {name} beyond that of {gear}", name=item.name, gear=shown(counts_as))
+                )
+        elif (
+            not self._add_armour(item, magic=True) and not effect and not words.WRAPPER(words.bare(item.name))
+        ):
+            self.left_out.append(item.name)
