@@ -104,12 +104,24 @@ def print_advice(console: Console, words: Words, advice: Advice) -> None:
 
 
 def luck(
-    name: str, side: str | None, every: bool, samples: int | None, seed: int | None, as_json: bool
+    name: str,
+    side: str | None,
+    every: bool,
+    samples: int | None,
+    seed: int | None,
+    plot: str | None,
+    as_json: bool,
 ) -> None:
     from fracas.referee.referee import Referee
 
+    output.check_new(plot, output.PLOTS)
     referee = Referee.from_record(sources.saved_fight(name).record)
     report = luck_of(referee, 0 if side is None else _side(side, referee.sides), samples, seed)
+    if plot:
+        from fracas.wording.plots.odds import plot_luck
+
+        form = output.form_of(plot, output.PLOTS)
+        output.write_bytes(plot_luck(referee.title, referee.rules.words, report, form), plot)
     if as_json:
         output.print_json({"system": referee.rules.name} | report.to_dict())
         return

@@ -43,6 +43,13 @@ Sides = Annotated[
 ]
 Out = Annotated[str | None, _flag("--out", _("Write to this new file."), "FILE")]
 Best = Annotated[bool, _flag("--best", _("The first side makes the best choices for winning."))]
+Plot = Annotated[str | None, _flag("--plot", _("Draw it in this new PNG or SVG file."), "FILE")]
+Sheet = Annotated[
+    str | None, _flag("--out", _("Write the table to this new CSV, Parquet or xlsx file."), "FILE")
+]
+Scheduler = Annotated[
+    str | None, _flag("--scheduler", _("Run on the Dask cluster at this address."), "ADDRESS")
+]
 Side = Annotated[str | None, _flag("--side", _("The side in question."), "NAME")]
 
 
@@ -53,13 +60,16 @@ def odds(
     samples: Samples = None,
     seed: Seed = None,
     best: Best = False,
+    plot: Plot = None,
     changes: Changes = None,
     survivors: Survivors = None,
     as_json: AsJson = False,
 ) -> None:
     from fracas.cli import odds, sources
 
-    odds.show(sources.position(file, changes or [], survivors), rounds, method, samples, seed, as_json, best)
+    odds.show(
+        sources.position(file, changes or [], survivors), rounds, method, samples, seed, as_json, best, plot
+    )
 
 
 def advise(
@@ -83,11 +93,44 @@ def luck(
     every: Annotated[bool, _flag("--all", _("List every roll, not just the greatest swings."))] = False,
     samples: Samples = None,
     seed: Seed = None,
+    plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
     from fracas.cli import advice
 
-    advice.luck(fight, side, every, samples, seed, as_json)
+    advice.luck(fight, side, every, samples, seed, plot, as_json)
+
+
+def sweep(
+    file: File,
+    vary: Annotated[
+        list[str] | None,
+        _flag(
+            "--vary",
+            _("A value and its range or list, as in Hero.skill=6..12. May be repeated."),
+            "NAME.KEY=VALUES",
+        ),
+    ] = None,
+    search: Annotated[
+        bool,
+        _flag("--break-even", _("Only search the first --vary for the value that makes the fight even.")),
+    ] = False,
+    out: Sheet = None,
+    plot: Plot = None,
+    rounds: Rounds = None,
+    method: Method = "auto",
+    samples: Samples = None,
+    seed: Seed = None,
+    best: Best = False,
+    changes: Changes = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.analysis.cells import Request
+    from fracas.cli import jobs, sources, sweep
+
+    job = jobs.Job(Request(rounds, method, best, samples, seed), out, plot, scheduler, as_json)
+    sweep.run(sources.scenario(file, changes or []), vary or [], search, job)
 
 
 def play(
@@ -121,6 +164,7 @@ def duel(
     method: Method = "auto",
     samples: Samples = None,
     best: Best = False,
+    plot: Plot = None,
     changes: Changes = None,
     survivors: Survivors = None,
     as_json: AsJson = False,
@@ -136,7 +180,7 @@ def duel(
         from fracas.cli import odds
         from fracas.core.position import start_of
 
-        odds.show(start_of(scenario), rounds, method, samples, seed, as_json, best)
+        odds.show(start_of(scenario), rounds, method, samples, seed, as_json, best, plot)
 
 
 def charge(
@@ -156,6 +200,7 @@ def charge(
     method: Method = "auto",
     samples: Samples = None,
     best: Best = False,
+    plot: Plot = None,
     changes: Changes = None,
     out: Annotated[
         str | None, _flag("--out", _("Write the scenario to this new file instead."), "FILE")
@@ -175,7 +220,7 @@ def charge(
         from fracas.cli import odds
         from fracas.core.position import start_of
 
-        odds.show(start_of(scenario), rounds, method, samples, seed, as_json, best)
+        odds.show(start_of(scenario), rounds, method, samples, seed, as_json, best, plot)
 
 
 def import_(
@@ -292,6 +337,7 @@ def run(arguments: list[str]) -> int:
         duel: _("A gamebook fight with no file."),
         charge: _("One unit from a list charges another."),
         import_: _("Read an army list, a spreadsheet or a stat block."),
+        sweep: _("The odds over a range of values."),
         fights: _("List the saved fights."),
         resume: _("Go on with a saved fight."),
         replay: _("Tell a saved fight again."),

@@ -14,9 +14,16 @@ def show(
     seed: int | None,
     as_json: bool,
     best: bool = False,
+    plot: str | None = None,
 ) -> None:
+    output.check_new(plot, output.PLOTS)
     with one_job(), output.progress_bar() as progress:
         odds = odds_of(position, rounds, method, best, samples, seed, progress)
+    if plot:
+        from fracas.wording.plots.odds import plot_odds
+
+        form = output.form_of(plot, output.PLOTS)
+        output.write_bytes(plot_odds(position.title, position.rules.words, odds, form), plot)
     if as_json:
         output.print_json(odds.to_dict())
     else:

@@ -2,9 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from fracas.core.errors import InputError
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from fracas.analysis.odds import Progress
+
+PLOTS = ("png", "svg")
+_SECONDS_BETWEEN_LINES = 10
 
 
 def console(stderr: bool = False) -> "Console":
@@ -44,7 +48,11 @@ def table(
     grid = Table(box=None, pad_edge=False, show_header=any(headings), header_style="bold")
     right = set(right)
     for number, heading in enumerate(headings):
-        grid.add_column(Text(heading), justify="right" if number in right else "left", overflow="fold")
+        grid.add_column(
+            Text("\n".join(map(printable, heading.split("\n")))),
+            justify="right" if number in right else "left",
+            overflow="fold",
+        )
     for row in rows:
         grid.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
     return grid
@@ -59,8 +67,37 @@ def write(text: str, out: str | None) -> None:
         file.write(text)
 
 
+def write_bytes(content: bytes, out: str) -> None:
+    with new_file(out) as path, path.open("xb") as file:
+        file.write(content)
+
+
+def form_of(out: str, forms: Collection[str]) -> str:
+    """A file's format, by its ending."""
+    if (form := Path(out).suffix.lower()[1:]) not in forms:
+        endings = ", ".join(f".{each}" for each in forms)
+        raise InputError(_("{path} must end in one of {endings}", path=out, endings=endings))
+    return form
+
+
+def check_new(out: str | None, forms: Collection[str]) -> None:
+    """Before long work, so that it is not done for nothing."""
+    if out is not None:
+        form_of(out, forms)
+        with _writing(out) as path:
+            path.open("xb").close()
+            path.unlink()
+
+
 @contextmanager
 def new_file(out: str) -> Iterator[Path]:
+    with _writing(out) as path:
+        yield path
+    print(_("Wrote {path}.", path=printable(out)), file=sys.stderr)
+
+
+@contextmanager
+def _writing(out: str) -> Iterator[Path]:
     try:
         yield Path(out)
     except FileExistsError:
@@ -69,17 +106,17 @@ def new_file(out: str) -> Iterator[Path]:
         raise InputError(
             _("{path} cannot be written ({cause})", path=out, cause=getattr(error, "strerror", error))
         ) from None
-    print(_("Wrote {path}.", path=printable(out)), file=sys.stderr)
 
 
 @contextmanager
-def progress_bar() -> Iterator["Progress | None"]:
-    """A bar on a terminal's standard error, which appears only once the work has lasted a moment."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from time import monotonic
+def progress_bar(lines: bool = False) -> Iterator["Progress | None"]:
+    """A bar on a terminal's standard error, which appears only once the work has lasted a moment.
 
+    With `lines`, a log that is no terminal gets a line now and then.
+    """
+    if not sys.stderr.isatty():
+        yield _progress_lines() if lines else None
+        return
     from rich.progress import Progress as Bar
 
     began, bar = monotonic(), Bar(console=console(stderr=True), transient=True)
@@ -90,6 +127,7 @@ def progress_bar() -> Iterator["Progress | None"]:
         "best": _("Looking for the best play"),
         "tactics": _("Trying tactics"),
         "options": _("Weighing the options"),
+        "cells": _("Working out the fights"),
         "luck": _("Weighing each roll"),
     }
     with ExitStack() as stack:
@@ -100,3 +138,15 @@ def progress_bar() -> Iterator["Progress | None"]:
             bar.update(task, description=labels.get(work, work), completed=share)
 
         yield show
+
+
+def _progress_lines() -> "Progress":
+    last = monotonic()
+
+    def show(_work: str, share: float) -> None:
+        nonlocal last
+        if monotonic() - last > _SECONDS_BETWEEN_LINES:
+            last = monotonic()
+            warn(_("{number}% done", number=int(share * 100)))
+
+    return show

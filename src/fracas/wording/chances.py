@@ -1,6 +1,6 @@
 """Chances and means as people read them."""
 
-from fracas.analysis.result import Odds, half_width, mean_and_error
+from fracas.analysis.result import Odds, half_width, mean_and_error, wilson
 from fracas.core.language import _, decimal
 
 
@@ -22,12 +22,16 @@ def chance_in(odds: Odds, chance: float, *, only_outcome: bool = False) -> str:
     """
     if not odds.samples:
         return percent(chance, certain=not odds.error and (only_outcome or chance == 0))
-    low, high = odds.interval(chance)
+    return sampled_percent(chance, odds.samples)
+
+
+def sampled_percent(chance: float, samples: int) -> str:
+    low, high = wilson(chance, samples)
     if chance < 0.001:
         return "<" + _("{number}%", number=decimal(points_up(high)))
     if chance > 0.999:
         return ">" + _("{number}%", number=decimal(100 - points_up(1 - low)))
-    return f"{percent(chance)} ±{decimal(points_up(half_width(chance, odds.samples)))}"
+    return f"{percent(chance)} ±{decimal(points_up(half_width(chance, samples)))}"
 
 
 def points_up(chance: float) -> float:

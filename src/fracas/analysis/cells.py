@@ -1,0 +1,97 @@
+"""One cell of a sweep or a tournament. It and its figures are plain data, so it can run on any machine."""
+
+import hashlib
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fracas.analysis.best_odds import odds_of
+from fracas.analysis.cores import using_cores
+from fracas.analysis.odds import Progress
+from fracas.analysis.result import mean_and_error
+from fracas.core.changes import Change, apply_change
+from fracas.core.errors import InputError
+from fracas.core.events import Json
+from fracas.core.language import _, speaking
+from fracas.core.position import start_of
+from fracas.core.scenario import Scenario
+from fracas.systems import system_named
+
+
+class Request(NamedTuple):
+    """What is asked of every cell. They share the seed, so each equals the odds of its own scenario."""
+
+    rounds: int | None = None
+    method: str = "auto"
+    best: bool = False
+    samples: int | None = None
+    seed: int | None = None
+
+
+class Cell(NamedTuple):
+    scenario: Json
+    changes: tuple[Change, ...] = ()
+
+
+@cache
+def release() -> str:
+    """Tells this code from any other, so that figures of different rules are never mixed."""
+    digest, package = hashlib.sha256(), Path(__file__).parent.parent
+    for path in sorted(package.rglob("*.py"), key=lambda path: path.parts):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def scenario_of(cell: Cell) -> Scenario:
+    rules, data = system_named(cell.scenario["system"]), deepcopy(cell.scenario)
+    for change in cell.changes:
+        apply_change(rules, data, deepcopy(change))
+    return Scenario(rules, data)
+
+
+def figures_of(cell: Cell, request: Request, progress: Progress | None = None) -> Json:
+    """Its figures, or else the reason under `failure`."""
+
+    def tell(work: str, share: float) -> None:
+        try:
+            if progress:
+                progress(work, share)
+        except Exception as error:
+            raise _CalledOff(error) from None
+
+    try:
+        odds = odds_of(start_of(scenario_of(cell)), *request, tell)
+    except _CalledOff as stop:
+        raise stop.args[0] from None
+    except InputError as error:
+        return {"failure": str(error).replace("\n", "; ")}
+    except Exception as error:  # a fault in one fight must not lose the others
+        return {"failure": f"{type(error).__name__}: {error}"}
+    combatants: Json = {}
+    for name, each in odds.combatants.items():
+        mean, margin = mean_and_error(each.remaining, odds.samples)
+        combatants[name] = {"remaining": mean, "error": margin or 0.0, "fates": each.fates}
+    return {
+        "method": odds.method,
+        "error": odds.error,
+        "samples": odds.samples,
+        "play": odds.play,
+        "wins": odds.wins,
+        "undecided": odds.undecided,
+        "rounds": odds.rounds.mean,
+        "combatants": combatants,
+    }
+
+
+class _CalledOff(BaseException):
+    """Carries what a progress callback raised past the handlers that report a cell's own faults."""
+
+
+def run_batch(cells: Sequence[Cell], request: Request, language: str, expected: str) -> list[Any]:
+    """What a worker does."""
+    with speaking(language), using_cores(1):
+        if release() != expected:
+            raise InputError(_("a worker runs another release of Fracas; install the same one everywhere"))
+        return [figures_of(cell, request) for cell in cells]

@@ -1,0 +1,70 @@
+"""Where cells run: in processes on this machine, or on a Dask cluster. Both are a standard Executor."""
+
+import logging
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from threading import Thread
+from typing import Any
+
+from fracas.core.errors import InputError
+from fracas.core.language import _
+from fracas.core.spelling import printable, shown
+
+_SECONDS_TO_CONNECT = 10
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=follow_parent, daemon=True).start()
+
+
+@contextmanager
+def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
+    # Not forked: the caller may have threads, and a fork would copy their locks.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield pool, workers
+    finally:
+        for process in list(pool._processes.values()):  # `terminate_workers`, before Python 3.14
+            process.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError(
+            _(
+                "--scheduler needs Dask. In a clone of Fracas, run: {command}",
+                command='pip install ".[cluster]"',
+            )
+        ) from None
+    connect: Any = distributed.Client
+    try:
+        client = connect(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, AssertionError) as error:
+        raise InputError(
+            _(
+                "no Dask scheduler answers at {address} ({cause})",
+                address=shown(address),
+                cause=printable(str(error)),
+            )
+        ) from None
+    with client:
+        threads = sum(client.nthreads().values())
+        if not threads:
+            logging.getLogger("fracas").warning("fracas: %s", _("waiting for a worker to join the cluster"))
+        # Leaving the client cancels what is still running.
+        yield client.get_executor(pure=False), max(threads, 8)

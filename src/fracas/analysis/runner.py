@@ -1,0 +1,137 @@
+"""Runs many cells: on every core or on a cluster, keeping each as it comes, and losing none to another."""
+
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
+from contextlib import ExitStack
+from time import monotonic
+from typing import Any, Self
+
+from fracas.analysis.cells import Cell, Request, figures_of, release, run_batch
+from fracas.analysis.cores import cores
+from fracas.analysis.notebook import Notebook, key_of
+from fracas.analysis.odds import Progress, check_request
+from fracas.core.errors import InputError
+from fracas.core.events import Json
+from fracas.core.language import _, language
+
+_WORTH_A_POOL = 4.0  # seconds of work left; each worker takes a second or two to start
+_BATCH = 0.3  # seconds
+_MOST_IN_A_BATCH = 200
+
+
+class Runner:
+    """Clocks decide only where a cell runs, never what comes of it. `progress` may raise, to call it off."""
+
+    def __init__(
+        self,
+        request: Request,
+        progress: Progress | None = None,
+        notebook: Notebook | None = None,
+        scheduler: str | None = None,
+    ) -> None:
+        check_request(request.rounds, request.method, request.samples, request.seed)
+        self.request, self._progress, self._notebook, self._scheduler = request, progress, notebook, scheduler
+        self._figures: dict[str, Json] = dict(notebook.cells) if notebook else {}
+        self._stack = ExitStack()
+        self._pool: tuple[Executor, int] | None = None
+        self._paces: deque[float] = deque(maxlen=8)  # seconds that recent cells took
+        self.done = self.expected = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._close_pool()
+
+    def run(self, cells: Sequence[Cell]) -> list[Json]:
+        scenarios = {id(cell.scenario): cell.scenario for cell in cells}
+        digests = {which: key_of(scenario) for which, scenario in scenarios.items()}
+        keys = [key_of([digests[id(cell.scenario)], cell.changes]) for cell in cells]
+        todo = {key: cell for key, cell in zip(keys, cells, strict=True) if key not in self._figures}
+        self.expected = max(self.expected, self.done + len(cells))
+        self.done += len(cells) - len(todo)
+        queue = deque(todo)
+        while queue and not (self._scheduler or self._pool or self._repays_a_pool(len(queue))):
+            key, began = queue.popleft(), monotonic()
+            figures = figures_of(todo[key], self.request, lambda _work, share: self._tell(share))
+            self._paces.append(monotonic() - began)
+            self._keep([key], [figures])
+        if queue:
+            self._share_out(queue, todo)
+        return [self._figures[key] for key in keys]
+
+    def _repays_a_pool(self, left: int) -> bool:
+        # The first cell may have loaded or compiled a kernel, which the workers then find ready.
+        paces = list(self._paces)[1:]
+        return bool(paces) and left > 1 and cores() > 1 and left * sum(paces) / len(paces) > _WORTH_A_POOL
+
+    def _share_out(self, queue: deque[str], cells: dict[str, Cell]) -> None:
+        running: dict[Future[Any], list[str]] = {}
+        suspects: deque[str] = deque()  # in hand when a worker died; each is tried again alone
+        alone, began, finished = False, monotonic(), 0
+        while queue or suspects or running:
+            pool, workers = self._open_pool()
+            pace = (monotonic() - began) * workers / finished if finished else _BATCH
+            while (suspects and not running) or (
+                queue and not (suspects or alone) and len(running) < 2 * workers
+            ):
+                alone = bool(suspects)
+                size = min(_MOST_IN_A_BATCH, int(_BATCH / pace), len(queue) // (2 * workers))
+                keys = [suspects.popleft()] if alone else [queue.popleft() for _cell in range(size or 1)]
+                running[self._submit(pool, [cells[key] for key in keys])] = keys
+            broken = False
+            for future in wait(running, 0.2, FIRST_COMPLETED).done:
+                keys = running.pop(future)
+                try:
+                    self._keep(keys, future.result())
+                    finished += len(keys)
+                except InputError:
+                    raise
+                except (CancelledError, OSError):
+                    raise InputError(_("the workers were lost. Run the same command to go on.")) from None
+                except Exception as error:
+                    broken |= isinstance(error, BrokenExecutor)
+                    if alone:
+                        cause = _("the process that worked on it died ({cause})", cause=type(error).__name__)
+                        self._keep(keys, [{"failure": cause}])
+                    else:
+                        suspects += keys
+            if broken:
+                suspects += [key for keys in running.values() for key in keys]
+                running.clear()
+                self._close_pool()
+            alone &= bool(running)
+            self._tell()
+
+    def _submit(self, pool: Executor, cells: list[Cell]) -> "Future[Any]":
+        try:
+            return pool.submit(run_batch, cells, self.request, language(), release())
+        except Exception as error:  # the pool broke since it was last heard from
+            future: Future[Any] = Future()
+            future.set_exception(error if isinstance(error, BrokenExecutor) else OSError(error))
+            return future
+
+    def _open_pool(self) -> tuple[Executor, int]:
+        if self._pool is None:
+            from fracas.analysis.pools import cluster, local_pool
+
+            opened = cluster(self._scheduler) if self._scheduler else local_pool(min(61, cores()))
+            self._pool = self._stack.enter_context(opened)
+        return self._pool
+
+    def _close_pool(self) -> None:
+        self._pool = None
+        self._stack.close()
+
+    def _keep(self, keys: Sequence[str], figures: Sequence[Json]) -> None:
+        found = dict(zip(keys, figures, strict=True))
+        self._figures |= found
+        if self._notebook:
+            self._notebook.add((key, each) for key, each in found.items() if "failure" not in each)
+        self.done += len(keys)
+        self._tell()
+
+    def _tell(self, share_of_next: float = 0.0) -> None:
+        if self._progress:
+            self._progress("cells", min(1.0, (self.done + share_of_next) / max(1, self.expected)))

@@ -1,0 +1,64 @@
+"""What sweeps and tournaments share at the terminal: progress, going on, and the files that they write."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+
+from fracas.analysis.cells import Request
+from fracas.analysis.notebook import Notebook
+from fracas.analysis.runner import Runner
+from fracas.cli import output
+from fracas.core.events import Json
+from fracas.core.language import _
+from fracas.referee.store import home
+from fracas.wording.sheets import FORMATS, sheet
+
+MOST_ROWS_SHOWN = 200
+_FAILURES_SHOWN = 10
+
+
+class Job(NamedTuple):
+    request: Request
+    out: str | None
+    plot: str | None
+    scheduler: str | None
+    as_json: bool
+
+    def save(self, rows: Callable[[], Sequence[Json]], draw: Callable[[str], bytes]) -> None:
+        if self.out:
+            output.write_bytes(sheet(rows(), output.form_of(self.out, FORMATS)), self.out)
+        if self.plot:
+            output.write_bytes(draw(output.form_of(self.plot, output.PLOTS)), self.plot)
+
+
+@contextmanager
+def running(job: Job, subject: object) -> Iterator[tuple[Runner, Callable[[], None]]]:
+    """Gives the runner, and what takes its progress bar away. The cells are kept until the block succeeds."""
+    output.check_new(job.out, FORMATS)
+    output.check_new(job.plot, output.PLOTS)
+    notebook = Notebook(home() / "sweeps", [subject, job.request])
+    with ExitStack() as working:
+        progress = working.enter_context(output.progress_bar(lines=True))
+        runner = working.enter_context(Runner(job.request, progress, notebook, job.scheduler))
+        if notebook.cells:
+            output.warn(
+                _("going on from an interrupted run; fights already done: {count}", count=len(notebook.cells))
+            )
+        try:
+            yield runner, working.close
+        except KeyboardInterrupt:
+            working.close()
+            output.warn(_("interrupted. Run the same command to go on."))
+            raise
+    notebook.discard()
+
+
+def report_failures(failures: Sequence[tuple[str, str]], count: int) -> None:
+    for where, cause in failures[:_FAILURES_SHOWN]:
+        output.warn(f"{where}: {cause}")
+    if failures:
+        output.warn(_("fights that failed: {failed} of {count}", failed=len(failures), count=count))
+
+
+def too_many_rows(count: int) -> str:
+    return _("That is {count} rows. --out or --json gives them all.", count=count)

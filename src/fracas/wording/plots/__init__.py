@@ -1,0 +1,1 @@
+"""Plots, as PNG or SVG. Importing any module here loads Matplotlib."""
