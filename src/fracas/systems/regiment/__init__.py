@@ -1,1 +1,42 @@
 """The close-combat phase of Warhammer, 6th edition. docs/regiment.md numbers the rules."""
+
+from pathlib import Path
+
+from fracas.core.system import System
+from fracas.systems.regiment.game import Regiments
+from fracas.systems.regiment.scenario import RegimentScenario
+from fracas.systems.regiment.words import RegimentWords
+
+SYSTEM = System(
+    name="regiment",
+    model=RegimentScenario,
+    game=Regiments,
+    words=RegimentWords(),
+    folder=Path(__file__).parent,
+    members="unit",
+    gauges={"models": "casualties"},
+    passing_keys=frozenset(
+        [
+            "at",
+            "facing",
+            "near",
+            "placed",
+            "joins",
+            "file",
+            "afraid",
+            "high_ground",
+            "defends_obstacle",
+            "first_round",
+            "won_last_round",
+            "fought",
+            "frenzy_lost",
+            "burnt",
+            "terror_tested",
+            "using",
+            "lapping",
+            "trophies",
+            "fate",
+        ]
+    ),
+    surviving_fates=frozenset({"standing", "fled"}),
+)

@@ -1,0 +1,93 @@
+"""Between one combat phase and the next: the turn passes, and charges that were announced arrive."""
+
+from fracas.core.table import Table
+from fracas.systems.regiment.combat import linked
+from fracas.systems.regiment.scene import Scene
+from fracas.systems.regiment.settling import meetings_of, poses_for, settle
+from fracas.systems.regiment.state import FACES, Arrival, Board, Duel, Link
+
+
+def close_round(table: Table, scene: Scene, *, place: bool) -> Board:
+    board = scene.board
+    for body in scene.fleeing:
+        if scene.units[body].fate == "standing":
+            scene.change(body, fate="fled")
+    release(scene)
+    arrivals = tuple(filter(None, (_approach(table, scene, arrival) for arrival in board.arrivals)))
+    if arrivals != board.arrivals:
+        settle(scene, place=place)
+        release(scene)
+    return Board(
+        scene.wounds,
+        tuple(scene.units),
+        tuple(scene.links),
+        tuple(scene.poses),
+        scene.weapons,
+        arrivals,
+        lasting_duels(scene),
+        board.burnt,
+        # Whose turn it is decides only who may challenge first.
+        1 - board.turn if scene.field.challenges or table.narrating else board.turn,
+        tuple([number for number in board.undecided if not _is_decided(table, scene, number, arrivals)]),
+    )
+
+
+def release(scene: Scene) -> None:
+    """Ends the contacts of the fled and the dead. A body that is left alone starts afresh (R1.5, R13.12)."""
+    scene.links = [link for link in scene.links if scene.stands(link.unit) and scene.stands(link.against)]
+    engaged = {body for link in scene.links for body in link[:2]}
+    for body, status in enumerate(scene.units):
+        if status.lap and not scene.link(body, status.lap.enemy):  # R19.8
+            scene.change(body, lap=None)
+        if body not in engaged and (status.won or not status.first_round):
+            scene.change(body, first_round=True, won=False)
+            scene.weapons = scene.armies.rearmed(scene.weapons, body)
+
+
+def lasting_duels(scene: Scene) -> tuple[Duel, ...]:
+    """R11.6. Those whose duellists both live and share a combat; if two combats have merged, the older."""
+    duels = [duel for duel in scene.board.duels if all(scene.wounds[part] for part in duel)]
+    lasting = []
+    for _links, bodies in linked(tuple(scene.links)) if duels else ():
+        lasting += [duel for duel in duels if all(scene.armies.parts[part].body in bodies for part in duel)][
+            :1
+        ]
+    return tuple(lasting)
+
+
+def _approach(table: Table, scene: Scene, arrival: Arrival) -> Arrival | None:
+    link, both_stand = arrival.link, scene.stands(arrival.link.unit) and scene.stands(arrival.link.against)
+    if both_stand and arrival.wait > 1:
+        return arrival._replace(wait=arrival.wait - 1)
+    told = {"who": scene.name(link.unit), "enemy": scene.name(link.against), "face": FACES[link.face]}
+    if both_stand and not scene.enemies(link.unit) and _arrives(scene, link):
+        table.tell("arrives", **told)
+    else:
+        table.tell("never_arrives", **told)
+    return None
+
+
+def _arrives(scene: Scene, link: Link) -> bool:
+    """The movement phase is the players' own, so only the room along the face is checked."""
+    before = scene.units[link.against]
+    scene.change(link.against, lap=None)  # R19.8
+    links = [*scene.links, link]
+    meetings = meetings_of(scene, links)
+    if not set(links) <= {meeting.link for meeting in meetings}:
+        scene.units[link.against] = before
+        return False
+    scene.links = links
+    scene.move(link.unit, None)
+    scene.poses[:] = poses_for(scene, meetings, link.against)
+    return True
+
+
+def _is_decided(table: Table, scene: Scene, number: int, arrivals: tuple[Arrival, ...]) -> bool:
+    """Tallies the winner of one of the scenario's combats, once none of its bodies fights another of them."""
+    bodies = scene.field.combats[number]
+    links = [*scene.links, *(arrival.link for arrival in arrivals)]
+    if any(link.unit in bodies and link.against in bodies for link in links):
+        return False
+    left = {scene.side(body) for body in bodies if scene.stands(body) and scene.units[body].fought}
+    table.tally("combat", number, left.pop() if len(left) == 1 else None)
+    return True

@@ -1,0 +1,67 @@
+"""R18.7, R18.8 and R18.11. A pursuer runs into an enemy that it was not chasing."""
+
+from fracas.core.table import Table
+from fracas.systems.regiment import ground
+from fracas.systems.regiment.combat import LEAST_STRENGTH
+from fracas.systems.regiment.hooks import TERROR
+from fracas.systems.regiment.leadership import plain_test
+from fracas.systems.regiment.scene import Scene
+from fracas.systems.regiment.settling import fits
+from fracas.systems.regiment.state import FACES, FRONT, Link
+from fracas.systems.regiment.step5_flight import flee, lose
+
+
+def charge(table: Table, scene: Scene, body: int, enemy: int, spare: float, *, overrun: bool) -> bool:
+    """Whether the two are now in contact. `spare` is what is left of the pursuer's move."""
+    face = scene.footprint(enemy).arc(scene.footprint(body).centre)
+    if scene.bodies[body].parts[0].is_chariot and face == FRONT and scene.units[enemy].obstacle:  # R5.4
+        return False
+    link, before = Link(body, enemy, face, charged=True), scene.units[enemy]
+    scene.change(enemy, lap=None)  # R19.8
+    poses = fits(scene, [*scene.links, link], enemy)
+    if poses is None or not ground.within(
+        scene.footprint(body)._replace(pose=poses[body]), scene.ground(body).edges
+    ):
+        scene.units[enemy] = before
+        return False
+    table.tell("fresh_enemy", who=scene.name(body), enemy=scene.name(enemy), face=FACES[face])
+    if _takes_fright(table, scene, link, overrun):
+        table.tally("panicked", enemy)
+        put_to_flight(table, scene, enemy, body, spare)
+        return False
+    scene.links.append(link)
+    scene.move(body, None)
+    scene.poses[:] = poses
+    return True
+
+
+def _takes_fright(table: Table, scene: Scene, link: Link, overrun: bool) -> bool:
+    """R15.2 to R15.5 and R16.10. The tests of the unit that is charged, in the book's order."""
+    body, enemy = link.against, link.unit
+    temper, causes = scene.temper(body, enemy), scene.temper(enemy, body).causes
+    flanked = link.face != FRONT and scene.enemies(body) and scene.strength(enemy) >= LEAST_STRENGTH
+    if flanked and temper.panics and body not in scene.tested:  # R16.4
+        scene.tested.add(body)
+        if not plain_test(table, scene, body, "panic test"):
+            return True
+    if overrun or causes <= temper.ignores:
+        return False
+    if causes == TERROR and not temper.ignores and not scene.units[body].terror_tested:
+        scene.change(body, terror_tested=True)
+        return not plain_test(table, scene, body, "terror test")
+    if plain_test(table, scene, body, "fear test"):
+        return False
+    if scene.strength(body) < scene.strength(enemy):
+        return True
+    scene.change(body, afraid=True)
+    table.tell("afraid", who=scene.name(body))
+    return False
+
+
+def put_to_flight(table: Table, scene: Scene, body: int, charger: int, spare: float) -> None:
+    """R17.8. It is destroyed unless it runs further than the charger can still go."""
+    scene.fleeing[body] = charger
+    inches = flee(table, scene, body)
+    scene.links = [link for link in scene.links if not link.holds(body)]
+    if scene.units[body].fate == "standing" and inches <= spare:
+        lose(table, scene, body, "run_down", "caught", by=scene.name(charger))

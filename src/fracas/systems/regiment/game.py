@@ -1,0 +1,107 @@
+"""A regiment scenario, ready to run."""
+
+from math import prod
+from typing import Any
+
+from fracas.core.events import Json
+from fracas.core.system import Combatant, Ending, Game, Tallies
+from fracas.core.table import Table
+from fracas.systems.regiment import phase, report, views
+from fracas.systems.regiment.deployment import deploy
+from fracas.systems.regiment.phase import Resumed, State, board_of
+from fracas.systems.regiment.rulings import Ruling
+from fracas.systems.regiment.scenario import RegimentScenario
+from fracas.systems.regiment.scene import Scene, Scored
+from fracas.systems.regiment.snapshot import snapshot
+from fracas.systems.regiment.state import Board
+from fracas.systems.regiment.step1_fight import Fighting
+
+_GONE = ("run_down", "wiped_out", "off_table")
+
+
+class Regiments(Game[State]):
+    start: Board
+
+    def __init__(self, scenario: RegimentScenario) -> None:
+        self.scenario = scenario
+        self.field, self.start = deploy(scenario)
+        armies = self.field.armies
+        self.sides = armies.sides
+        self._parts = [armies.parts_of(combatant) for combatant in range(len(armies.sheets))]
+        self.combatants = tuple(
+            Combatant(sheet.name, parts[0].side, "models", sheet.models)
+            for sheet, parts in zip(armies.sheets, self._parts, strict=True)
+        )
+
+    def step(self, table: Table, state: State) -> State:
+        return phase.step(table, self.field, state)
+
+    def between_rounds(self, state: State) -> bool:
+        return isinstance(state, Board)
+
+    def ending(self, state: State) -> Ending | None:
+        """A side wins if it alone still has a unit that fought and stands."""
+        if not isinstance(state, Board):
+            return None
+        if state.stalemate:
+            return Ending(None, "stalemate", before_round=True)
+        if state.links or state.arrivals:
+            return None
+        units = zip(self.field.armies.bodies, state.units, strict=True)
+        left = {body.side for body, status in units if status.fought and status.fate == "standing"}
+        if len(left) == 1:
+            return Ending(left.pop(), "field_held")
+        return Ending(None, "both_stand" if left else "both_gone")
+
+    def standing(self, state: State) -> list[tuple[str, int]]:
+        board = board_of(state)
+        standings: list[tuple[str, int]] = []
+        for combatant, parts in zip(self.combatants, self._parts, strict=True):
+            left = min(combatant.full, sum([part.models_left(board.wounds) for part in parts]))
+            fate = board.units[parts[0].body].fate if left else "wiped_out"
+            standings.append((fate, 0 if fate in _GONE else left))
+        return standings
+
+    def snapshot(self, state: State) -> Json:
+        return snapshot(self.scenario, self.field, board_of(state))
+
+    def carry_on(self, earlier: Any, state: State) -> State:
+        saved = RegimentScenario.model_validate(
+            earlier.snapshot(state) | {"rounds_fought": self.scenario.rounds_fought}
+        )
+        ruling = Ruling(earlier.field.armies, deploy(saved)[1], self._scene(self.start))
+        state = state.fighting if isinstance(state, Resumed) else state
+        if isinstance(state, Fighting):
+            return Resumed(ruling.fighting(state))
+        return ruling.scored(state) if isinstance(state, Scored) else self.start
+
+    def _scene(self, board: Board) -> Scene:
+        return Scene(self.field, Scored(board))
+
+    def details(self, state: State) -> tuple[Json, list[Json]]:
+        scene = self._scene(board_of(state))
+        return views.whole(scene), [views.combatant(scene, number) for number in range(len(self.combatants))]
+
+    def assumptions(self) -> list[str]:
+        return report.assumptions(self.scenario, self._scene(self.start))
+
+    def assumptions_of_best_play(self, side: int) -> list[str]:
+        return report.assumptions(self.scenario, self._scene(self.start), (1 - side,))
+
+    def report(self, whole: Tallies, first_round: Tallies) -> Json:
+        return report.report(self.field, whole, first_round)
+
+    def exact_budget(self, state: State, rounds: int | None) -> int:
+        board, armies = board_of(state), self.field.armies
+        links = [*board.links, *(arrival.link for arrival in board.arrivals)]
+        bodies = [armies.bodies[body] for body in {body for link in links for body in link[:2]}]
+        parts = [part for body in bodies for part in body.parts if board.wounds[part.index]]
+        boards = prod(board.wounds[part.index] + 1 for part in parts)
+        heroes = any(part.kind == "character" and len(armies.bodies[part.body].parts) > 1 for part in parts)
+        if (
+            len(bodies) == 2
+            and not heroes
+            and all(body.muster(board.wounds).own_models <= 40 for body in bodies)
+        ):
+            return 6_000_000 if self.field.is_bare else 300_000
+        return 50_000 if rounds == 1 or boards <= 500 else 0

@@ -1,0 +1,87 @@
+"""R2.3, R10.6 to R10.8 and R14.7. Whose Leadership a body uses, and how it tests."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from fracas.core.table import Table, merged
+from fracas.systems.regiment.troops import Part
+
+if TYPE_CHECKING:
+    from fracas.systems.regiment.scene import Scene
+
+COMMAND_RANGE = 12
+
+
+class Leadership(NamedTuple):
+    value: int
+    lender: str | None = None  # the character whose it is
+
+
+class Test(NamedTuple):
+    purpose: str
+    who: str
+    leadership: Leadership
+    margin: int = 0
+    cold_blooded: bool = False
+    reroll: bool = False
+    double_one_holds: bool = False
+
+    @property
+    def need(self) -> int:
+        return max(self.leadership.value - self.margin, 2 if self.double_one_holds else 0)
+
+
+def value_of(scene: "Scene", part: Part) -> int:
+    return min(10, max(0, part.Ld + scene.part_temper(part.index).Ld))
+
+
+def commander(scene: "Scene", body: int, office: str) -> Part | None:
+    """The general or the battle standard, if in range. One whose unit has broken is as good as fleeing."""
+    for part in scene.armies.officers[scene.side(body)]:
+        serves = scene.wounds[part.index] and scene.stands(part.body) and part.index not in scene.retired
+        if serves and getattr(part.sheet, office) and scene.distance(body, part.body) <= COMMAND_RANGE:
+            return part
+    return None
+
+
+def best_of(scene: "Scene", body: int, parts: list[Part]) -> Leadership:
+    best = max(parts, key=lambda part: value_of(scene, part))
+    lent = best.kind == "character" and best.sheet is not scene.bodies[body].sheet
+    return Leadership(value_of(scene, best), best.label if lent else None)
+
+
+def leadership(scene: "Scene", body: int) -> Leadership:
+    parts = [scene.armies.parts[part] for part in scene.footing(body).living]
+    general = commander(scene, body, "general")
+    return best_of(scene, body, [*parts, general] if general else parts)
+
+
+def plain_test(table: Table, scene: "Scene", body: int, purpose: str) -> bool:
+    """One with no margin, which the battle standard does not help."""
+    temper = scene.temper(body)
+    reroll = f"{purpose}s" in temper.rerolls
+    return passes(
+        table, Test(purpose, scene.name(body), leadership(scene, body), 0, temper.cold_blooded, reroll)
+    )
+
+
+def roll_for(table: Table, purpose: str, who: str, cold_blooded: bool) -> int:
+    return sum(table.faces(3, purpose, who)[:2]) if cold_blooded else table.roll(2, purpose, who)
+
+
+@merged
+def passes(table: Table, test: Test) -> bool:
+    told = {"purpose": test.purpose, "who": test.who, "Ld": test.leadership.value, "margin": test.margin}
+    told |= {"lender": test.leadership.lender, "need": test.need}
+    if test.need < 2:
+        table.tell("hopeless_test", **told)
+        return False
+    for again in (False, True)[: 1 + test.reroll]:
+        total = roll_for(
+            table, f"{test.purpose} again" if again else test.purpose, test.who, test.cold_blooded
+        )
+        table.tell(
+            "test", total=total, passed=total <= test.need, again=again, cold=test.cold_blooded, **told
+        )
+        if total <= test.need:
+            return True
+    return False

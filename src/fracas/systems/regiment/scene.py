@@ -1,0 +1,172 @@
+"""The table during steps 3 to 7, while bodies break, run and follow."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from typing import Any, NamedTuple
+
+from fracas.systems.regiment import ground
+from fracas.systems.regiment.effects import body_temper, part_temper
+from fracas.systems.regiment.formation import Size, formation_of
+from fracas.systems.regiment.ground import Ground, Shape
+from fracas.systems.regiment.hooks import Temper
+from fracas.systems.regiment.placing import Footprint
+from fracas.systems.regiment.scenario import Options
+from fracas.systems.regiment.state import Board, Footing, Link
+from fracas.systems.regiment.step2_result import Verdict
+from fracas.systems.regiment.troops import Armies, Muster
+
+
+@dataclass(frozen=True, eq=False)
+class Battlefield:
+    """What stays the same all through a fight."""
+
+    armies: Armies
+    options: Options
+    ground: Ground
+    near: Mapping[tuple[int, int], float]  # distances that the scenario gives, both ways round
+    combats: tuple[tuple[int, ...], ...] = ()  # the bodies of each one that the scenario sets up
+
+    @cached_property
+    def is_bare(self) -> bool:
+        """With two bodies and no ground, where they stand can change nothing."""
+        return len(self.armies.bodies) == 2 and not any(self.ground)
+
+    @cached_property
+    def ties(self) -> bool:
+        """Whether Initiative could ever tie."""
+        strikers = [
+            [each for p in self.armies.parts if p.side == side for each in p.strikers] for side in (0, 1)
+        ]
+        varies = any(boon.effect.I for side in strikers for each in side for boon in each.boons)
+        return varies or not {each.I for each in strikers[0]}.isdisjoint(each.I for each in strikers[1])
+
+    @cached_property
+    def challenges(self) -> bool:
+        return len({part.side for part in self.armies.parts if part.kind != "troopers"}) == 2
+
+
+class Fallen(NamedTuple):
+    """A body whose own models were all slain in this round. It keeps its place until step 5 (R16.1)."""
+
+    body: int
+    size: Size
+    frightens: bool  # R16.3
+
+
+class Scored(NamedTuple):
+    """The state once step 2 is over. `board` still links the dead to those who slew them."""
+
+    board: Board
+    verdicts: tuple[Verdict, ...] = ()
+    retired: tuple[int, ...] = ()
+    fallen: tuple[Fallen, ...] = ()
+    bearers: tuple[int, ...] = ()  # those who held a battle standard as the round opened
+
+
+class Scene:
+    def __init__(self, field: Battlefield, scored: Scored) -> None:
+        self.field, self.armies, self.bodies = field, field.armies, field.armies.bodies
+        board, self.verdicts, self.retired, fallen, self.bearers = scored
+        self.board = board
+        self.wounds, self.units, self.links = board.wounds, list(board.units), list(board.links)
+        self.poses, self.weapons = list(board.poses), board.weapons
+        self.fallen = {each.body: each for each in fallen}
+        self.verdict = {body: verdict for verdict in self.verdicts for body in verdict.bodies}
+        self.broken: list[int] = []
+        self.tested: set[int] = set()  # for panic
+        self.fleeing: dict[int, int | None] = {}  # and from whom, once that is known
+
+    def name(self, body: int) -> str:
+        return self.bodies[body].name
+
+    def side(self, body: int) -> int:
+        return self.bodies[body].side
+
+    def change(self, body: int, **changes: Any) -> None:
+        self.units[body] = self.units[body]._replace(**changes)
+
+    def muster(self, body: int) -> Muster:
+        return self.bodies[body].muster(self.wounds)
+
+    def strength(self, body: int) -> int:
+        return self.muster(body).strength
+
+    def stands(self, body: int) -> bool:
+        return self.units[body].fate == "standing" and body not in self.fleeing
+
+    def won(self, body: int) -> bool:
+        return body in self.verdict and self.verdict[body].winner == self.side(body)
+
+    def link(self, one: int, other: int) -> Link | None:
+        return next((link for link in self.links if link.holds(one) and link.holds(other)), None)
+
+    def enemies(self, body: int, dead_too: bool = False) -> list[int]:
+        """Those that it touches."""
+        touched = [link.other(body) for link in self.links if link.holds(body)]
+        return touched if dead_too else [enemy for enemy in touched if self.strength(enemy)]
+
+    def footing(self, body: int) -> Footing:
+        living, verdict = self.muster(body).living, self.verdict.get(body)
+        if self.retired:
+            living = tuple(part for part in living if part not in self.retired) or living
+        return Footing(
+            living,
+            verdict is not None and body in verdict.charging,
+            verdict is not None and body in verdict.first_round,
+            self.units[body].frenzy_lost,
+        )
+
+    def _parts(self, bodies: Iterable[int]) -> tuple[int, ...]:
+        return tuple([part.index for body in bodies for part in self.bodies[body].parts])
+
+    def temper(self, body: int, towards: int | None = None) -> Temper:
+        enemies = self.enemies(body, dead_too=True) if towards is None else [towards]
+        return body_temper(self.armies, self.footing(body), self._parts(enemies))
+
+    def part_temper(self, part: int) -> Temper:
+        body = self.armies.parts[part].body
+        return part_temper(
+            self.armies, part, self.footing(body), self._parts(self.enemies(body, dead_too=True))
+        )
+
+    def size(self, body: int) -> Size:
+        muster = self.muster(body)
+        if not muster.living and body in self.fallen:
+            return self.fallen[body].size
+        return formation_of(self.bodies[body], self.units[body], muster).size
+
+    def footprint(self, body: int) -> Footprint:
+        return Footprint(self.poses[body], self.size(body))
+
+    def distance(self, one: int, other: int) -> float:
+        if one == other:
+            return 0
+        given = self.field.near.get((one, other))
+        if given is not None and not (self.units[one].moved or self.units[other].moved):
+            return given
+        if self.poses[one].area != self.poses[other].area:
+            return inf
+        return ground.distance(self.footprint(one), self.footprint(other))
+
+    def ground(self, body: int) -> Ground:
+        return self.field.ground.of(self.poses[body].area)
+
+    def neighbours(self, body: int) -> list[int]:
+        """The other bodies that it could run into. Those that fled in earlier rounds are out of the way."""
+        area = self.poses[body].area
+        return [
+            other
+            for other, status in enumerate(self.units)
+            if other != body and self.poses[other].area == area and status.fate == "standing"
+        ]
+
+    def obstacles(self, body: int) -> list[Shape]:
+        return [*map(self.footprint, self.neighbours(body)), *self.ground(body).impassable]
+
+    def move(self, body: int, to: Footprint | None) -> None:
+        """It leaves its hill and its wall behind. With no `to`, nothing can turn on where it ends."""
+        self.change(body, moved=True, high_ground=False, obstacle=False)
+        if to:
+            self.poses[body] = to.pose

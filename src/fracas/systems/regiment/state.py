@@ -1,0 +1,100 @@
+"""How the table stands between two rounds. Bodies and parts are numbered as troops.py lists them."""
+
+from typing import NamedTuple
+
+from fracas.systems.regiment.vocabulary import FaceName, Fate
+
+FRONT, RIGHT, REAR, LEFT = range(4)  # clockwise
+LAPPING = 4  # stands in for a face, for models that have lapped round
+FACES: tuple[FaceName, ...] = ("front", "right", "rear", "left")
+SIDES = (*FACES, "lapping")
+
+Wounds = tuple[int, ...]  # what each part has left, pooled over its models
+
+
+class Pose(NamedTuple):
+    """The middle of a body's front edge, in inches, and its facing, clockwise from the +y axis."""
+
+    x: float
+    y: float
+    facing: float
+    area: int  # bodies in different areas are too far apart to meet
+
+
+class Link(NamedTuple):
+    """The front of `unit` touches a face of `against`."""
+
+    unit: int
+    against: int
+    face: int = FRONT
+    charged: bool = False
+    offset: float | None = None  # in mm along that face; None slides to the best place
+
+    def other(self, body: int) -> int:
+        return self.unit + self.against - body
+
+    def face_of(self, body: int) -> int:
+        return FRONT if body == self.unit else self.face
+
+    def holds(self, body: int) -> bool:
+        return body == self.unit or body == self.against
+
+
+class Arrival(NamedTuple):
+    link: Link
+    round: int
+    wait: int  # rounds still to be fought before it
+
+
+class Lap(NamedTuple):
+    enemy: int
+    models: tuple[int, ...]  # on each of the enemy's faces
+
+
+class Duel(NamedTuple):
+    challenger: int
+    accepter: int
+
+
+class Status(NamedTuple):
+    """R1.7. What a body carries from one round to the next."""
+
+    width: int
+    fate: Fate = "standing"
+    first_round: bool = True
+    fought: bool = False
+    won: bool = False
+    frenzy_lost: bool = False
+    afraid: bool = False
+    high_ground: bool = False
+    obstacle: bool = False
+    standard: bool = False
+    trophies: int = 0
+    terror_tested: bool = False
+    lap: Lap | None = None
+    moved: bool = False
+
+
+class Board(NamedTuple):
+    wounds: Wounds
+    units: tuple[Status, ...]
+    links: tuple[Link, ...]
+    poses: tuple[Pose, ...]
+    weapons: tuple[str, ...]  # of each combatant
+    arrivals: tuple[Arrival, ...] = ()
+    duels: tuple[Duel, ...] = ()
+    burnt: frozenset[int] = frozenset()  # combatants who can no longer regenerate
+    turn: int = 0
+    undecided: tuple[int, ...] = ()  # the scenario's combats that have no winner yet
+    stalemate: bool = False
+
+
+class Footing(NamedTuple):
+    """How a body stands in this round: all that decides which of its rules and effects apply."""
+
+    living: tuple[int, ...]  # its parts, less one who has refused a challenge
+    charging: bool = False
+    first_round: bool = False
+    frenzy_lost: bool = False
+    afraid: bool = False
+    obstacle: bool = False

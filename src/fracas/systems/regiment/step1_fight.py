@@ -1,0 +1,246 @@
+"""Step 1. Fight: weapons, impact hits, challenges, blows in order, and regeneration (R1.4)."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+from fracas.core.table import Choice, Option, Table
+from fracas.systems.regiment import aiming, batches, casualties, challenges
+from fracas.systems.regiment.batches import Batch, Declared, Orders, Slain
+from fracas.systems.regiment.blows import Harm, amount, strike_blows
+from fracas.systems.regiment.combat import Combat
+from fracas.systems.regiment.effects import part_temper
+from fracas.systems.regiment.state import FACES, SIDES, Board, Duel, Wounds
+from fracas.systems.regiment.strikes import IMPACT, IMPOSSIBLE, TIERS
+from fracas.systems.regiment.troops import Armies, Part
+from fracas.systems.regiment.weapons import choice_of_weapons
+
+K = TypeVar("K", int, batches.Front)
+
+_ATTACKS = range(1001)
+
+
+class Marks(NamedTuple):
+    """What the blows so far have left for the rest of the round to reckon with, beside wounds."""
+
+    duels: tuple[Duel, ...]
+    burnt: frozenset[int]
+    retired: tuple[int, ...] = ()
+    excess: tuple[tuple[int, int], ...] = ()  # on each duellist
+    mortal: tuple[tuple[int, int], ...] = ()  # on each part that might regenerate
+
+
+class Fighting(NamedTuple):
+    """The state in the middle of step 1."""
+
+    opening: Board
+    combats: tuple[Combat, ...]
+    at: int  # the combat being fought
+    orders: Orders | None
+    done: int  # batches
+    wounds: Wounds
+    slain: Slain
+    marks: Marks
+
+
+def _added(counts: Iterable[tuple[K, int]], key: K, more: int) -> tuple[tuple[K, int], ...]:
+    total = dict(counts)
+    total[key] = total.get(key, 0) + more
+    return tuple(sorted(total.items()))
+
+
+def choose_weapons(table: Table, armies: Armies, board: Board) -> Board:
+    """R8.1. Each unit picks in its first round, chargers first."""
+    new = [body for link in board.links for body in link[:2] if board.units[body].first_round]
+    if not new:
+        return board
+    weapons = list(board.weapons)
+    for body in sorted(set(new), key=lambda b: (not any(k.charged and k.unit == b for k in board.links), b)):
+        living = [part for part in armies.bodies[body].parts if board.wounds[part.index]]
+        for combatant, part in {part.combatant: part for part in living}.items():
+            if len(carried := choice_of_weapons(part.sheet)) > 1:
+                weapons[combatant] = table.choose(
+                    weapons[combatant], _weapon, part, carried, weapons[combatant]
+                )
+                table.tell("weapon", who=part.sheet.name, weapon=weapons[combatant])
+    return board._replace(weapons=tuple(weapons))
+
+
+def _weapon(part: Part, carried: list[str], held: str) -> Choice[str]:
+    options = [Option(name, name) for name in dict.fromkeys([*carried, held])]
+    return Choice("weapon", part.side, part.sheet.name, options)
+
+
+def begin(table: Table, board: Board, combats: tuple[Combat, ...]) -> Fighting:
+    if combats:
+        table.tell("step", number=1)
+    return go_on(
+        table, Fighting(board, combats, 0, None, 0, board.wounds, (), Marks(board.duels, board.burnt))
+    )
+
+
+def go_on(table: Table, fighting: Fighting) -> Fighting:
+    """Moves on to the next batch that has a blow to strike, or past the last combat."""
+    opening, combats, at, orders, done, wounds, slain, marks = fighting
+    while at < len(combats):
+        if orders is None:
+            orders, done, slain = _open(table, combats[at]), 0, ()
+        elif done < len(orders.batches):
+            if _has_blows(orders, orders.batches[done], slain, wounds, marks):
+                break
+            done += 1
+        elif orders.declared is None:
+            (orders, marks), done = _declare(table, combats[at], wounds, marks, opening.turn), 0
+        else:
+            at, orders = at + 1, None
+    return Fighting(opening, combats, at, orders, done, wounds, slain, marks)
+
+
+def _open(table: Table, combat: Combat) -> Orders:
+    if table.narrating:
+        bodies = combat.armies.bodies
+        contacts = [
+            {
+                "unit": bodies[unit].name,
+                "against": bodies[against].name,
+                "face": FACES[face],
+                "charged": charged,
+            }
+            for unit, against, face, charged, _offset in combat.links
+        ]
+        table.tell("combat", contacts=contacts)
+    return batches.impacts(combat)
+
+
+def _declare(table: Table, combat: Combat, wounds: Wounds, marks: Marks, turn: int) -> tuple[Orders, Marks]:
+    """Challenges, targets, and who goes first where Initiative ties (R4.2, R4.8)."""
+    armies, living, retired = combat.armies, combat.living, None
+    if batches.impacts(combat).batches:
+        living = frozenset(part for part in living if wounds[part])
+    duel = next((duel for duel in marks.duels if living.issuperset(duel)), None)
+    if duel:  # R11.6
+        table.tell("duel", challenger=armies.parts[duel[0]].label, accepter=armies.parts[duel[1]].label)
+    else:
+        duel, retired = challenges.challenge(table, combat, wounds, turn)
+        if duel:
+            marks = marks._replace(duels=(*marks.duels, duel))
+        elif retired is not None:
+            marks = marks._replace(retired=(*marks.retired, retired))
+    aims = aiming.take_aim(table, armies, aiming.fighting_knots(combat, duel, retired, living))
+    orders, ties = batches.lined_up(combat, Declared(duel, retired, living, aims))
+    firsts = []
+    for initiative in ties:
+        first = combat.last_winner
+        if rolled := first is None:
+            table.tell("tied", initiative=initiative)
+        first = table.roll_off("roll-off", armies.sides) if first is None else first
+        table.tell("goes_first", side=armies.sides[first], initiative=initiative, rolled=rolled)
+        firsts.append((initiative, first))
+    return batches.with_ties_settled(orders, firsts) if firsts else orders, marks
+
+
+def _champion_behind(armies: Armies, batch: Batch, wounds: Wounds, marks: Marks) -> Part | None:
+    """R10.3. The champion whom wounds reach once every trooper is dead."""
+    champion = armies.bodies[batch.target.body].champion
+    if champion is None or batch.target.kind != "troopers" or batch.turn.tier == IMPACT:
+        return None
+    return (
+        champion
+        if wounds[champion.index] and not any(champion.index in duel for duel in marks.duels)
+        else None
+    )
+
+
+def _has_blows(orders: Orders, batch: Batch, slain: Slain, wounds: Wounds, marks: Marks) -> bool:
+    combat = orders.combat
+    if not wounds[batch.target.index] and not _champion_behind(combat.armies, batch, wounds, marks):
+        # R11.7. A duellist strikes on for overkill, unless no enemy is left to be beaten.
+        enemies = (part for part in combat.living if combat.armies.parts[part].side != batch.side)
+        if not batch.duel or not any(wounds[part] for part in enemies):
+            return False
+    models = orders.models(batch, slain, wounds)
+    return any(models) if batch.each.number else batches.fixed_attacks(batch, models) > 0
+
+
+def strike(table: Table, fighting: Fighting) -> Fighting:
+    """One batch of blows."""
+    opening, combats, at, orders, done, wounds, slain, marks = fighting
+    assert orders is not None
+    batch, armies = orders.batches[done], orders.combat.armies
+    target, harm = batch.target, _roll(table, batch, orders.models(batch, slain, wounds))
+    if harm.wounds or harm.deadly:
+        champion = _champion_behind(armies, batch, wounds, marks)
+        loss = casualties.suffer(table, armies, wounds, target, harm)
+        wounds = loss.wounds
+        if loss.slain and target.kind == "troopers":
+            slain = _added(slain, batch.front, loss.slain)
+        if loss.excess and batch.duel:
+            marks = marks._replace(excess=_added(marks.excess, target.index, loss.excess))
+        elif loss.excess and champion:
+            wounds = casualties.suffer(table, armies, wounds, champion, Harm(loss.excess)).wounds
+        if (loss.mortal or batch.strike.flaming) and _regenerates(orders.combat, target) < IMPOSSIBLE:
+            burnt = marks.burnt | {target.combatant} if batch.strike.flaming else marks.burnt
+            marks = marks._replace(burnt=burnt, mortal=_added(marks.mortal, target.index, loss.mortal))
+        if loss.slain and target.is_chariot:
+            wounds = casualties.wreck(table, armies, wounds, target, opening.weapons)
+    return go_on(table, Fighting(opening, combats, at, orders, done + 1, wounds, slain, marks))
+
+
+def _roll(table: Table, batch: Batch, models: list[int]) -> Harm:
+    who, impact = batch.strike.who, batch.turn.tier == IMPACT
+    if batch.each.number:
+        attacks = amount(table, batch.each, sum(models), "impact hits" if impact else "attacks", who)
+    else:
+        attacks = batches.fixed_attacks(batch, models)
+    attacks = table.figure("attacks", who, attacks, _ATTACKS)
+    if table.narrating:
+        table.tell(
+            "blows",
+            who=who,
+            target=batch.strike.target,
+            face=SIDES[batch.front.face],
+            models=sum(models),
+            attacks=attacks,
+            order=TIERS[batch.turn.tier],
+            initiative=-batch.turn.slowness,
+        )
+    return strike_blows(table, batch.strike, attacks)
+
+
+def _regenerates(combat: Combat, part: Part) -> int:
+    footing, enemies = combat.footing(part.body), combat.enemy_parts(part.body)
+    return part_temper(combat.armies, part.index, footing, enemies).regeneration
+
+
+def regenerate(table: Table, fighting: Fighting) -> Wounds:
+    """R7.8 and R7.9. Once for each wound of this round, unless a killing blow or fire caused it."""
+    wounds, marks = fighting.wounds, fighting.marks
+    for combat in fighting.combats:
+        if "regenerating" not in combat.known:
+            needs = {
+                part: _regenerates(combat, part)
+                for part in combat.armies.parts
+                if part.index in combat.living
+            }
+            combat.known["regenerating"] = [(part, need) for part, need in needs.items() if need < IMPOSSIBLE]
+        for part, need in combat.known["regenerating"]:
+            mortal = dict(marks.mortal).get(part.index, 0)
+            taken = fighting.opening.wounds[part.index] - wounds[part.index] - mortal
+            if taken <= 0 or (mortal and part.models == 1):
+                continue
+            if part.combatant in marks.burnt:
+                table.tell("burnt", who=part.label)
+                continue
+            healed = table.successes(taken, need, "regeneration", part.label)
+            wounds = (*wounds[: part.index], wounds[part.index] + healed, *wounds[part.index + 1 :])
+            if table.narrating:
+                remaining = combat.armies.remaining(part.combatant, wounds)
+                table.tell(
+                    "regenerated",
+                    who=part.sheet.name,
+                    remaining=remaining,
+                    part=part.label,
+                    rolled=taken,
+                    need=need,
+                    passed=healed,
+                )
+    return wounds

@@ -1,0 +1,175 @@
+"""Step 5. Restraint is declared and tested, then the broken and the panicked run (R17, R18.1 to R18.3)."""
+
+from typing import NamedTuple
+
+from fracas.core.table import Choice, Option, Table
+from fracas.systems.regiment import casualties, routes
+from fracas.systems.regiment.blows import amount, strike_blows
+from fracas.systems.regiment.leadership import plain_test
+from fracas.systems.regiment.measures import CM_TO_THE_INCH, Dice
+from fracas.systems.regiment.placing import bearing, rounded
+from fracas.systems.regiment.scene import Scene
+from fracas.systems.regiment.state import FRONT
+from fracas.systems.regiment.strikes import Fighter, automatic_hit
+
+_DICE = {"inches": (2, 3), "cm": (5, 8)}  # R17.1, R21.1: for the slow, and for the swift
+
+
+class Pace(NamedTuple):
+    """What a body rolls to flee, pursue or overrun."""
+
+    purpose: str
+    who: str
+    dice: int
+    bonus: int  # inches
+    in_cm: bool
+    shown_in: str
+
+
+def pace(scene: Scene, body: int, purpose: str) -> Pace:
+    living, temper, options = scene.muster(body).living, scene.temper(body), scene.field.options
+    parts = [scene.armies.parts[part] for part in living]
+    swift = temper.flying or min(part.M for part in parts if part.rides not in living) > 6
+    bonus = temper.flee if purpose == "flight" else temper.pursue
+    dice = _DICE[options.flight_dice][swift]
+    return Pace(purpose, scene.name(body), dice, bonus, options.flight_dice == "cm", options.show_lengths)
+
+
+def run(table: Table, pace: Pace) -> float:
+    """In inches."""
+    total = table.roll(pace.dice, pace.purpose, pace.who)
+    inches = max(0, round(total / (CM_TO_THE_INCH if pace.in_cm else 1) + pace.bonus, 1))
+    table.tell(
+        "runs",
+        purpose=pace.purpose,
+        who=pace.who,
+        total=total,
+        bonus=pace.bonus,
+        distance=inches,
+        unit="cm" if pace.in_cm else pace.shown_in,
+        in_cm=pace.in_cm,
+    )
+    return inches
+
+
+def may_follow(scene: Scene, body: int) -> bool:
+    return scene.won(body) and scene.stands(body) and scene.bodies[body].sheet.type != "war machine"
+
+
+def declare_pursuits(table: Table, scene: Scene) -> dict[int, int]:
+    """Each pursuer's quarry."""
+    pursuits = {}
+    for body in sorted(scene.verdict):
+        enemies = scene.enemies(body) if may_follow(scene, body) else []
+        if enemies and all(enemy in scene.fleeing for enemy in enemies):  # R18.1
+            enemies.sort(key=lambda enemy: not _in_front(scene, body, enemy))
+            if (quarry := _declare(table, scene, body, enemies)) is not None:
+                pursuits[body] = quarry
+    return pursuits
+
+
+def _in_front(scene: Scene, body: int, enemy: int) -> bool:
+    link = scene.link(body, enemy)
+    return link is not None and link.face_of(body) == FRONT
+
+
+def _declare(table: Table, scene: Scene, body: int, enemies: list[int]) -> int | None:
+    who, compelling = scene.name(body), [enemy for enemy in enemies if scene.temper(body, enemy).must_pursue]
+    if compelling:  # R18.3
+        table.tell("must_pursue", who=who)
+    quarries = compelling or enemies
+    tactic = quarries[0] if compelling or scene.bodies[body].sheet.tactics.pursue == "always" else None
+    quarry = table.choose(tactic, _pursuit, scene, body, quarries, not compelling)
+    if (
+        quarry is None
+        and not scene.units[body].obstacle
+        and not plain_test(table, scene, body, "restraint test")
+    ):
+        quarry = quarries[0]
+    table.tell("pursuit_declared", who=who, quarry=None if quarry is None else scene.name(quarry))
+    return quarry
+
+
+def _pursuit(scene: Scene, body: int, quarries: list[int], free: bool) -> Choice[int | None]:
+    options: list[Option[int | None]] = [
+        Option(
+            "pursue" if len(quarries) == 1 else f"pursue {scene.name(each)}",
+            each,
+            {"quarry": scene.name(each)},
+        )
+        for each in quarries
+    ]
+    return Choice("pursue", scene.side(body), scene.name(body), options + [Option("restrain", None)] * free)
+
+
+def choose_what_to_flee(table: Table, scene: Scene) -> None:
+    """R17.3. A body in combat runs from the strongest enemy that it touches."""
+    for body in sorted(scene.fleeing):
+        if enemies := scene.enemies(body):
+            strongest = [e for e in enemies if scene.strength(e) == max(map(scene.strength, enemies))]
+            scene.fleeing[body] = table.choose(strongest[0], _pursuer, scene, body, strongest)
+        elif scene.fleeing[body] is None:
+            # Its own opponent is dead, so it runs from the strongest of those who beat its side.
+            victors = [each for each in scene.verdict[body].bodies if scene.won(each)]
+            scene.fleeing[body] = max(victors, key=scene.strength)
+
+
+def _pursuer(scene: Scene, body: int, enemies: list[int]) -> Choice[int]:
+    options = [Option(scene.name(enemy), enemy) for enemy in enemies]
+    return Choice("flee from", scene.side(body), scene.name(body), options)
+
+
+def _heading(scene: Scene, body: int, cause: int) -> float:
+    own, link = scene.footprint(body), scene.link(body, cause)
+    if link is None:
+        return round(bearing(scene.footprint(cause).centre, own.centre), 6)
+    return own.outward(link.face_of(body)) + 180
+
+
+def flee(table: Table, scene: Scene, body: int) -> float:
+    """Rolls and moves, and gives the roll in inches."""
+    who, cause, inches = scene.name(body), scene.fleeing[body], run(table, pace(scene, body, "flight"))
+    assert cause is not None
+    others, engaged = scene.neighbours(body), scene.enemies(body)
+    friends = [each for each in others if scene.side(each) == scene.side(body)]
+    groups = friends, [e for e in others if e in engaged], [e for e in others if e not in friends + engaged]
+    crowd = [tuple(map(scene.footprint, group)) for group in groups]
+    route = routes.flight(
+        scene.footprint(body), _heading(scene, body, cause), inches, *crowd, scene.ground(body)
+    )
+    if route is None:  # R17.6
+        own = scene.muster(body).living
+        scene.wounds = tuple(0 if part in own else left for part, left in enumerate(scene.wounds))
+        lose(table, scene, body, "wiped_out", "trapped")
+        return inches
+    path = rounded([scene.footprint(body).centre, route.end.centre]) if table.narrating else []
+    scene.move(body, route.end)
+    table.tell(
+        "flees", who=who, cause=scene.name(cause), swerve=route.swerve, through=route.through, path=path
+    )
+    if route.off_table:  # R17.7
+        lose(table, scene, body, "off_table", "off_table")
+    elif route.rough:
+        jolt(table, scene, body)
+    return inches
+
+
+def lose(table: Table, scene: Scene, body: int, fate: str, kind: str, **told: object) -> None:
+    scene.change(body, fate=fate)
+    table.tell(kind, who=scene.name(body), remaining=0, **told)
+
+
+def jolt(table: Table, scene: Scene, body: int) -> None:
+    """R9.10. Chariots that are forced through difficult ground."""
+    chariot = scene.bodies[body].parts[0]
+    if not chariot.is_chariot or not (models := chariot.models_left(scene.wounds)):
+        return
+    table.tell("rough_ground", who=chariot.label)
+    target = Fighter(chariot, scene.footing(body), scene.weapons[chariot.combatant])
+    hits = amount(table, Dice(1), models, "rough ground", chariot.label)
+    harm = strike_blows(table, automatic_hit(scene.armies, chariot.label, 6, None, target), hits)
+    scene.wounds = casualties.suffer(table, scene.armies, scene.wounds, chariot, harm).wounds
+    if not scene.wounds[chariot.index]:
+        scene.wounds = casualties.wreck(table, scene.armies, scene.wounds, chariot, scene.weapons)
+    if not scene.strength(body):
+        scene.change(body, fate="wiped_out")

@@ -1,0 +1,120 @@
+"""Random regiment scenarios, which mix troop types, weapons, special rules, heroes and positions."""
+
+from typing import get_args
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+import fracas
+from fracas.systems.regiment.vocabulary import RuleName, WeaponName
+
+_HORSE = {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}
+_OWN_KIND = ("unbreakable", "undead", "daemonic")
+_EFFECTS = [
+    {"result": 1},
+    {"S": 1, "when": "charging"},
+    {"reroll": ["wounds", "saves", "break tests"], "when": "first round"},
+    {"multiple_wounds": "D3"},
+    {"I": 1, "to_hit": 1, "whole_unit": True},
+    {"ward": 5, "flee": 1, "pursue": -1},
+    {"rules": ["hatred"], "whole_unit": True},
+]
+
+
+def _some(values, most):
+    return st.lists(st.sampled_from(values), max_size=most, unique_by=repr)
+
+
+@st.composite
+def _fighters(draw, name, most_wounds, attacks, mounted):
+    stat = st.integers(2, 5)
+    profile = {key: draw(stat) for key in ("WS", "S", "T", "I")}
+    profile |= {"M": 4, "W": draw(st.integers(1, most_wounds)), "A": draw(st.sampled_from(attacks))}
+    barred = ("two hand weapons", "pike") if mounted else ("lance",)
+    return {
+        "name": name,
+        "profile": profile | {"Ld": draw(st.integers(4, 9))},
+        "weapon": draw(st.sampled_from([each for each in get_args(WeaponName) if each not in barred])),
+        "gear": draw(_some(["light armour", "shield"], 2)),
+        "rules": draw(_some(get_args(RuleName), 3)),
+        "effects": draw(_some(_EFFECTS, 1)),
+        "tactics": {
+            "pursue": draw(st.sampled_from(["always", "never"])),
+            "redress": draw(st.sampled_from(["lap", "expand", "none"])),
+            "challenge": draw(st.sampled_from(["issue", "accept", "refuse"])),
+            "attack": draw(st.sampled_from(["troopers", "characters"])),
+        },
+    }
+
+
+@st.composite
+def _unit(draw, name, most_models, attacks, heroes):
+    """A unit, and any character who joins it."""
+    kind = draw(st.sampled_from(["foot"] * 4 + ["horse"] + ["ogre", "chariot", "dragon"] * heroes))
+    unit = draw(_fighters(name, 1 if kind in ("foot", "horse") else 2, attacks, kind not in ("foot", "ogre")))
+    models = draw(st.integers(1, most_models if kind == "foot" else min(4, most_models)))
+    unit |= {"models": models, "width": draw(st.integers(1, min(6, models)))}
+    unit |= {"command": draw(_some(["standard", "musician"] + ["champion"] * heroes, 3))}
+    unit |= dict.fromkeys(draw(_some(["afraid", "high_ground", "defends_obstacle"], 1)), True)
+    single = {"models": 1, "width": 1, "command": []}
+    unit |= {
+        "foot": {"base": draw(st.sampled_from([20, 25]))},
+        "horse": {"mount": _HORSE},
+        "ogre": {"type": "ogre"},
+        "chariot": single | {"type": "chariot", "mount": _HORSE},
+        "dragon": single | {"mount": _HORSE | {"T": 4, "W": 2, "Ld": 7, "rules": ["terror"]}},
+    }[kind]
+    if not heroes or kind == "dragon" or draw(st.booleans()):
+        return [unit]
+    mounted = kind != "chariot" and draw(st.integers(0, 3)) == 3
+    hero = draw(_fighters(f"Hero of {name}", 2, attacks, mounted)) | ({"mount": _HORSE} if mounted else {})
+    hero["rules"] += [rule for rule in _OWN_KIND if rule in unit["rules"]]
+    offices = draw(_some(["general", "battle_standard"], 1)) if name in "AX" else []
+    return [unit, hero | {"joins": name} | dict.fromkeys(offices, True)]
+
+
+@st.composite
+def _scenarios(draw, most_units, most_models, attacks, heroes):
+    names = [letters[: draw(st.integers(1, most_units))] for letters in ("ABC", "XYZ")]
+    sides = [[draw(_unit(name, most_models, attacks, heroes)) for name in side] for side in names]
+    first = draw(st.permutations(["A", "X"]))
+    contacts = [{"unit": first[0], "against": first[1], "charged": draw(st.booleans())}]
+    faces = st.sampled_from(["front", "left", "right", "rear"])
+    contacts[0]["face"] = draw(faces) if draw(st.booleans()) else "front"
+    mapped = most_units > 2 and draw(st.booleans())
+    for side, (friend, enemy) in enumerate(("AX", "XA")):
+        for number, (unit, *_hero) in enumerate(sides[side][1:]):
+            part = draw(st.sampled_from(["joins in", "arrives", "near", "behind"]))
+            contact = {"unit": unit["name"], "against": enemy, "face": draw(faces), "charged": True}
+            if part in ("joins in", "arrives"):
+                contacts.append(contact | ({"round": 2} if part == "arrives" else {}))
+            elif part == "behind" and mapped:
+                unit["at"] = [6 * number, (16 * side - 8) * (1 + number / 4)]
+            else:
+                unit["near"] = {friend: draw(st.integers(1, 8))}
+    scenario = {
+        "system": "regiment",
+        "options": {"insane_courage": draw(st.booleans())},
+        "side": [
+            {"name": name, "unit": [each for unit in units for each in unit]}
+            for name, units in zip(("Blue", "Red"), sides, strict=True)
+        ],
+        "contact": contacts,
+    }
+    if mapped:
+        sides[0][0][0]["at"] = [0, 0]
+        scenario["edges"] = [[-16, -18], [16, 18]]
+        scenario["terrain"] = [
+            {"outline": [[-12, 9], [-4, 12]]},
+            {"outline": [[-12, -12], [0, -6]], "kind": "difficult"},
+        ]
+    try:
+        fracas.load(scenario)
+    except fracas.InputError:
+        assume(False)  # such as units that overlap
+    return scenario
+
+
+tiny = _scenarios(1, 2, [1], heroes=False)
+small = st.one_of(_scenarios(2, 3, [1, 2], heroes=False), _scenarios(1, 3, [1], heroes=True))
+any_size = _scenarios(3, 20, [1, 2, "D3"], heroes=True)
