@@ -115,6 +115,23 @@ def _scenarios(draw, most_units, most_models, attacks, heroes):
     return scenario
 
 
-tiny = _scenarios(1, 2, [1], heroes=False)
+@st.composite
+def _tiny(draw):
+    """Every total of a test, a flight and a pursuit is to be tried in turn, so those are kept few."""
+    scenario = draw(_scenarios(1, 2, [1], heroes=False))
+    for side in scenario["side"]:
+        unit = side["unit"][0]
+        unit["rules"] = [rule for rule in unit["rules"] if rule not in ("cold-blooded", "flying")]
+        unit["effects"] = [effect for effect in unit["effects"] if "reroll" not in effect]
+        unit["profile"]["Ld"] = draw(st.sampled_from([1, 10]))
+        unit["tactics"]["pursue"] = "always"
+        if "mount" in unit:
+            unit |= {"models": 1, "mount": _HORSE | {"M": 6}}
+        if "mount" in unit or unit["models"] > 1:
+            unit["type"] = "war machine"  # which never pursues
+    return scenario
+
+
+tiny = _tiny()
 small = st.one_of(_scenarios(2, 3, [1, 2], heroes=False), _scenarios(1, 3, [1], heroes=True))
 any_size = _scenarios(3, 20, [1, 2, "D3"], heroes=True)

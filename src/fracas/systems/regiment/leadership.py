@@ -31,22 +31,23 @@ class Test(NamedTuple):
 
 
 def value_of(scene: "Scene", part: Part) -> int:
-    return min(10, max(0, part.Ld + scene.part_temper(part.index).Ld))
+    bonus = scene.part_temper(part.index).Ld if scene.bodies[part.body].has_effects else 0
+    return min(10, max(0, part.Ld + bonus))
 
 
 def commander(scene: "Scene", body: int, office: str) -> Part | None:
     """The general or the battle standard, if in range. One whose unit has broken is as good as fleeing."""
     for part in scene.armies.officers[scene.side(body)]:
         serves = scene.wounds[part.index] and scene.stands(part.body) and part.index not in scene.retired
-        if serves and getattr(part.sheet, office) and scene.distance(body, part.body) <= COMMAND_RANGE:
+        if serves and getattr(part.sheet, office) and scene.is_within(COMMAND_RANGE, body, part.body):
             return part
     return None
 
 
 def best_of(scene: "Scene", body: int, parts: list[Part]) -> Leadership:
-    best = max(parts, key=lambda part: value_of(scene, part))
+    value, best = max(((value_of(scene, part), part) for part in parts), key=lambda each: each[0])
     lent = best.kind == "character" and best.sheet is not scene.bodies[body].sheet
-    return Leadership(value_of(scene, best), best.label if lent else None)
+    return Leadership(value, best.label if lent else None)
 
 
 def leadership(scene: "Scene", body: int) -> Leadership:

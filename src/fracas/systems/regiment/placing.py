@@ -1,7 +1,7 @@
 """Where bodies stand on the table, given whom they touch. Plain trigonometry; ground.py has the shapes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import atan2, cos, degrees, radians, sin
+from math import atan2, cos, degrees, hypot, radians, sin
 from typing import NamedTuple
 
 from fracas.systems.regiment.formation import Size
@@ -79,6 +79,11 @@ class Footprint(NamedTuple):
     @property
     def corners(self) -> list[Point]:
         return self.strip(FRONT, *self.size.span(FRONT), -self.size.depth)
+
+    def is_far(self, other: "Footprint", inches: float) -> bool:
+        """A quick test that the two are more than so far apart. It may miss, but is never wrong."""
+        reach = sum(hypot(size.width / 2, size.depth) for size in (self.size, other.size)) / MM_TO_THE_INCH
+        return hypot(self.pose.x - other.pose.x, self.pose.y - other.pose.y) > reach + inches
 
     def moved(self, facing: float, inches: float) -> "Footprint":
         """Turned about its centre, and then moved straight ahead."""

@@ -1,6 +1,7 @@
 """The table during steps 3 to 7, while bodies break, run and follow."""
 
-from collections.abc import Iterable, Mapping
+import dataclasses
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
@@ -13,7 +14,8 @@ from fracas.systems.regiment.ground import Ground, Shape
 from fracas.systems.regiment.hooks import Temper
 from fracas.systems.regiment.placing import Footprint
 from fracas.systems.regiment.scenario import Options
-from fracas.systems.regiment.state import Board, Footing, Link
+from fracas.systems.regiment.special import SPECIAL_RULES
+from fracas.systems.regiment.state import Board, Footing, Link, Status, Wounds
 from fracas.systems.regiment.step2_result import Verdict
 from fracas.systems.regiment.troops import Armies, Muster
 
@@ -27,6 +29,7 @@ class Battlefield:
     ground: Ground
     near: Mapping[tuple[int, int], float]  # distances that the scenario gives, both ways round
     combats: tuple[tuple[int, ...], ...] = ()  # the bodies of each one that the scenario sets up
+    remembered: dict[Hashable, Status] = dataclasses.field(default_factory=dict)  # how tactics redress
 
     @cached_property
     def is_bare(self) -> bool:
@@ -41,6 +44,13 @@ class Battlefield:
         ]
         varies = any(boon.effect.I for side in strikers for each in side for boon in each.boons)
         return varies or not {each.I for each in strikers[0]}.isdisjoint(each.I for each in strikers[1])
+
+    @cached_property
+    def has_fear(self) -> bool:
+        temper = Temper()
+        for name in {name for part in self.armies.parts for name in part.every_rule}:
+            SPECIAL_RULES[name].temper(temper, Footing(()))
+        return bool(temper.causes)
 
     @cached_property
     def challenges(self) -> bool:
@@ -74,6 +84,8 @@ class Scene:
         self.poses, self.weapons = list(board.poses), board.weapons
         self.fallen = {each.body: each for each in fallen}
         self.verdict = {body: verdict for verdict in self.verdicts for body in verdict.bodies}
+        self._musters: dict[int, tuple[Wounds, Muster]] = {}
+        self._sizes: dict[int, tuple[Wounds, Status, Size]] = {}
         self.broken: list[int] = []
         self.tested: set[int] = set()  # for panic
         self.fleeing: dict[int, int | None] = {}  # and from whom, once that is known
@@ -88,7 +100,10 @@ class Scene:
         self.units[body] = self.units[body]._replace(**changes)
 
     def muster(self, body: int) -> Muster:
-        return self.bodies[body].muster(self.wounds)
+        known = self._musters.get(body)
+        if known is None or known[0] is not self.wounds:
+            known = self._musters[body] = self.wounds, self.bodies[body].muster(self.wounds)
+        return known[1]
 
     def strength(self, body: int) -> int:
         return self.muster(body).strength
@@ -132,10 +147,15 @@ class Scene:
         )
 
     def size(self, body: int) -> Size:
+        known, status = self._sizes.get(body), self.units[body]
+        if known and known[0] is self.wounds and known[1] is status:
+            return known[2]
         muster = self.muster(body)
         if not muster.living and body in self.fallen:
             return self.fallen[body].size
-        return formation_of(self.bodies[body], self.units[body], muster).size
+        size = formation_of(self.bodies[body], status, muster).size
+        self._sizes[body] = self.wounds, status, size
+        return size
 
     def footprint(self, body: int) -> Footprint:
         return Footprint(self.poses[body], self.size(body))
@@ -149,6 +169,12 @@ class Scene:
         if self.poses[one].area != self.poses[other].area:
             return inf
         return ground.distance(self.footprint(one), self.footprint(other))
+
+    def is_within(self, inches: float, one: int, other: int) -> bool:
+        """As by `distance`, which is not measured if the answer is plain."""
+        if (one, other) not in self.field.near and self.footprint(one).is_far(self.footprint(other), inches):
+            return False
+        return self.distance(one, other) <= inches
 
     def ground(self, body: int) -> Ground:
         return self.field.ground.of(self.poses[body].area)

@@ -65,7 +65,7 @@ def _stubborn_leadership(scene: Scene, body: int) -> Leadership:
 def feared_strength(scene: Scene, body: int, enemies: list[int]) -> int:
     """R14.6 and R15.3. The unit strength of those among `enemies` that this body fears."""
     feared = 0
-    for enemy in enemies:
+    for enemy in enemies if scene.field.has_fear else ():
         ignores = scene.temper(body, enemy).ignores
         if scene.temper(enemy).causes > ignores:
             feared += scene.strength(enemy)

@@ -12,11 +12,10 @@ def panic_tests(table: Table, scene: Scene) -> None:
     testing = []
     for body in range(len(scene.bodies)) if causes else ():
         friends = [each for each in causes if each != body and scene.side(each) == scene.side(body)]
-        if friends and scene.stands(body):
-            inches, friend = min((scene.distance(body, each), each) for each in friends)
-            if inches <= PANIC_RANGE:
-                testing.append((body, friend, inches))
-                scene.tested.add(body)
+        if scene.stands(body) and (close := [f for f in friends if scene.is_within(PANIC_RANGE, body, f)]):
+            inches, friend = min((scene.distance(body, each), each) for each in close)
+            testing.append((body, friend, inches))
+            scene.tested.add(body)
     if testing:
         table.tell("step", number=4)
     # R16.8. Those who panic cause no more tests, and nobody runs until all have tested.

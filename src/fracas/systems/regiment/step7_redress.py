@@ -1,9 +1,13 @@
 """Step 7. Redress ranks: winners may widen their front or lap round (R19)."""
 
+from collections.abc import Hashable
+
 from fracas.core.table import Choice, Option, Table
 from fracas.systems.regiment import contact, ground
+from fracas.systems.regiment.combat import linked
 from fracas.systems.regiment.formation import command, formation_of
 from fracas.systems.regiment.lines import Meeting
+from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.scene import Scene
 from fracas.systems.regiment.settling import fits, meetings_of, room_to_lap, settle
 from fracas.systems.regiment.sheets import MOST_FILES
@@ -11,6 +15,7 @@ from fracas.systems.regiment.state import FACES, FRONT, LEFT, RIGHT, Lap, Status
 
 EACH_FLANK = 2  # models, in one round
 _HAIR = 1e-6
+_REMEMBERED = 50_000
 
 
 def redress(table: Table, scene: Scene, *, place: bool) -> None:
@@ -35,9 +40,26 @@ def redress(table: Table, scene: Scene, *, place: bool) -> None:
 def _tactic(scene: Scene, body: int) -> Status:
     """A unit that is to lap round widens until its front reaches a corner."""
     tactic = scene.bodies[body].sheet.tactics.redress
-    lapped = _lapped(scene, body) if tactic == "lap" else None
-    wider = (_widened(scene, body, files) for files in range(2 * EACH_FLANK, 0, -1) if tactic != "none")
-    return lapped or next(filter(None, wider), scene.units[body])
+    if tactic == "none":
+        return scene.units[body]
+    known, key = scene.field.remembered, (body, _surroundings(scene, body))
+    if (status := known.get(key)) is None:
+        if len(known) > _REMEMBERED:
+            known.clear()
+        lapped = _lapped(scene, body) if tactic == "lap" else None
+        wider = (_widened(scene, body, files) for files in range(2 * EACH_FLANK, 0, -1))
+        status = known[key] = lapped or next(filter(None, wider), scene.units[body])
+    return status
+
+
+def _surroundings(scene: Scene, body: int) -> Hashable:
+    """All that a change of formation depends on: its own combat, and whoever stands close to that."""
+    links, bodies = next(each for each in linked(tuple(scene.links)) if body in each[1])
+    own = [scene.footprint(each) for each in bodies]
+    room = sum(2 * EACH_FLANK * max(each.size[2:]) + each.size.width for each in own) / MM_TO_THE_INCH
+    others = (scene.footprint(other) for other in scene.neighbours(body) if other not in bodies)
+    close = [other for other in others if not all(other.is_far(each, room) for each in own)]
+    return links, *own, *close, *((scene.units[each], scene.muster(each)) for each in bodies)
 
 
 def _choice(scene: Scene, body: int) -> Choice[Status]:

@@ -70,6 +70,11 @@ class Part:
     def is_chariot(self) -> bool:
         return self.troop_type in ("chariot", "light chariot")
 
+    @property
+    def every_rule(self) -> frozenset[str]:
+        """Its own, and those that its effects may give."""
+        return self.rules.union(*(boon.effect.rules for boon in self.boons))
+
     def models_left(self, wounds: Wounds) -> int:
         """R9.4."""
         return -(-wounds[self.index] // self.W)
@@ -99,9 +104,12 @@ class Body:
     _musters: dict[Wounds, Muster] = field(default_factory=dict)
 
     @cached_property
+    def has_effects(self) -> bool:
+        return any(part.boons for part in self.parts)
+
+    @cached_property
     def may_be_frenzied(self) -> bool:
-        given = [rule for part in self.parts for boon in part.boons for rule in boon.effect.rules]
-        return "frenzy" in given or any("frenzy" in part.rules for part in self.parts)
+        return any("frenzy" in part.every_rule for part in self.parts)
 
     def muster(self, wounds: Wounds) -> Muster:
         own = wounds[self.parts[0].index : self.parts[-1].index + 1]
