@@ -45,8 +45,8 @@ def by_the_rules(standpoint, rounds):
 
 
 def solves_as_the_rules_do(standpoint, rounds):
-    expected = figures(by_the_rules(standpoint, rounds).to_dict())
     found = figures(by_kernel(standpoint, rounds).to_dict())
+    expected = figures(by_the_rules(standpoint, rounds).to_dict())
     for path in expected.keys() | found.keys():
         figure = expected.get(path, 0)
         near = pytest.approx(figure, abs=2e-10, rel=1e-8) if isinstance(figure, int | float) else figure

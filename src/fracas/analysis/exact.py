@@ -59,14 +59,16 @@ class ExactSolver:
         self._record(waiting.items(), STILL_FIGHTING)
         return self._close()
 
-    def hand_over(self, kernel: Kernel[Any], rounds: int | None, effort: int) -> Ledger:
+    def hand_over(
+        self, kernel: Kernel[Any], rounds: int | None, effort: int, one_job: bool = False
+    ) -> Ledger:
         """Finishes any round that is in hand, and leaves the rest to the kernel."""
         fought, waiting = self._begin()
         if fought == rounds:
             self._record(waiting.items(), STILL_FIGHTING)
         elif waiting:
             starts = {self._states[state]: mass for state, mass in waiting.items()}
-            job = Job(fought, rounds, ExactTable(Budget(inf)).outcomes)
+            job = Job(fought, rounds, ExactTable(Budget(inf)).outcomes, one_job)
             self._ledger.add(kernel.solve(starts, job, effort, self._progress or (lambda share: None)))
         return self._close()
 

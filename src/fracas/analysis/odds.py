@@ -90,7 +90,7 @@ def _solve(
         with suppress(OverBudget, TooLarge):
             if way:
                 solver = ExactSolver(standpoint, max(runs, _RUNS_TO_FINISH_A_ROUND), progress)
-                return solver.hand_over(way, rounds, _MOST_EFFORT if insist else 1)
+                return solver.hand_over(way, rounds, _MOST_EFFORT if insist else 1, _one_job.get())
             if runs:
                 return ExactSolver(standpoint, runs, progress).solve(rounds)
     return None

@@ -145,7 +145,7 @@ class Player:
                 ledger.lengths[max(0, round - ending.before_round)] += 1
             ledger.record(game, stop.state, ending, 1)
         self.steps += steps
-        if self._runs > _TRIAL and self._runs > 0.85 * self.steps:
+        if self._runs > _TRIAL and self._runs > 0.6 * self.steps:
             self._room = 0
 
     def finish_round(self, seed: str | None, ledger: Ledger) -> Any:

@@ -41,7 +41,7 @@ class Totals:
 
 
 class TooLarge(Exception):
-    """A kernel cannot solve this fight within its budget."""
+    """A kernel cannot solve this fight within its budget, or has met something left to the rules."""
 
 
 class Job(NamedTuple):
@@ -50,6 +50,7 @@ class Job(NamedTuple):
     fought: int  # 1 if it did so, else 0
     rounds: int | None  # the limit, which counts that round
     outcomes: Outcomes
+    one_job: bool = False  # the process will do little else, so loading Numba must repay itself at once
 
 
 class Kernel(ABC, Generic[S]):

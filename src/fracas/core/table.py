@@ -7,7 +7,7 @@ table tries every answer, and the sampling table draws one.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar, cast
 
 from fracas.core.events import Json, plain
@@ -120,6 +120,7 @@ class Merged:
     until_decided: bool = False
     yields: bool = False
 
+    @cache  # noqa: B019  (rules last as long as the program)
     def check(self) -> None:
         """Its result is cached by its arguments, so it may read nothing else that can change."""
         scope = self.function.__globals__

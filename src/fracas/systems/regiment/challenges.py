@@ -52,7 +52,10 @@ def _choice(purpose: str, side: int, who: str, parts: Sequence[Part], otherwise:
 
 def challenge(table: Table, combat: Combat, wounds: Wounds, turn: int) -> tuple[Duel | None, int | None]:
     """R11.1 to R11.4. The duel, or else whoever is sent to the back."""
-    armies, contenders = combat.armies, _contenders(combat)
+    armies = combat.armies
+    if len({armies.parts[part].side for part in combat.living if armies.parts[part].kind != "troopers"}) < 2:
+        return None, None
+    contenders = _contenders(combat)
     if not (contenders[0] and contenders[1]):
         return None, None
     able = [[part for part in side if wounds[part.index]] for side in contenders]

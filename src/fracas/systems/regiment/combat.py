@@ -99,10 +99,10 @@ class Combat:
         """Every model that can strike, and at whom."""
         formations = self._face_to_face(self.formations(retired), duel)
         touching = self._touches(formations) if duel or retired is not None else self.touching
-        ranks = {body: self._fighting_ranks(body) for body in self.bodies}
+        ranks = {body: self.fighting_ranks(body) for body in self.bodies}
         return contact.with_supporting_ranks(self.armies, touching, self.meetings, formations, ranks)
 
-    def _fighting_ranks(self, body: int) -> int:
+    def fighting_ranks(self, body: int) -> int:
         """R3.5 and R3.6."""
         troopers = self.armies.bodies[body].troopers
         if troopers is None or not troopers.on_foot:
@@ -128,8 +128,8 @@ class Combat:
         return formations | {accepter.body: own.swapped(accepter.index, free[len(free) // 2])}
 
     @cached_property
-    def ranks(self) -> tuple[int, ...]:
-        """R13.3 and R13.4. Each side's bonus, fixed before any blow."""
+    def counting_ranks(self) -> list[int]:
+        """R13.4. The bodies whose ranks count."""
         cancelled = {
             link.against
             for link in self.links
@@ -137,8 +137,12 @@ class Combat:
             and self.musters[link.unit].strength >= LEAST_STRENGTH
             and self.temper(link.unit).cancels_ranks
         }
-        formations = self.formations()
-        counted = [body for body in self.bodies if body not in cancelled and self.temper(body).counts_ranks]
+        return [body for body in self.bodies if body not in cancelled and self.temper(body).counts_ranks]
+
+    @cached_property
+    def ranks(self) -> tuple[int, ...]:
+        """R13.3. Each side's bonus, fixed before any blow."""
+        formations, counted = self.formations(), self.counting_ranks
         return tuple(
             max((rank_bonus(formations[body]) for body in side if body in counted), default=0)
             for side in self.sides

@@ -8,6 +8,7 @@ from fracas.core.system import Combatant, Ending, Game, Tallies
 from fracas.core.table import Table
 from fracas.systems.regiment import phase, report, views
 from fracas.systems.regiment.deployment import deploy
+from fracas.systems.regiment.kernel import RegimentKernel, supports
 from fracas.systems.regiment.phase import Resumed, State, board_of
 from fracas.systems.regiment.rulings import Ruling
 from fracas.systems.regiment.scenario import RegimentScenario
@@ -90,6 +91,9 @@ class Regiments(Game[State]):
 
     def report(self, whole: Tallies, first_round: Tallies) -> Json:
         return report.report(self.field, whole, first_round)
+
+    def kernel(self) -> RegimentKernel | None:
+        return RegimentKernel(self, self.field) if supports(self.scenario, self.field) else None
 
     def exact_budget(self, state: State, rounds: int | None) -> int:
         board, armies = board_of(state), self.field.armies

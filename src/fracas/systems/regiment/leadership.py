@@ -71,18 +71,20 @@ def roll_for(table: Table, purpose: str, who: str, cold_blooded: bool) -> int:
 
 @merged
 def passes(table: Table, test: Test) -> bool:
-    told = {"purpose": test.purpose, "who": test.who, "Ld": test.leadership.value, "margin": test.margin}
-    told |= {"lender": test.leadership.lender, "need": test.need}
-    if test.need < 2:
-        table.tell("hopeless_test", **told)
+    if (need := test.need) < 2:
+        table.tell("hopeless_test", **_told(test))
         return False
     for again in (False, True)[: 1 + test.reroll]:
-        total = roll_for(
-            table, f"{test.purpose} again" if again else test.purpose, test.who, test.cold_blooded
-        )
-        table.tell(
-            "test", total=total, passed=total <= test.need, again=again, cold=test.cold_blooded, **told
-        )
-        if total <= test.need:
+        purpose = f"{test.purpose} again" if again else test.purpose
+        total = roll_for(table, purpose, test.who, test.cold_blooded)
+        if table.narrating:
+            told = _told(test)
+            table.tell("test", total=total, passed=total <= need, again=again, cold=test.cold_blooded, **told)
+        if total <= need:
             return True
     return False
+
+
+def _told(test: Test) -> dict[str, object]:
+    told = {"purpose": test.purpose, "who": test.who, "Ld": test.leadership.value, "margin": test.margin}
+    return told | {"lender": test.leadership.lender, "need": test.need}

@@ -131,7 +131,34 @@ def _abreast(edges: Iterable[Edge]) -> Row:
     return {edge: at - reached / 2 for edge, at in row.items()}
 
 
+def face_to_face(one: Edge, other: Edge) -> tuple[float, int, int]:
+    """For two bodies alone: how far the first slides from centred, and the models of each that then touch."""
+    (low, high), (start, stop) = one.span, other.span
+    step, other_step = one.size.step(one.face), other.size.step(other.face)
+    most = (
+        min(high - low, stop - start + 2 * step) // step
+        + min(stop - start, high - low + 2 * other_step) // other_step
+    )
+
+    def slid(shift: float) -> tuple[float, int, int]:
+        offset = (low + high + start + stop) / 2 - shift
+        own = one.size.touched(one.face, offset - stop, offset - start)
+        return shift, len(own), len(other.size.touched(other.face, offset - high, offset - low))
+
+    best = slid(0.0)
+    if best[1] + best[2] < most:
+        for shift in sorted(sorted(_shifts(_abreast([one]), _abreast([other]))), key=abs):
+            if sum((tried := slid(shift))[1:]) > sum(best[1:]):
+                best = tried
+            if sum(best[1:]) == most:
+                break
+    return best
+
+
 def _side_by_side(edges: list[list[Edge]], pairs: list[tuple[Edge, Edge]], covered: Corners) -> list[Row]:
+    if len(pairs) == 1 and not covered:
+        shift = face_to_face(edges[0][0], edges[1][0])[0]
+        return [{edge: at + shift for edge, at in _abreast(edges[0]).items()}, _abreast(edges[1])]
     best: tuple[tuple[float, ...], list[Row]] | None = None
     orders = ((one, other) for one in permutations(edges[0]) for other in permutations(edges[1]))
     for one, other in islice(orders, _MOST_ORDERS):

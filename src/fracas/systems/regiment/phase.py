@@ -1,5 +1,6 @@
 """R1.1. One combat phase: the seven steps, each finished for the whole table before the next begins."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from fracas.core.table import Table
@@ -44,7 +45,7 @@ def board_of(state: State) -> Board:
 def step(table: Table, field: Battlefield, state: State) -> State:
     """The opening of a round, one batch of blows, or all that follows the result."""
     if isinstance(state, Scored):
-        return _steps_3_to_7(table, Scene(field, state))
+        return steps_3_to_7(table, Scene(field, state))
     if isinstance(state, Fighting):
         fighting = step1_fight.strike(table, state)
     elif isinstance(state, Resumed):
@@ -60,13 +61,21 @@ def step(table: Table, field: Battlefield, state: State) -> State:
 
 
 def _step_2(table: Table, field: Battlefield, fighting: Fighting) -> Scored:
-    opening, marks = fighting.opening, fighting.marks
-    wounds = step1_fight.regenerate(table, fighting)
+    opening, marks, wounds = fighting.opening, fighting.marks, step1_fight.regenerate(table, fighting)
     if fighting.combats:
         table.tell("step", number=2)
+    verdicts = (step2_result.score(table, each, opening.wounds, wounds, marks) for each in fighting.combats)
+    return scored(table, field, fighting, wounds, verdicts)
+
+
+def scored(
+    table: Table, field: Battlefield, fighting: Fighting, wounds: Wounds, results: Iterable[Verdict]
+) -> Scored:
+    """The table once each combat has its result."""
+    opening, marks = fighting.opening, fighting.marks
     units, verdicts, fallen = list(opening.units), [], []
-    for combat in fighting.combats:
-        verdicts.append(verdict := step2_result.score(table, combat, opening.wounds, wounds, marks))
+    for combat, verdict in zip(fighting.combats, results, strict=True):
+        verdicts.append(verdict)
         for body in combat.bodies:
             units[body] = _after(table, field, combat, body, verdict, wounds)
             own, before = field.armies.bodies[body], combat.musters[body]
@@ -133,8 +142,12 @@ def _after(
     )
 
 
-def _steps_3_to_7(table: Table, scene: Scene) -> Board:
+def steps_3_to_7(table: Table, scene: Scene) -> Board:
     step3_break.break_tests(table, scene)
+    return steps_4_to_7(table, scene)
+
+
+def steps_4_to_7(table: Table, scene: Scene) -> Board:
     step4_panic.panic_tests(table, scene)
     pursuits: dict[int, int] = {}
     if scene.fleeing:

@@ -89,7 +89,7 @@ def go_on(table: Table, fighting: Fighting) -> Fighting:
                 break
             done += 1
         elif orders.declared is None:
-            (orders, marks), done = _declare(table, combats[at], wounds, marks, opening.turn), 0
+            (orders, marks), done = declare(table, combats[at], wounds, marks, opening.turn), 0
         else:
             at, orders = at + 1, None
     return Fighting(opening, combats, at, orders, done, wounds, slain, marks)
@@ -111,7 +111,7 @@ def _open(table: Table, combat: Combat) -> Orders:
     return batches.impacts(combat)
 
 
-def _declare(table: Table, combat: Combat, wounds: Wounds, marks: Marks, turn: int) -> tuple[Orders, Marks]:
+def declare(table: Table, combat: Combat, wounds: Wounds, marks: Marks, turn: int) -> tuple[Orders, Marks]:
     """Challenges, targets, and who goes first where Initiative ties (R4.2, R4.8)."""
     armies, living, retired = combat.armies, combat.living, None
     if batches.impacts(combat).batches:
@@ -211,18 +211,22 @@ def _regenerates(combat: Combat, part: Part) -> int:
     return part_temper(combat.armies, part.index, footing, enemies).regeneration
 
 
+def regenerating(combat: Combat) -> list[tuple[Part, int]]:
+    """Each part that can, and the roll that it needs."""
+    if "regenerating" not in combat.known:
+        needs = {
+            part: _regenerates(combat, part) for part in combat.armies.parts if part.index in combat.living
+        }
+        combat.known["regenerating"] = [(part, need) for part, need in needs.items() if need < IMPOSSIBLE]
+    found: list[tuple[Part, int]] = combat.known["regenerating"]
+    return found
+
+
 def regenerate(table: Table, fighting: Fighting) -> Wounds:
     """R7.8 and R7.9. Once for each wound of this round, unless a killing blow or fire caused it."""
     wounds, marks = fighting.wounds, fighting.marks
     for combat in fighting.combats:
-        if "regenerating" not in combat.known:
-            needs = {
-                part: _regenerates(combat, part)
-                for part in combat.armies.parts
-                if part.index in combat.living
-            }
-            combat.known["regenerating"] = [(part, need) for part, need in needs.items() if need < IMPOSSIBLE]
-        for part, need in combat.known["regenerating"]:
+        for part, need in regenerating(combat):
             mortal = dict(marks.mortal).get(part.index, 0)
             taken = fighting.opening.wounds[part.index] - wounds[part.index] - mortal
             if taken <= 0 or (mortal and part.models == 1):

@@ -1,11 +1,26 @@
 """Step 3. Break tests (R14)."""
 
+from typing import NamedTuple
+
 from fracas.core.table import Table
 from fracas.systems.regiment import casualties
 from fracas.systems.regiment.hooks import Temper
 from fracas.systems.regiment.leadership import Leadership, Test, best_of, commander, leadership, passes
 from fracas.systems.regiment.scene import Fallen, Scene
 from fracas.systems.regiment.troops import Body, Muster
+
+
+class Nerve(NamedTuple):
+    """All that a body's break test depends on, but for the margin."""
+
+    who: str
+    leadership: Leadership
+    stubborn: Leadership | None
+    outnumbered: tuple[int, int] | None  # its unit strength, and the greater one of those whom it fears
+    unbreakable: bool
+    cold_blooded: bool
+    reroll: bool
+    insane_courage: bool
 
 
 def break_tests(table: Table, scene: Scene) -> None:
@@ -18,34 +33,49 @@ def break_tests(table: Table, scene: Scene) -> None:
         table.tell("step", number=3)
     # The tests are taken as one, so a general whose unit breaks still steadies those listed after it.
     for body in [body for body in losers if not holds(table, scene, body, scene.verdict[body].margin)]:
-        table.tally("broke", body)
-        scene.broken.append(body)
-        scene.fleeing[body] = None
+        breaks(table, scene, body)
+
+
+def breaks(table: Table, scene: Scene, body: int) -> None:
+    table.tally("broke", body)
+    scene.broken.append(body)
+    scene.fleeing[body] = None
 
 
 def holds(table: Table, scene: Scene, body: int, margin: int) -> bool:
-    who, temper = scene.name(body), scene.temper(body)
-    if temper.in_place_of_breaking:
-        _waste(table, scene, body, temper.in_place_of_breaking(table, scene, body, margin))
+    if in_place := scene.temper(body).in_place_of_breaking:
+        _waste(table, scene, body, in_place(table, scene, body, margin))
         return True
-    if temper.unbreakable:
+    return stands_firm(table, nerve_of(scene, body), margin)
+
+
+def nerve_of(scene: Scene, body: int) -> Nerve:
+    temper, strength = scene.temper(body), scene.strength(body)
+    feared = feared_strength(scene, body, scene.enemies(body))
+    return Nerve(
+        scene.name(body),
+        leadership(scene, body),
+        _stubborn_leadership(scene, body) if temper.stubborn else None,
+        (strength, feared) if feared > strength else None,
+        temper.unbreakable,
+        temper.cold_blooded,
+        _reroll(scene, body, temper),
+        scene.field.options.insane_courage,
+    )
+
+
+def stands_firm(table: Table, nerve: Nerve, margin: int) -> bool:
+    who, best, stubborn, outnumbered, unbreakable, cold_blooded, reroll, insane_courage = nerve
+    if unbreakable:
         table.tell("unbreakable", who=who)
         return True
-    insane_courage = scene.field.options.insane_courage
-    if (feared := feared_strength(scene, body, scene.enemies(body))) > scene.strength(body):  # R14.5
-        table.tell("outnumbered_by_fear", who=who, strength=scene.strength(body), feared=feared)
-        last_chance = Test("break test", who, Leadership(2), 0, temper.cold_blooded)
-        return insane_courage and passes(table, last_chance)
-    best = leadership(scene, body)
-    if temper.stubborn and (own := _stubborn_leadership(scene, body)).value >= best.value - margin:  # R14.3
+    if outnumbered:  # R14.5
+        table.tell("outnumbered_by_fear", who=who, strength=outnumbered[0], feared=outnumbered[1])
+        return insane_courage and passes(table, Test("break test", who, Leadership(2), 0, cold_blooded))
+    if stubborn and stubborn.value >= best.value - margin:  # R14.3
         table.tell("stubborn", who=who)
-        best, margin = own, 0
-    return passes(
-        table,
-        Test(
-            "break test", who, best, margin, temper.cold_blooded, _reroll(scene, body, temper), insane_courage
-        ),
-    )
+        best, margin = stubborn, 0
+    return passes(table, Test("break test", who, best, margin, cold_blooded, reroll, insane_courage))
 
 
 def _reroll(scene: Scene, body: int, temper: Temper) -> bool:

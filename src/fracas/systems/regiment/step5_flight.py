@@ -39,6 +39,8 @@ def run(table: Table, pace: Pace) -> float:
     """In inches."""
     total = table.roll(pace.dice, pace.purpose, pace.who)
     inches = max(0, round(total / (CM_TO_THE_INCH if pace.in_cm else 1) + pace.bonus, 1))
+    if not table.narrating:
+        return inches
     table.tell(
         "runs",
         purpose=pace.purpose,

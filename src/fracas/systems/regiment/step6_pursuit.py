@@ -158,10 +158,12 @@ def where_matters(scene: Scene, movers: Iterable[int]) -> bool:
 def chase_by_the_dice(table: Table, scene: Scene, chases: list[Chase], overruns: list[Chase]) -> None:
     """The same rolls as on the table, with no moves. The odds need only learn who is caught."""
     fleeing = sorted(scene.fleeing)
-    hunts = tuple((fleeing.index(chase.quarry), chase.pace) for chase in chases if chase.quarry is not None)
-    for place in (
-        _caught(table, tuple(pace(scene, body, "flight") for body in fleeing), hunts) if fleeing else ()
-    ):
+    # Without their names, bodies of one pace share what is known of their rolls.
+    hunts = tuple(
+        [(fleeing.index(c.quarry), c.pace._replace(who="")) for c in chases if c.quarry is not None]
+    )
+    flights = tuple([pace(scene, body, "flight")._replace(who="") for body in fleeing])
+    for place in _caught(table, flights, hunts) if fleeing else ():
         scene.change(fleeing[place], fate="run_down")
     release(scene)
     for chase in overruns:
@@ -174,11 +176,9 @@ def chase_by_the_dice(table: Table, scene: Scene, chases: list[Chase], overruns:
 
 @merged
 def _caught(table: Table, flights: tuple[Pace, ...], hunts: tuple[tuple[int, Pace], ...]) -> frozenset[int]:
-    fled = [
-        _distance(table, each) if any(h[0] == n for h in hunts) else _away(table, each)
-        for n, each in enumerate(flights)
-    ]
-    return frozenset(quarry for quarry, pursuer in hunts if _overtakes(table, pursuer, fled[quarry]))
+    hunted = dict(hunts)
+    fled = [(_distance if n in hunted else _away)(table, each) for n, each in enumerate(flights)]
+    return frozenset([quarry for quarry, pursuer in hunts if _overtakes(table, pursuer, fled[quarry])])
 
 
 @merged

@@ -1,0 +1,159 @@
+"""Steps 2 to 7 as tables. The rules are run on one round of each kind, which stands for all."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+from fracas.core.kernel import Outcomes, TooLarge
+from fracas.core.table import Table
+from fracas.systems.regiment import phase, step2_result, step3_break
+from fracas.systems.regiment.combat import Combat
+from fracas.systems.regiment.kernel.cells import Cells, wastes
+from fracas.systems.regiment.scene import Battlefield, Scene, Scored
+from fracas.systems.regiment.state import Board
+from fracas.systems.regiment.step1_fight import Fighting, Marks
+from fracas.systems.regiment.step2_result import Standing, Verdict
+from fracas.systems.regiment.step3_break import Nerve
+
+Tallied = dict[tuple[Hashable, ...], float]
+
+
+class Sequel(NamedTuple):
+    """What may follow the blows."""
+
+    # Each is a board with no wounds, how far further losses move the cell, and the chance.
+    branches: list[tuple[Board, int, float]]
+    tallies: Tallied
+
+
+def mode_of(board: Board) -> Board:
+    """All that a round carries over but wounds. With no challenges, whose turn it is makes no difference."""
+    return board._replace(wounds=(), turn=0)
+
+
+Opening = Callable[[], tuple[Board, Combat]]
+
+
+class _Result(NamedTuple):
+    """A round as step 2 leaves it, with any margin."""
+
+    scored: Scored
+    kind: int  # the same for results that steps 4 to 7 cannot tell apart
+    nerves: dict[int, Nerve]  # the loser's, by which body is stronger
+    fears: bool
+
+
+class Aftermath:
+    def __init__(self, field: Battlefield, cells: Cells, outcomes: Outcomes) -> None:
+        self._field, self._cells, self._outcomes = field, cells, outcomes
+        self._wasting = [wastes(body) for body in field.armies.bodies]
+        self._timed = any(boon.effect.when != "always" for part in field.armies.parts for boon in part.boons)
+        self._standings: dict[Hashable, tuple[Standing, Standing]] = {}
+        self._bonuses: dict[Hashable, int] = {}
+        self._results: dict[Hashable, _Result] = {}
+        self._kinds: dict[Hashable, int] = {}
+        self._endings: dict[tuple[int, int | None], Sequel] = {}
+        self._numbers: dict[Hashable, int] = {}
+        self.sequels: list[Sequel] = []
+
+    def number(self, situation: int, cell: int, lead: int, opening: Opening) -> int:
+        """Of the sequel to blows that leave this cell. `lead` is the first side's, on wounds and ranks."""
+        cells = self._cells
+        first, second = cells.remnants[0][cell % cells.split], cells.remnants[1][cell // cells.split]
+        stronger = (first.strength > second.strength) - (first.strength < second.strength)
+        seen = situation, first.last_look, second.last_look
+        winner, margin = (0 if first.strength else 1 if second.strength else None), None
+        if first.strength and second.strength:
+            if seen not in self._standings:
+                self._standings[seen] = step2_result.standings(opening()[1], cells.wounds(cell), ())
+            own, theirs = self._standings[seen]
+            if (seen, stronger) not in self._bonuses:
+                sides = own._replace(strength=first.strength), theirs._replace(strength=second.strength)
+                totals = [sum(step2_result.bonuses(0, *each)) for each in (sides, sides[::-1])]
+                self._bonuses[seen, stronger] = totals[0] - totals[1]
+            lead += self._bonuses[seen, stronger]
+            winner, margin = step2_result.decide([lead, 0], (own.musician, theirs.musician))
+        if (result := self._results.get((seen, winner))) is None:
+            result = self._results[seen, winner] = self._result(*opening(), cell, winner, margin or 0)
+        key = result.kind, winner, margin, stronger * result.fears
+        if key not in self._numbers:
+            self._numbers[key] = len(self.sequels)
+            branches, tallies = self._sequel(result, cell, winner, margin, stronger * result.fears)
+            self.sequels.append(Sequel(branches, tallies | {("result", (0, 1), winner, margin): 1.0}))
+        return self._numbers[key]
+
+    def _result(self, opening: Board, combat: Combat, cell: int, winner: int | None, margin: int) -> _Result:
+        cells, wounds = self._cells, self._cells.wounds(cell)
+        fighting = Fighting(opening, (combat,), 1, None, 0, wounds, (), Marks((), frozenset()))
+        verdict = Verdict(combat.bodies, winner, margin, combat.charging, combat.first_round)
+        (scored,) = self._outcomes(phase.scored, self._field, fighting, wounds, (verdict,))[0]
+        fears = False
+        if margin and winner is not None and self._field.has_fear:
+            scene = Scene(self._field, scored)
+            fears = bool(feared := step3_break.feared_strength(scene, 1 - winner, [winner]))
+            if fears and feared != scene.strength(winner):
+                raise TooLarge  # only some of its models are feared, and they would have to be counted
+        # That it was a first round matters from here on only to effects that say so, and to an overrun.
+        timing = verdict[3:] if self._timed or scored.fallen else None
+        looks = (
+            cells.remnants[0][cell % cells.split].last_look,
+            cells.remnants[1][cell // cells.split].last_look,
+        )
+        kind = (
+            mode_of(scored.board),
+            looks,
+            tuple(each.body for each in scored.fallen),
+            scored.bearers,
+            timing,
+            fears,
+        )
+        return _Result(
+            scored,
+            self._kinds.setdefault((kind, winner if scored.fallen or fears else None), len(self._kinds)),
+            {},
+            fears,
+        )
+
+    def _sequel(
+        self, result: _Result, cell: int, winner: int | None, margin: int | None, stronger: int
+    ) -> Sequel:
+        if not margin or winner is None:
+            return self._then(result, None)
+        if self._wasting[1 - winner]:
+            return self._run(phase.steps_3_to_7, _at(result.scored, self._cells.wounds(cell), margin))
+        if stronger not in result.nerves:
+            scene = Scene(self._field, _at(result.scored, self._cells.wounds(cell), margin))
+            result.nerves[stronger] = step3_break.nerve_of(scene, 1 - winner)
+        branches = []
+        tallies: defaultdict[tuple[Hashable, ...], float] = defaultdict(float)
+        for held, chance in self._outcomes(step3_break.stands_firm, result.nerves[stronger], margin)[
+            0
+        ].items():
+            sequel = self._then(result, None if held else 1 - winner)
+            branches += [(mode, shift, chance * share) for mode, shift, share in sequel.branches]
+            for key, share in sequel.tallies.items():
+                tallies[key] += chance * share
+        return Sequel(branches, tallies)
+
+    def _then(self, result: _Result, broken: int | None) -> Sequel:
+        """If nobody breaks or falls, who won is of no more account than the board says."""
+
+        def rest_of_round(table: Table, scene: Scene) -> Board:
+            if broken is not None:
+                step3_break.breaks(table, scene, broken)
+            return phase.steps_4_to_7(table, scene)
+
+        if (result.kind, broken) not in self._endings:
+            self._endings[result.kind, broken] = self._run(rest_of_round, result.scored)
+        return self._endings[result.kind, broken]
+
+    def _run(self, steps: Any, scored: Scored) -> Sequel:
+        boards, tallies = self._outcomes(lambda table: steps(table, Scene(self._field, scored)))
+        cell = self._cells.of(scored.board.wounds)
+        return Sequel([(mode_of(b), self._cells.of(b.wounds) - cell, p) for b, p in boards.items()], tallies)
+
+
+def _at(scored: Scored, wounds: tuple[int, ...], margin: int) -> Scored:
+    return scored._replace(
+        board=scored.board._replace(wounds=wounds), verdicts=(scored.verdicts[0]._replace(margin=margin),)
+    )

@@ -1,0 +1,206 @@
+"""Step 1 as tables: the rules' own batches, each with its spread of wounds by the strikers slain."""
+
+from array import array
+from collections.abc import Hashable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fracas.core.kernel import Outcomes, TooLarge
+from fracas.core.table import Table
+from fracas.systems.regiment import batches, step1_fight
+from fracas.systems.regiment.batches import Batch, Orders
+from fracas.systems.regiment.blows import amount, strike_blows
+from fracas.systems.regiment.combat import Combat, combats_on
+from fracas.systems.regiment.formation import Size
+from fracas.systems.regiment.kernel.arithmetic import HEALS, NOBODY
+from fracas.systems.regiment.kernel.cells import Remnant
+from fracas.systems.regiment.lines import Edge, face_to_face
+from fracas.systems.regiment.state import FRONT, Board
+from fracas.systems.regiment.step1_fight import Marks
+from fracas.systems.regiment.strikes import IMPACT, IMPOSSIBLE, Strike
+from fracas.systems.regiment.troops import Armies, Part
+
+Floats = NDArray[np.float64]
+
+_MOST_LAYOUTS = 3000  # that the rules are asked to line up, at about a millisecond each
+_MOST_WOUNDS = 2000  # from one batch
+
+
+class _Volley(NamedTuple):
+    """The blows of one part in one batch."""
+
+    batch: Batch
+    striker: Part
+    models: tuple[int, ...]  # by how many of that part have fallen in this round; the last is 0
+
+
+class _Layout(NamedTuple):
+    combat: Combat
+    orders: list[tuple[list[_Volley], float]]  # more than one if a roll-off settles the order
+    healing: list[tuple[Part, int]]
+
+
+class Blows:
+    def __init__(self, armies: Armies, outcomes: Outcomes, effort: int) -> None:
+        self._armies, self._outcomes, self._layouts_left = armies, outcomes, _MOST_LAYOUTS * effort
+        self._all_alike = len(armies.parts) == 2
+        self._usual: dict[Hashable, _Layout] = {}
+        self._plans: dict[Hashable, int] = {}
+        self._sums: dict[Hashable, list[Floats]] = {}
+        self._numbers: dict[Hashable, dict[int, int]] = {}
+        self._in_contact = cache(_in_contact)
+        # A plan has an order for each way that a roll-off may go, an order has a row for each volley, and a
+        # row has a ladder of spreads. Spread 0 is that of no blows at all.
+        self._plan_bounds, self._orders, self._weights = array("q", [0]), array("q", [0]), array("d")
+        self._rows, self._ladders = array("q"), array("q")
+        self._bounds, self._chances = array("q", [0, 1]), array("d", [1.0])
+
+    def tables(self) -> list[Any]:
+        """As `arithmetic.strike` takes them."""
+        plans = self._plan_bounds, self._orders, self._weights
+        return [np.array(each) for each in (*plans, self._rows, self._ladders, self._bounds, self._chances)]
+
+    def plan(self, mode: int, board: Board, remnants: tuple[Remnant, Remnant]) -> int:
+        layout = self._usual.get(mode)
+        if layout is None:
+            layout = self._layout(board._replace(wounds=remnants[0].wounds + remnants[1].wounds))
+            if not self._all_alike or batches.impacts(layout.combat).batches:
+                return self._written(layout, layout.orders)
+            self._usual[mode] = layout
+        # With nobody but troopers, every formation has the same batches, and only their numbers differ.
+        strikers = self._strikers(layout.combat, remnants)
+        if (mode, strikers) not in self._plans:
+            counts = [tuple(range(count, -1, -1)) for count in strikers]
+            orders = [
+                ([_Volley(batch, part, counts[part.body]) for batch, part, _models in volleys], chance)
+                for volleys, chance in layout.orders
+            ]
+            self._plans[mode, strikers] = self._written(layout, orders)
+        return self._plans[mode, strikers]
+
+    def _strikers(self, combat: Combat, remnants: tuple[Remnant, Remnant]) -> tuple[int, ...]:
+        """R3.3 and R3.5: those who touch the enemy, and the ranks that fight from behind them."""
+        link, (first, second) = combat.links[0], (each.formation for each in remnants)
+        assert first
+        assert second
+        faces = link.face_of(0), link.face_of(1)
+        sizes = (_seen_from(first.size, faces[0]), _seen_from(second.size, faces[1]))
+        strikers = []
+        for body, (formation, touching) in enumerate(
+            zip((first, second), self._in_contact(faces, *sizes), strict=True)
+        ):
+            behind = formation.rows[1 : combat.fighting_ranks(body)] if faces[body] == FRONT else ()
+            strikers.append(touching + sum([min(len(row), touching) for row in behind]))
+        return tuple(strikers)
+
+    def _layout(self, board: Board) -> _Layout:
+        self._layouts_left -= 1
+        if self._layouts_left < 0:
+            raise TooLarge
+        (combat,) = combats_on(self._armies, board)
+        impacts = list(self._volleys(batches.impacts(combat), board))
+        if impacts and len(combat.musters[impacts[0].batch.target.body].living) > 1:
+            raise TooLarge  # those whom impact hits kill may change where the other blows go
+        declared = self._outcomes(
+            step1_fight.declare, combat, board.wounds, Marks((), frozenset()), board.turn
+        )[0]
+        orders = [
+            ([*impacts, *self._volleys(each, board)], chance) for (each, _marks), chance in declared.items()
+        ]
+        healing = step1_fight.regenerating(combat)
+        for batch, _part, _models in orders[0][0]:
+            strike, heals = batch.strike, any(part.body == batch.target.body for part, _need in healing)
+            # Each blow must come to a plain number of wounds.
+            if (strike.killing_blow or strike.smashes) and (heals or batch.target.W > 1):
+                raise TooLarge
+            if strike.flaming and heals:
+                raise TooLarge
+        if not any(v.batch.strike.poisoned or v.batch.strike.to_wound < IMPOSSIBLE for v in orders[0][0]):
+            raise TooLarge  # this may be a stalemate, which is for the rules to call
+        return _Layout(combat, orders, healing)
+
+    def _volleys(self, orders: Orders, board: Board) -> Iterator[_Volley]:
+        for batch in orders.batches:
+            knots = [share.knot for share in batch.shares]
+            for index in sorted({orders.knots[knot].part for knot in knots}):
+                part, own = self._armies.parts[index], [k for k in knots if orders.knots[k].part == index]
+                models = [sum(orders.knots[knot].models for knot in own)]
+                while (
+                    models[-1] and part.kind == "troopers" and not (self._all_alike and len(orders.knots) < 3)
+                ):
+                    left = orders.strikers(((orders.fronts[own[0]], len(models)),), board.wounds)
+                    models.append(sum(left[knot] for knot in own))
+                yield _Volley(batch, part, (*models, *range(models[-1] - 1, -1, -1)))
+
+    def _written(self, layout: _Layout, orders: list[tuple[list[_Volley], float]]) -> int:
+        for volleys, chance in orders:
+            for batch, striker, models in volleys:
+                champion = self._armies.bodies[batch.target.body].champion
+                shielded = champion and batch.target.kind == "troopers" and batch.turn.tier != IMPACT  # R10.3
+                behind = champion.index if champion and shielded else NOBODY
+                self._row(striker.index, batch.target.index, behind, (batch.strike, batch.each), models)
+            for part, need in layout.healing:
+                self._row(HEALS, part.index, NOBODY, need, tuple(range(self._most_taken(part, orders) + 1)))
+            self._orders.append(len(self._rows) // 5)
+            self._weights.append(chance)
+        self._plan_bounds.append(len(self._weights))
+        return len(self._plan_bounds) - 2
+
+    def _most_taken(self, part: Part, orders: list[tuple[list[_Volley], float]]) -> int:
+        at_body = [each for each in orders[0][0] if each.batch.target.body == part.body]
+        most = sum(len(self._sum((v.batch.strike, v.batch.each), v.models[0])) - 1 for v in at_body)
+        return min(most, part.models * part.W)
+
+    def _row(self, striker: int, target: int, behind: int, roll: Hashable, counts: tuple[int, ...]) -> None:
+        self._rows.extend((striker, target, behind, len(self._ladders), len(counts) - 1))
+        numbers = self._numbers.setdefault(roll, {0: 0})
+        for count in counts:
+            if count not in numbers:
+                numbers[count] = len(self._bounds) - 1
+                self._chances.frombytes(self._sum(roll, count).tobytes())
+                self._bounds.append(len(self._chances))
+            self._ladders.append(numbers[count])
+
+    def _sum(self, roll: Hashable, count: int) -> Floats:
+        """The spread of the total of so many like rolls."""
+        if (sums := self._sums.get(roll)) is None:
+            sums = self._sums[roll] = [np.ones(1), self._one(roll)]
+        while len(sums) <= count:
+            sums.append(np.convolve(sums[-1], sums[1]))
+            if len(sums[-1]) > _MOST_WOUNDS:
+                raise TooLarge
+        return sums[count]
+
+    def _one(self, roll: Any) -> Floats:
+        """One wound's regeneration, one attack, or all the attacks of one model."""
+        if isinstance(roll, int):
+            return _spread(self._outcomes(lambda table: table.successes(1, roll, "", ""))[0])
+        if isinstance(roll, Strike):
+            return _spread(self._outcomes(_wounds_of_an_attack, roll)[0])
+        strike, each = roll
+        attacks = self._outcomes(amount, each, 1, "", "")[0]
+        spread = np.zeros(len(self._sum(strike, max(0, *attacks))))
+        for count, chance in attacks.items():
+            wounds = self._sum(strike, max(0, count))
+            spread[: len(wounds)] += chance * wounds
+        return spread
+
+
+def _wounds_of_an_attack(table: Table, strike: Strike) -> int:
+    return sum(strike_blows(table, strike, 1))
+
+
+def _spread(chances: dict[int, float]) -> Floats:
+    return np.array([chances.get(number, 0.0) for number in range(max(chances) + 1)])
+
+
+def _seen_from(size: Size, face: int) -> Size:
+    """Without the extent that makes no difference on that face."""
+    return Size(size.files, 1, *size[2:]) if face % 2 == 0 else Size(1, *size[1:])
+
+
+def _in_contact(faces: tuple[int, int], first: Size, second: Size) -> tuple[int, int]:
+    return face_to_face(Edge(0, faces[0], first), Edge(1, faces[1], second))[1:]

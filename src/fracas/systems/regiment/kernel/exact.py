@@ -1,0 +1,307 @@
+"""Exact odds of one regiment against one.
+
+A state is a *mode*, which is all of a board but its wounds, and a *cell*, which is the wounds. Each is
+explored when probability first reaches it: `blows` gives the cells that step 1 may leave, and `aftermath`
+gives what follows.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fracas.core.kernel import ALLOWANCE, SETTLED, Job, TooLarge, Totals
+from fracas.core.system import MOST_ROUNDS, Game
+from fracas.systems.regiment.combat import Combat, combats_on
+from fracas.systems.regiment.kernel import arithmetic
+from fracas.systems.regiment.kernel.aftermath import Aftermath, mode_of
+from fracas.systems.regiment.kernel.blows import Blows, Floats
+from fracas.systems.regiment.kernel.cells import Cells
+from fracas.systems.regiment.scene import Battlefield
+from fracas.systems.regiment.state import Board, Status
+
+Ints = NDArray[np.int64]
+
+# Each for an effort of 1
+_MOST_STATES = 4_000_000
+_MOST_RESULTS = 4_000_000  # of step 1, over all the states; about 70 bytes each
+_MOST_WORK = 1_500_000_000  # pushes along an edge
+
+_FEW_CELLS = 2500  # for so few, plain Python is done before Numba would have loaded
+_NEGLIGIBLE = 1e-17
+_WORK_BETWEEN_BEATS = 5_000_000
+_FEW_CODES = 50_000
+
+
+def _plain(loop: Callable[..., Any]) -> Callable[..., Any]:
+    """Python indexes a memoryview several times faster than an array."""
+    return lambda *given: loop(*(each.data if isinstance(each, np.ndarray) else each for each in given))
+
+
+def _paired(own: Ints, theirs: Ints) -> Ints:
+    return np.ravel(theirs * (own.max() + 1) + own)
+
+
+def _by_code(codes: Ints, value: Callable[[int, int], Any]) -> Any:
+    """Asks for the value of each distinct code once, given the code and a place where it stands."""
+    if (size := int(codes.max()) + 1) < _FEW_CODES:
+        examples = np.full(size, -1)
+        examples[codes] = np.arange(len(codes))
+        distinct = np.flatnonzero(examples >= 0)
+        where = examples[distinct]
+        examples[distinct] = np.arange(len(distinct))
+        places = examples.take(codes)
+    else:
+        distinct, where, places = np.unique(codes, return_index=True, return_inverse=True)
+    return np.array(list(map(value, distinct.tolist(), where.tolist()))).take(places, 0)
+
+
+def _grown(values: Any, size: int) -> Any:
+    if len(values) >= size:
+        return values
+    more = np.zeros(size, values.dtype)
+    more[: len(values)] = values
+    return more
+
+
+class Solver:
+    def __init__(
+        self, game: Game[Any], field: Battlefield, waiting: Mapping[Board, float], job: Job, effort: int
+    ) -> None:
+        for board in waiting:
+            settled = len(board.links) == 1 and board.links[0].offset is None
+            if not settled or board.arrivals or board.duels or board.burnt or any(u.lap for u in board.units):
+                raise TooLarge
+        if len({(b.links[0][:3], b.units[0].width, b.units[1].width) for b in waiting}) > 1:
+            raise TooLarge
+        self._game, self._armies, self._job, self._effort = game, field.armies, job, effort
+        cells = self._cells = Cells(field.armies, waiting, effort)
+        self._blows = Blows(field.armies, job.outcomes, effort)
+        self._aftermath = Aftermath(field, cells, job.outcomes)
+        self._strike, self._push = _plain(arithmetic.strike), _plain(arithmetic.push)
+        if not job.one_job or cells.count > _FEW_CELLS:
+            from fracas.systems.regiment.kernel import compiled
+
+            self._strike, self._push = compiled.strike, compiled.push
+
+        # For every cell: the figures of each body, and three numbers that like cells share.
+        own, theirs = (np.array([(sum(r.wounds), *r[2:]) for r in each]).T for each in cells.remnants)
+        (wounds, strength, ranks, shape, look, last_look), other = own, theirs[..., None]
+        self._balance = (wounds - other[0]).ravel()
+        self._ranks = ranks, theirs[2]
+        self._shapes, self._looks = _paired(shape, other[3]), _paired(look, other[4])
+        self._last_looks = 3 * _paired(last_look, other[5]) + np.sign(strength - other[1]).ravel() + 1
+        self._counts = [int(each.max()) + 1 for each in (self._shapes, self._looks, self._last_looks)]
+        self._fighting = np.flatnonzero(strength * other[1])
+        self._plans: dict[int, int] = {}
+        self._situations: dict[int, tuple[int, bool, bool]] = {}  # and whether each body's ranks count
+        self._sequels: dict[tuple[int, int], int] = {}
+
+        self._modes: dict[Board, int] = {}
+        self._ends: dict[Board, int] = {}
+        self._going: list[
+            list[tuple[int, float]]
+        ] = []  # for each sequel: how far each branch moves the state
+        self._ending: list[list[tuple[int, float]]] = []
+        self._results: list[tuple[Ints, Ints, Ints, Floats]] = []  # state, cell after, sequel, chance
+        self._result_count = 0
+        self._edges = 1  # the first is never used, so that a stop of 0 can mean unexplored
+        self._targets, self._chances = np.zeros(1, np.int64), np.zeros(1)
+        self._masses, self._visits, self._endings, self._arriving = (np.zeros(0) for _each in range(4))
+        self._firsts, self._stops = np.zeros(0, np.int64), np.zeros(0, np.int64)
+        self._parts = (
+            np.array(cells.sizes),
+            np.array(cells.strides),
+            np.array([p.W for p in field.armies.parts]),
+        )
+        self._scratch = np.zeros(cells.count), np.empty(2 * cells.count, np.int64), np.empty(cells.count)
+        for board, mass in waiting.items():
+            state = self._mode(mode_of(board)) + cells.of(board.wounds)
+            self._masses[state] += mass
+
+    def _mode(self, mode: Board) -> int:
+        """Its first state."""
+        if mode not in self._modes:
+            self._modes[mode] = len(self._modes)
+            if (size := len(self._modes) * self._cells.count) > _MOST_STATES * self._effort:
+                raise TooLarge
+            for name in ("_masses", "_visits", "_endings", "_arriving", "_firsts", "_stops"):
+                setattr(self, name, _grown(getattr(self, name), size))
+        return self._modes[mode] * self._cells.count
+
+    def solve(self, progress: Callable[[float], None]) -> Totals:
+        totals, (fought, rounds) = Totals(), self._job[:2]
+        work, unexplored, ended = 0, True, np.zeros(256)
+        while fought != rounds:
+            if unexplored:
+                self._explore(self._frontier(fought), progress)
+            if not fought:
+                self._tally(totals.first_round, self._masses)
+            count, spent, dropped, left, unexplored = self._push(
+                *(self._masses, self._arriving, self._visits, self._firsts, self._stops, self._endings),
+                *(self._targets, self._chances, _NEGLIGIBLE if totals.unexplored < ALLOWANCE / 2 else 1e-300),
+                *(SETTLED, _WORK_BETWEEN_BEATS, ended[: rounds - fought] if rounds else ended),
+            )
+            totals.lengths.update(enumerate(ended[:count].tolist(), fought + 1))
+            totals.unexplored += dropped
+            fought, work = fought + count, work + spent
+            if left < SETTLED and fought != rounds:
+                totals.unexplored += left
+                self._masses[:] = 0
+                break
+            if work > _MOST_WORK * self._effort or fought > MOST_ROUNDS * self._effort:
+                raise TooLarge
+            progress(1 - left)
+        self._tally(totals.tallies, self._visits)
+        self._sum_up(totals)
+        return totals
+
+    def _opening(self, state: int) -> tuple[Board, Combat]:
+        mode, cell = divmod(state, self._cells.count)
+        board = list(self._modes)[mode]._replace(wounds=self._cells.wounds(cell))
+        return board, combats_on(self._armies, board)[0]
+
+    def _frontier(self, fought: int) -> Ints:
+        states, count = np.flatnonzero((self._masses > 0) & (self._stops == 0)), self._cells.count
+        # Plain regiments will reach most cells of a mode, and it is quicker to explore them all at once.
+        if fought and not self._job.rounds and count <= _FEW_CELLS and len(self._armies.parts) == 2:
+            states = np.concatenate(
+                [self._fighting + mode * count for mode in sorted(set((states // count).tolist()))]
+            )
+            return np.compress(self._stops[states] == 0, states)
+        return states
+
+    def _explore(self, states: Ints, progress: Callable[[float], None]) -> None:
+        cells, boards, (shapes, looks, last_looks) = self._cells, list(self._modes), self._counts
+        modes, opening = np.divmod(states, cells.count)
+        seconds, firsts = np.divmod(opening, cells.split)
+
+        def plan(code: int, at: int) -> int:
+            if code not in self._plans:
+                remnants = cells.remnants[0][firsts[at]], cells.remnants[1][seconds[at]]
+                self._plans[code] = self._blows.plan(code // shapes, boards[code // shapes], remnants)
+                progress(0.0)
+            return self._plans[code]
+
+        def situation(code: int, at: int) -> tuple[int, bool, bool]:
+            if code not in self._situations:
+                counted = self._opening(int(states[at]))[1].counting_ranks
+                self._situations[code] = len(self._situations), 0 in counted, 1 in counted
+            return self._situations[code]
+
+        jobs, afters, chances = self._step_1(opening, _by_code(modes * shapes + self._shapes[opening], plan))
+        situations, *counted = _by_code(modes * looks + self._looks[opening], situation).T
+        ranks = self._ranks[0][firsts] * counted[0] - self._ranks[1][seconds] * counted[1]
+        leads = (ranks - self._balance[opening]).take(jobs) + self._balance.take(afters)
+        least = int(leads.min())
+        span = int(leads.max()) - least + 1
+
+        def sequel(code: int, at: int) -> int:
+            seen, lead = code // span, code % span + least
+            if (seen, lead) not in self._sequels:
+                before = partial(self._opening, int(sources[at]))
+                self._sequels[seen, lead] = self._aftermath.number(
+                    seen // last_looks, int(afters[at]), lead, before
+                )
+            return self._sequels[seen, lead]
+
+        sources, seen = (
+            states.take(jobs),
+            (situations * last_looks).take(jobs) + self._last_looks.take(afters),
+        )
+        sequels = _by_code(seen * span + (leads - least), sequel)
+        self._results.append((sources, afters, sequels, chances))
+        self._link(states, *self._results[-1])
+
+    def _step_1(self, opening: Ints, plans: Ints) -> tuple[Ints, Ints, Floats]:
+        tables = *self._parts, *self._blows.tables(), *self._scratch
+        found: list[Any] = []
+        done, room = 0, 32 * len(opening) + 1000
+        while done < len(opening):
+            out = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
+            more, written = self._strike(opening[done:], plans[done:], *tables, *out)
+            found.append((out[0][:written] + done, out[1][:written], out[2][:written]))
+            self._result_count += written
+            if self._result_count > _MOST_RESULTS * self._effort or (not more and room >= _MOST_STATES):
+                raise TooLarge
+            done, room = done + more, min(2 * room, _MOST_STATES)
+        jobs, afters, chances = map(np.concatenate, zip(*found, strict=True))
+        return jobs, afters, chances
+
+    def _link(self, states: Ints, sources: Ints, afters: Ints, sequels: Ints, chances: Floats) -> None:
+        """Adds the edges along which these states go on to another round."""
+        for sequel in self._aftermath.sequels[len(self._going) :]:
+            self._going.append([(self._mode(m) + shift, p) for m, shift, p in sequel.branches if m.links])
+            self._ending.append([(self._end(m) + shift, p) for m, shift, p in sequel.branches if not m.links])
+        columns = zip(*_branches(self._going, sequels, afters, chances), strict=True)
+        targets, shares = (np.stack(each, 1).ravel() if each[1:] else each[0] for each in columns)
+        taken = np.flatnonzero(shares > 0)
+        origins = sources.take(taken // (len(shares) // len(sources)))
+        first, self._edges = self._edges, self._edges + len(taken)
+        if self._edges > len(self._targets):
+            self._targets, self._chances = (
+                _grown(a, self._edges * 3 // 2) for a in (self._targets, self._chances)
+            )
+        self._targets[first : self._edges], self._chances[first : self._edges] = (
+            targets.take(taken),
+            shares.take(taken),
+        )
+        self._firsts[states] = first + origins.searchsorted(states)
+        self._stops[states] = first + origins.searchsorted(states, "right")
+        ending = np.array([sum([chance for _shift, chance in each]) for each in self._ending])
+        self._endings += np.bincount(sources, chances * ending.take(sequels), len(self._endings))
+
+    def _end(self, mode: Board) -> int:
+        """Once the fight is over, only the fates are read."""
+        units = tuple([Status(0, unit.fate, fought=unit.fought) for unit in mode.units])
+        return self._ends.setdefault(Board((), units, (), (), ()), len(self._ends)) * self._cells.count
+
+    def _tally(self, tallies: Any, visits: Floats) -> None:
+        sequels = self._aftermath.sequels
+        flows = np.zeros(len(sequels))
+        for states, _afters, numbers, chances in self._results:
+            flows += np.bincount(numbers, visits[states] * chances, len(sequels))
+        for sequel, flow in zip(sequels, flows.tolist(), strict=True):
+            for key, chance in sequel.tallies.items() if flow else ():
+                tallies[key] += flow * chance
+
+    def _sum_up(self, totals: Totals) -> None:
+        cells, game = self._cells, self._game
+        ended = np.zeros(len(self._ends) * cells.count)
+        for states, afters, sequels, chances in self._results if self._ends else ():
+            for targets, flows in _branches(
+                self._ending, sequels, afters, self._visits.take(states) * chances
+            ):
+                ended += np.bincount(targets, flows, len(ended))
+        grids = np.concatenate([ended, self._masses]).reshape(-1, cells.count // cells.split, cells.split)
+        # A body's standing depends on its own fate and wounds alone, so the two are asked about together.
+        fates: defaultdict[Status, list[Any]] = defaultdict(lambda: [np.zeros(n) for n in grids.shape[:0:-1]])
+        for mode, *shares in zip([*self._ends, *self._modes], grids.sum(1), grids.sum(2), strict=True):
+            if whole := float(shares[0].sum()):
+                ending = game.ending(mode)
+                totals.endings[(ending.winner, ending.reason) if ending else (None, "still_fighting")] += (
+                    whole
+                )
+                for body, unit in enumerate(mode.units):
+                    fates[Status(0, unit.fate)][body] += shares[body]
+        for status, (own, theirs) in fates.items():
+            for number, weights in enumerate(zip_longest(own.tolist(), theirs.tolist(), fillvalue=0)):
+                if any(weights):
+                    first, second = (each[number % len(each)].wounds for each in cells.remnants)
+                    board = Board(first + second, (status, status), (), (), ())
+                    for who, (fate, left) in enumerate(game.standing(board)):
+                        if weight := weights[game.combatants[who].side]:
+                            totals.standings[who, fate, left] += weight
+
+
+def _branches(
+    table: list[list[tuple[int, float]]], sequels: Ints, afters: Ints, chances: Floats
+) -> Iterator[tuple[Ints, Floats]]:
+    """Where each result of step 1 leads by its first branch, and with what chance; then by its second."""
+    for column in list(zip_longest(*table, fillvalue=(0, 0.0))) or [((0, 0.0),) * len(table)]:
+        shifts, shares = map(np.array, zip(*column, strict=True))
+        yield shifts.take(sequels) + afters, shares.take(sequels) * chances
