@@ -13,7 +13,7 @@ DRAGON = {"M": 6, "WS": 6, "S": 6, "T": 6, "W": 6, "I": 3, "A": 5, "Ld": 8, "sav
 
 def unit(name, models=20, width=5, **keys):
     """Names from A to M are Blue's, and the rest Red's."""
-    profile = SOLDIER | {key: keys.pop(key) for key in SOLDIER if key in keys}
+    profile = SOLDIER | {key: keys.pop(key) for key in [*SOLDIER, "BS"] if key in keys}
     return {"name": name, "models": models, "width": min(width, models), "profile": profile, **keys}
 
 
@@ -56,7 +56,7 @@ def _answer(prompt, given):
 class Played:
     """`answers` maps "WHO: PURPOSE" to a total, successes, (successes, sixes), an option or a list of them.
 
-    Otherwise nobody hits, every hit wounds, no save is made, every total is the lowest, and Blue wins roll-offs.
+    Otherwise nobody hits, every hit wounds, no save is made, totals are the lowest, and Blue wins roll-offs.
     """
 
     def __init__(self, scenario, answers=(), rounds=1):
@@ -86,7 +86,11 @@ class Played:
         return [prompt.need for prompt in self.asked(key)]
 
     def told(self, kind):
-        return [event.data for event in self.fight.events if event.kind == kind]
+        """Not what a round tells before its first prompt, if it has not been played."""
+        events, prompt = self.fight.events, self.fight.pending
+        if prompt and self.prompts and prompt.round > self.prompts[-1].round:
+            events = events[: events.index(("round", {"number": prompt.round}))]
+        return [event.data for event in events if event.kind == kind]
 
     def tests(self, purpose="break test"):
         """What each unit needed."""

@@ -28,7 +28,11 @@ def fates(scenario, name="X"):
 )
 def test_the_chance_to_hold(need, plain, rerolled, cold):
     bearer = hero("Y", battle_standard=True, near={"X": 12}, rules=["immune to panic"])
-    for chance, keys, more in ((plain, {}, []), (rerolled, {}, [bearer]), (cold, {"rules": ["cold-blooded"]}, [])):
+    for chance, keys, more in (
+        (plain, {}, []),
+        (rerolled, {}, [bearer]),
+        (cold, {"rules": ["cold-blooded"]}, []),
+    ):
         scenario = table(unit("A", **WINS_BY_1), unit("X", Ld=need + 1, **HARMLESS, **keys), *more)
         assert fates(scenario).get("standing", 0) == pytest.approx(chance)
 
@@ -96,7 +100,9 @@ def test_barding_can_cost_the_third_die():
     ],
 )
 def test_the_chance_that_one_model_slays_another(attacker, target, slain):
-    assert fates(table(unit("A", 1, **attacker), unit("X", 1, **target))).get("wiped_out", 0) == pytest.approx(slain)
+    assert fates(table(unit("A", 1, **attacker), unit("X", 1, **target))).get(
+        "wiped_out", 0
+    ) == pytest.approx(slain)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +135,8 @@ def turned(scenario, degrees, shift):
 def test_turning_and_shifting_the_table_changes_no_odds(degrees, shift):
     scenario = fracas.load("battle-line")
     plain, moved = (
-        fracas.odds(each, 3, "sampled", samples=120, seed=4) for each in (scenario, turned(scenario, degrees, shift))
+        fracas.odds(each, 3, "sampled", samples=120, seed=4)
+        for each in (scenario, turned(scenario, degrees, shift))
     )
     assert moved.to_dict() == plain.to_dict()
 
@@ -147,9 +154,8 @@ def test_panic_and_each_combats_winner_are_reported():
     second = unit("B", Ld=1, **HARMLESS), unit("Y", **WINS_BY_1), unit("Z", near={"X": 6})
     odds = fracas.odds(table(*first, *second, touch("A", "X"), touch("Y", "B")), method="exact")
     assert odds.reasons == pytest.approx({"both_stand": 1})
-    assert [each["wins"] for each in odds.details["combats"]] == pytest.approx(
-        [{"Blue": 1, "Red": 0}, {"Blue": 0, "Red": 1}]
-    )
+    wins = [chance for each in odds.details["combats"] for chance in each["wins"].values()]
+    assert wins == pytest.approx([1, 0, 0, 1])
     assert odds.details["units"]["Z"]["panics"] == pytest.approx(5 / 12)
     assert odds.details["units"]["X"]["loses_standard"] == pytest.approx(1)
 
@@ -164,4 +170,6 @@ def test_a_fight_that_nobody_can_win_ends_at_once(keys):
 
 
 def test_a_harmless_fight_goes_on_while_someone_can_break():
-    assert fracas.odds(table(unit("A", T=7, command=["musician"]), unit("X", T=7))).wins["Blue"] == pytest.approx(1)
+    assert fracas.odds(table(unit("A", T=7, command=["musician"]), unit("X", T=7))).wins[
+        "Blue"
+    ] == pytest.approx(1)

@@ -44,14 +44,18 @@ def test_two_units_share_a_face_and_a_corner_model_strikes_once_to_its_front():
     [(20, "front", 3, 7), (7, "front", 0, 7), (7, "front", 3, 4), (20, "left", 0, 4), (20, "rear", 1, 4)],
 )
 def test_spears_and_the_slain(models, face, slain, strikers):
-    fight = play(unit("A"), unit("X", models, weapon="spear"), charge("A", "X", face), dice={"A: hits": slain})
+    fight = play(
+        unit("A"), unit("X", models, weapon="spear"), charge("A", "X", face), dice={"A: hits": slain}
+    )
     assert attacks(fight, "X") == strikers
 
 
 def test_kills_on_the_flank_leave_the_front_rank_whole():
     blue = unit("A", I=1), unit("B", I=5), touch("A", "X"), touch("B", "X", "right")
     fight = play(*blue, unit("X"), dice={"B: hits": 4})
-    assert [(each["target"], each["attacks"]) for each in fight.told("blows") if each["who"] == "X"] == [("A", 5)]
+    assert [(each["target"], each["attacks"]) for each in fight.told("blows") if each["who"] == "X"] == [
+        ("A", 5)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -79,14 +83,18 @@ def test_strength_over_two_rounds(keys, contact, needs):
 
 def test_pikes_meet_a_cavalry_charge_but_only_to_the_front():
     def met(face):
-        fight = play(unit("A", 5, mount=HORSE), unit("X", weapon="pike"), charge("A", "X", face), dice={"X: hits": 1})
+        fight = play(
+            unit("A", 5, mount=HORSE), unit("X", weapon="pike"), charge("A", "X", face), dice={"X: hits": 1}
+        )
         return fight.order[0], fight.needs("X: wounds")
 
     assert (met("front"), met("left")) == (("X", [3]), ("A", [4]))
 
 
 def test_a_pair_of_pistols():
-    fight = play(unit("A", 1, A=2, weapon="pair of pistols"), unit("X", 1, W=9), dice={"A: hits": [1, 1, 1]}, rounds=2)
+    fight = play(
+        unit("A", 1, A=2, weapon="pair of pistols"), unit("X", 1, W=9), dice={"A: hits": [1, 1, 1]}, rounds=2
+    )
     assert (fight.dice("A: hits"), fight.needs("A: wounds")) == ([2, 1, 3], [3, 4, 4])
 
 
@@ -96,7 +104,10 @@ def test_ties_go_to_the_last_winner_and_otherwise_to_a_roll_off():
 
 
 def test_the_shambling_strike_after_great_weapons_even_on_the_charge():
-    assert play(unit("A", I=9, rules=["shambling"]), unit("X", I=1, rules=["strikes last"])).order == ["X", "A"]
+    assert play(unit("A", I=9, rules=["shambling"]), unit("X", I=1, rules=["strikes last"])).order == [
+        "X",
+        "A",
+    ]
 
 
 def test_a_rider_slain_between_his_two_batches_loses_the_second():
@@ -117,15 +128,28 @@ def test_an_obstacle_protects_until_its_defenders_lose():
 
 
 def test_the_score_of_a_large_combat():
-    blue = unit("A", 12, 4, command=["standard"]), unit("B", 5, command=["standard"]), unit("C", 5, high_ground=True)
+    blue = (
+        unit("A", 12, 4, command=["standard"]),
+        unit("B", 5, command=["standard"]),
+        unit("C", 5, high_ground=True),
+    )
     contacts = charge("A", "X"), charge("B", "X", "left"), charge("C", "X", "rear")
     fight = play(*blue, unit("X", 30, command=["musician"]), *contacts)
-    assert fight.scores == ({"ranks": 2, "standard": 1, "high_ground": 1, "flank": 1, "rear": 2}, {"outnumber": 1})
+    assert fight.scores == (
+        {"ranks": 2, "standard": 1, "high_ground": 1, "flank": 1, "rear": 2},
+        {"outnumber": 1},
+    )
 
 
 @pytest.mark.parametrize(
     ("keys", "ranks"),
-    [({"width": 3}, 0), ({"models": 14}, 2), ({"models": 13}, 1), ({"models": 40}, 3), ({"rules": ["fast cavalry"]}, 0)],
+    [
+        ({"width": 3}, 0),
+        ({"models": 14}, 2),
+        ({"models": 13}, 1),
+        ({"models": 40}, 3),
+        ({"rules": ["fast cavalry"]}, 0),
+    ],
 )
 def test_rank_bonus(keys, ranks):
     assert play(unit("A", **keys), unit("X")).scores[0].get("ranks", 0) == ranks
@@ -180,17 +204,26 @@ def test_a_duel_lasts_and_blocks_another():
 
 def test_the_side_whose_turn_it_is_may_challenge_first():
     fight = play(unit("A"), hero("B", "A"), unit("X"), hero("Y", "X"), rounds=2)
-    assert [prompt.who for prompt in fight.prompts if prompt.purpose == "challenge"] == ["Blue", "Red", "Red", "Blue"]
+    assert [prompt.who for prompt in fight.prompts if prompt.purpose == "challenge"] == [
+        "Blue",
+        "Red",
+        "Red",
+        "Blue",
+    ]
 
 
 def test_a_hero_who_refuses_neither_fights_nor_leads_nor_waves_his_banner():
-    coward = hero("Y", "X", Ld=10, battle_standard=True, effects=[{"result": 1}], tactics={"challenge": "refuse"})
+    coward = hero(
+        "Y", "X", Ld=10, battle_standard=True, effects=[{"result": 1}], tactics={"challenge": "refuse"}
+    )
     fight = play(unit("A", 25), hero("B", "A", **ISSUE), unit("X"), coward, dice={"X: break test": 7})
     assert "Y" not in fight.order
     assert (fight.scores[1], fight.tests(), fight["X"]["fate"]) == ({"ranks": 3}, {"X": 6}, "run_down")
 
 
-@pytest.mark.parametrize("red", [[hero("X")], [unit("X", 2, 3) | {"width": 3}, hero("Y", "X")]], ids=["alone", "no room"])
+@pytest.mark.parametrize(
+    "red", [[hero("X")], [unit("X", 2, 3) | {"width": 3}, hero("Y", "X")]], ids=["alone", "no room"]
+)
 def test_some_cannot_refuse(red):
     red = [each | {"tactics": {"challenge": "refuse"}} for each in red]
     assert play(unit("A"), hero("B", "A", **ISSUE), *red).told("accepted")[0]["must"]
@@ -212,7 +245,11 @@ def test_impact_hits_come_first_and_beasts_strike_only_ahead():
 def test_strength_7_smashes_a_chariot_and_throws_its_rider():
     fight = play(hero("A", S=7), unit("X", 1, **CHARIOT), hero("Y", "X", Ld=10), dice={"A: hits": 1})
     assert not fight.asked("X: saves")
-    assert (fight["X"]["fate"], fight["Y"]["fate"], fight.scores[0]) == ("wiped_out", "standing", {"wounds": 5})
+    assert (fight["X"]["fate"], fight["Y"]["fate"], fight.scores[0]) == (
+        "wiped_out",
+        "standing",
+        {"wounds": 5},
+    )
 
 
 @pytest.mark.parametrize(("armour", "need"), [([], 4), (["full plate armour"], 2)])
@@ -223,7 +260,7 @@ def test_a_chariot_shelters_its_rider(armour, need):
 
 
 def test_a_monster_fights_on_when_its_rider_is_slain():
-    fight = play(unit("A", A=2), hero("X", mount=DRAGON, Ld=10), dice={"A: hits": 5}, rounds=0)
+    fight = play(unit("A", A=2), hero("X", mount=DRAGON, Ld=10), rounds=0)
     assert fight["X"]["unit_strength"] == 7
     fight.go_on({"A: hits": 5})
     assert (fight.order, fight.scores[0]["wounds"]) == (["A", "X (mount)"], 2)

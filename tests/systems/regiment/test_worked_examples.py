@@ -85,7 +85,7 @@ def test_e13_wounds_are_carried():
 )
 def test_multiple_wounds_are_capped_one_by_one(wounds, weapon, rolls, scored):
     dice = {"A: hits": 3, "A: multiple wounds": rolls}
-    fight = play(hero("A", multiple_wounds=weapon), unit("X", 5, W=wounds), dice=dice)
+    fight = play(hero("A", multiple_wounds=weapon), unit("X", 5, W=wounds, **STEADY), dice=dice)
     assert fight.scores[0] == {"wounds": scored}
     assert (fight["X"]["remaining"], fight["X"]["wounds"]["X"][0]) == (3, 3 * wounds - 1)
 
@@ -112,7 +112,9 @@ def test_e17_q7_kills_may_exceed_those_touched_and_the_fight_goes_on():
 
 
 def duel(challenger, accepter, dice):
-    return play(unit("A"), hero("B", "A", **ISSUE, **challenger), unit("X"), hero("Y", "X", **accepter), dice=dice)
+    return play(
+        unit("A"), hero("B", "A", **ISSUE, **challenger), unit("X"), hero("Y", "X", **accepter), dice=dice
+    )
 
 
 def duel_score(fight):
@@ -204,7 +206,9 @@ def test_e38_a_double_1_holds_only_as_an_option(insane_courage, fate):
 
 def test_q1_a_flanked_single_rank_may_lap():
     knights = unit("A", 6, 6, mount=HORSE, tactics={"redress": "lap"})
-    fight = play(knights, unit("X", 2, type="swarm", W=5, **STEADY), charge("X", "A", "left"), dice={"A: hits": 1})
+    fight = play(
+        knights, unit("X", 2, type="swarm", W=5, **STEADY), charge("X", "A", "left"), dice={"A: hits": 1}
+    )
     assert fight.result[0] == "Blue"
     assert fight.told("laps")[0]["faces"] == {"right": 2, "left": 2}
 
@@ -212,7 +216,9 @@ def test_q1_a_flanked_single_rank_may_lap():
 @pytest.mark.parametrize(("weapon", "save", "to_wound"), [("hand weapon", 3, 4), ("great weapon", 5, 2)])
 def test_q2_the_weapon_is_chosen_once(weapon, save, to_wound):
     dwarfs = unit("X", gear=["heavy armour", "shield", "great weapon"], **STEADY)
-    fight = play(unit("A"), dwarfs, dice={"X: weapon": weapon, "A: hits": [1, 1], "X: hits": [1, 1]}, rounds=2)
+    fight = play(
+        unit("A"), dwarfs, dice={"X: weapon": weapon, "A: hits": [1, 1], "X: hits": [1, 1]}, rounds=2
+    )
     assert len(fight.asked("X: weapon")) == 1
     assert (fight.needs("X: saves"), fight.needs("X: wounds")) == ([save] * 2, [to_wound] * 2)
 
@@ -222,7 +228,8 @@ def test_q3_a_surrounded_unit_flees_through_the_weaker_enemy():
     fight = play(*blue, unit("X", Ld=2), dice={"X: flight": 12})
     assert [(each["cause"], each["through"]) for each in fight.told("flees")] == [("A", "enemies")]
     assert fight["X"]["fate"] == "fled"
-    assert fight.asked("A: pursuit") and fight.asked("B: pursuit")
+    assert fight.asked("A: pursuit")
+    assert fight.asked("B: pursuit")
 
 
 @pytest.mark.parametrize(("left", "tested"), [(3, False), (6, True)])
@@ -255,7 +262,7 @@ def test_q9_troopers_who_touch_only_a_duellist_do_not_attack():
 
 
 def test_q10_q12_excess_wounds_never_reach_a_character():
-    for troopers, hits, scored in ((unit("X", 10, 10), 14, 10), (unit("X", 1, **OGRES), 4, 3)):
+    for troopers, hits, scored in ((unit("X", 10, 10), 14, 10), (unit("X", 1, **OGRES) | {"width": 2}, 4, 3)):
         fight = play(unit("A", 11, 11, A=3), troopers, hero("Y", "X", Ld=10), dice={"A: hits": hits})
         assert (fight.scores[0]["wounds"], fight["Y"]["wounds"]["Y"]) == (scored, [2, 2])
 

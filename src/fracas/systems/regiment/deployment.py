@@ -14,14 +14,14 @@ from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import Contact, RegimentScenario
 from fracas.systems.regiment.scene import Battlefield, Scene, Scored
 from fracas.systems.regiment.settling import settle
-from fracas.systems.regiment.sheets import Unit
 from fracas.systems.regiment.state import FACES, FRONT, Arrival, Board, Duel, Lap, Link, Pose, Status
 from fracas.systems.regiment.troops import Armies, Body, Part
 
 
-def usual_width(sheet: Unit, base_width: int) -> int:
+def usual_width(body: Body) -> int:
     """For a unit that gives none: five files, or four of the larger bases."""
-    return min(sheet.models, 5 if base_width < 40 else 4)
+    abreast = sum(part.models * part.spaces[0] for part in body.parts if part.rides is None)
+    return min(abreast, 5 if body.base[0] < 40 else 4)
 
 
 def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
@@ -38,6 +38,8 @@ def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
     _settle(scene)
     positions.pose_the_rest(scene)
     scene.board = scene.board._replace(duels=_duels(armies, scenario))
+    if len(closing.lasting_duels(scene)) < len(scenario.challenge) and not scenario.side[0].unit[0].placed:
+        raise InputError("challenge: " + _("the two are not in the same combat, or it has another challenge"))
     every_link = (*scene.links, *(arrival.link for arrival in arrivals))
     if not every_link and not any(body.sheet.placed or body.sheet.fought for body in armies.bodies):
         raise InputError(
@@ -121,7 +123,7 @@ def _status(body: Body, wounds: tuple[int, ...]) -> Status:
                 raise InputError(_("{key} belongs to the unit that this character joins", key="fate"))
     fate = "standing" if sheet.fate == "wiped_out" else sheet.fate
     return Status(
-        width=sheet.width or usual_width(sheet, body.base[0]),
+        width=sheet.width or usual_width(body),
         fate=fate if body.muster(wounds).living else "wiped_out",
         fought=sheet.fought,
         won=sheet.won_last_round,
@@ -151,6 +153,8 @@ def _link_up(scene: Scene, scenario: RegimentScenario) -> tuple[Arrival, ...]:
             listed.add(pair)
             if scene.stands(link.unit) and scene.stands(link.against):
                 scene.links.append(positions.as_positioned(scene, link, contact.face is not None, touching))
+            elif link.charged and scene.units[link.unit].fate not in ("standing", "wiped_out"):
+                raise InputError(_("{name} is not standing, so it cannot charge", name=shown(contact.unit)))
     scene.links += [link for link in touching if frozenset(link[:2]) not in listed]
     return tuple(arrivals)
 
@@ -178,10 +182,12 @@ def _open_the_fight(scene: Scene, scenario: RegimentScenario) -> None:
         scene.change(
             body.index, first_round=first_round, fought=sheet.fought or bool(links and not first_round)
         )
-        if sheet.lapping and (enemies := scene.enemies(body.index)):
+        if sheet.lapping and scene.stands(body.index):
             with within(f"unit {shown(body.name)}: lapping"):
-                name = sheet.lapping.against
-                enemy = body_named(scene.armies, name).index if name else enemies[0]
+                name, enemies = sheet.lapping.against, scene.enemies(body.index)
+                enemy = body_named(scene.armies, name).index if name else next(iter(enemies), -1)
+                if enemy not in enemies and not sheet.placed:
+                    raise InputError(_("it touches no such enemy"))
             # R19.8. A charge sends lapping models back.
             if not any(link.charged and link.against == body.index for link in links):
                 scene.change(

@@ -81,6 +81,14 @@ def _check_gear(unit: Unit) -> None:
 def _check_numbers(unit: Unit) -> None:
     if unit.casualties > unit.models:
         raise InputError(_("{lost} cannot be more than {full}", lost="casualties", full="models"))
+    full_wounds = {
+        "wounds_taken": unit.models * (unit.profile.W or 1),
+        "champion_wounds": (unit.champion and unit.champion.profile.W) or unit.profile.W or 1,
+        "mount_wounds": (unit.mount and unit.mount.profile.W) or 1,
+    }
+    for lost, full in full_wounds.items():
+        if getattr(unit, lost) > full:
+            raise InputError(_("{lost} cannot be more than {full}", lost=lost, full=full))
     if unit.is_character and unit.models > 1:
         raise InputError(_("a character is a single model, so models must be 1"))
     if unit.rides_monster and unit.models > 1:
