@@ -96,7 +96,8 @@ class Army:
         ):
             if len(found) == 1:
                 return deepcopy(found[0])
-        if why := next((each for each in self.warnings if fold(each).startswith(f'"{wanted}"')), None):
+        why = next((each for each in self.warnings if fold(each).startswith(f'"{wanted}"')), None)
+        if why and not found:
             raise InputError(why)
         found = found or [each for each in self.recruits if f" {wanted} " in f" {fold(each.table['name'])} "]
         if len(found) == 1:

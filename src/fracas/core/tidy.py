@@ -142,6 +142,8 @@ def yes_or_no(word: str) -> bool:
 def number_of(word: str) -> str:
     """A number with a decimal point and no marks between its thousands. Other text comes back as it is."""
     word = word.strip().replace("−", "-")
+    if re.fullmatch(r"[0-9]([.,][0-9]{1,15})?E[+-][0-9]{2}", word):  # as a spreadsheet may export it
+        return f"{float(word.replace(',', '.')):.10f}"
     found = re.fullmatch(
         r"([+-]?[0-9][0-9.,'’ ]{0,30}?) ?(?:pts?|points?|puntos?|ptos)?\.?", word, re.IGNORECASE
     )

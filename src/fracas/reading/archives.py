@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
@@ -14,6 +14,7 @@ from fracas.reading.files import MOST_BYTES, MOST_DEPTH, too_deep, too_many
 
 MOST_ZIPPED_FILES = 1000
 MOST_ELEMENTS = 300_000
+_LONGEST_ELEMENT = 1_000_000
 
 
 def is_zip(content: bytes) -> bool:
@@ -60,17 +61,30 @@ def _short(error: Exception) -> str:
     return printable(str(error)[:100])
 
 
+class _Widening(io.BytesIO):
+    """Gives more at each read, since the parser starts a token again whenever a read cuts it short."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(min(max(self.tell(), 2**14), 2**21))
+
+
 def elements(source: str | bytes, most: int = MOST_ELEMENTS) -> Iterator[Element]:
     """Each element as it opens, without its namespace. It is whole once the iterator is spent."""
     from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import iterparse
+    from defusedxml.ElementTree import XMLParser, iterparse
 
-    if source.count("=") > 10 * most if isinstance(source, str) else source.count(b"=") > 10 * most:
+    content = source.encode("utf-8", "replace") if isinstance(source, str) else source
+    if content.count(b"=") > 10 * most:
         raise too_many(10 * most)
-    stream = io.StringIO(source) if isinstance(source, str) else io.BytesIO(source)
+    if re.search(rb"<[^<]{%d}" % _LONGEST_ELEMENT, content):
+        raise InputError(_("one of its elements is larger than the limit of 1 MB"))
+    # Text is decoded already, whatever encoding it declares.
+    parser = XMLParser(
+        target=TreeBuilder(), encoding="utf-8" if isinstance(source, str) else None, forbid_dtd=True
+    )
     depth = count = 0
     try:
-        for event, element in iterparse(stream, ("start", "end"), forbid_dtd=True):
+        for event, element in iterparse(_Widening(content), ("start", "end"), parser):
             if event == "end":
                 depth -= 1
                 continue

@@ -15,7 +15,7 @@ from fracas.core.spelling import fold, printable, shown, suggestion
 from fracas.core.system import System
 from fracas.core.tidy import key_path
 from fracas.reading import archives, catalogues, files, rosters, spreadsheets
-from fracas.reading.tables import NAME, Headings
+from fracas.reading.tables import Headings
 from fracas.systems import system_named, system_names
 
 _COMPANIONS = (".gst", ".gstz", ".cat", ".catz")
@@ -93,6 +93,8 @@ def _from_text(text: str, name: str, beside: Beside) -> Army:
     toml = (
         r"""(?im)^[ \t]*(\[\[[^\]\n]{1,40}\]\]|["']?s[yi]st[eè]m[ea]?["']?[ \t]*=|\w{1,20}[ \t]*=[ \t]*\[)"""
     )
+    if not files.is_json(text):
+        files.check_length(text, files.MOST_TYPED)
     if files.is_json(text) or re.search(toml, text):
         data = files.parse(text)
         if (
@@ -102,19 +104,21 @@ def _from_text(text: str, name: str, beside: Beside) -> Army:
         ):
             return _from_builder(rosters.as_xml(roster), name, beside)
         return from_tables(data, name)
-    files.check_length(text, files.MOST_TYPED)
     headings = Headings(_systems())
-    table = headings.find(list(spreadsheets.csv_grids(text)))
+    grids = list(spreadsheets.csv_grids(text))
+    table = headings.find(grids)
     try:
         if table:
             return Army.of(table.rules, name, headings.read(table))
     except InputError:
-        # Pasting often loses the blank heading above the names.
-        if table and (NAME in table.columns or table.grid.fault or not _pasted(text)):
+        if table and not (table.may_be_askew and _pasted(text)):
             raise
     if pasted := _pasted(text):
         return Army.of(pasted[0], name, pasted[1])
-    raise InputError(_("it is not an army list, a table with known headings or a stat block"))
+    faults = [grid.fault for grid in grids if grid.fault][:1]
+    raise InputError(
+        "\n".join([_("it is not an army list, a table with known headings or a stat block"), *faults])
+    )
 
 
 def _pasted(text: str) -> tuple[System, Muster] | None:
@@ -220,7 +224,7 @@ def _companions(root: Element, beside: Beside, warnings: list[str]) -> list[Elem
 
 def from_tables(data: Any, name: str = "") -> Army:
     """An army file, which `fracas import` also writes; or the combatants of a scenario."""
-    files.check_nesting(data)
+    files.check_nesting(data, files.MOST_IN_SCENARIO)
     data = {"units": data} if isinstance(data, list) else data
     keys = {fold(str(key)): key for key in data}
     given = [

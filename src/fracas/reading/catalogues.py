@@ -1,6 +1,7 @@
 """Reads a BattleScribe catalogue: follows its links, and makes each unit's compulsory and default choices."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from xml.etree.ElementTree import Element
 
 from fracas.core.errors import InputError
@@ -10,7 +11,9 @@ from fracas.core.spelling import fold, shown
 from fracas.reading.files import too_many
 from fracas.reading.rosters import POINTS, number_in, profile_of, text_of, tidy_text
 
-MOST_STEPS = 1_000_000  # links can multiply a small file into a vast tree
+# Links can multiply a small file into a vast tree.
+MOST_STEPS = 300_000
+_MOST_STEPS_A_UNIT = 30_000
 _MOST_LEVELS = 30
 _CHOICES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
 _CONDITIONS = ("conditions/*", "conditionGroups/*")
@@ -26,13 +29,16 @@ def read_catalogue(root: Element, others: Sequence[Element], warnings: list[str]
     }
     entries = []
     for source in (root, *(other for other in others if other.get("id") in imported)):
+        catalogue.allowed = MOST_STEPS
         for choice in catalogue.choices((source,)):
             try:
+                catalogue.allowed = catalogue.steps + _MOST_STEPS_A_UNIT
                 entries.append(catalogue.entry(choice, 1, "", ()))
             except InputError as error:
                 if catalogue.steps > MOST_STEPS:
                     raise
                 warnings.append(_("{name} is left out: {cause}", name=shown(text_of(choice[0])), cause=error))
+    catalogue.allowed = MOST_STEPS
     return BuiltList(text_of(root), [Force(text_of(root), entries, catalogue.describe((root,))[1])], True)
 
 
@@ -63,13 +69,16 @@ class _Catalogue:
         self.by_id = {
             each.attrib["id"]: each for root in roots for each in root.iter() if "id" in each.attrib
         }
-        self.steps = 0
+        self.steps, self.allowed = 0, MOST_STEPS
+        self.limits = cache(self._limits)
         self._always: dict[Element, dict[str, list[Element]]] = {}
 
     def step(self, count: int) -> None:
         self.steps += count
         if self.steps > MOST_STEPS:
             raise too_many(MOST_STEPS)
+        if self.steps > self.allowed:
+            raise too_many(_MOST_STEPS_A_UNIT)
 
     def follow(self, element: Element) -> Parts:
         target = self.by_id.get(element.get("targetId", ""))
@@ -105,7 +114,7 @@ class _Catalogue:
         written = "true" if any(part.get("hidden") == "true" for part in parts) else "false"
         return self.value(parts, "hidden", written) == "true"
 
-    def limits(self, parts: Parts) -> tuple[int, int | None]:
+    def _limits(self, parts: Parts) -> tuple[int, int | None]:
         found: dict[str | None, list[int]] = {"min": [0], "max": []}
         for part in parts:
             for each in part.iterfind("constraints/constraint[@field='selections'][@scope='parent']"):

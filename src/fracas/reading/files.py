@@ -15,6 +15,7 @@ from fracas.core.spelling import printable, shown
 MOST_BYTES = 50_000_000
 MOST_TYPED = 2_000_000  # characters of TOML, CSV or pasted text, which are slower to read
 MOST_VALUES = 2_000_000  # in JSON
+MOST_IN_SCENARIO = 100_000  # values, in a scenario or an army file
 MOST_DEPTH = 100
 
 
@@ -47,7 +48,7 @@ def too_many(limit: int) -> InputError:
     return InputError(_("it holds more than the limit of {limit} values", limit=limit))
 
 
-def check_nesting(data: object) -> None:
+def check_nesting(data: object, most: int = MOST_VALUES) -> None:
     """Done before anything recurses into a user's data, which may even hold itself."""
     level, count = [data], 0
     for _depth in range(MOST_DEPTH + 1):
@@ -55,8 +56,8 @@ def check_nesting(data: object) -> None:
         for each in level:
             if isinstance(each, dict | list | tuple):
                 inner.extend(each.values() if isinstance(each, dict) else each)
-                if count + len(inner) > MOST_VALUES:
-                    raise too_many(MOST_VALUES)
+                if count + len(inner) > most:
+                    raise too_many(most)
         if not inner:
             return
         level, count = inner, count + len(inner)
@@ -85,6 +86,7 @@ def plain(text: str) -> str:
     """Without what an editor or a web page adds unseen: line endings, odd spaces, marks and a code fence."""
     text = re.sub("[\ufeff\u200b\u2060\xad]", "", re.sub(r"\r\n?", "\n", text))
     text = re.sub("[\xa0\u2000-\u200a\u202f]", " ", text)
+    text = re.sub("[０-９]", lambda digit: str(int(digit[0])), text)
     # Blanking a fence keeps the numbers of the lines.
     text = re.sub(r"\A(\s*)```\w*$", r"\1", text, flags=re.MULTILINE)
     return text.rstrip().removesuffix("```") if text.rstrip().endswith("\n```") else text
@@ -102,7 +104,7 @@ def parse(text: str) -> Any:
     try:
         data = _json(text) if is_json(text) else _toml(text)
     except json.JSONDecodeError as error:
-        raise _broken("JSON", text, error.lineno, error.msg) from None
+        raise _broken("JSON", text, error.lineno, error.msg, error.colno) from None
     except tomllib.TOMLDecodeError as error:
         cause, _at, where = str(error).partition(" (at ")
         line = re.search(r"line (\d+)", where)
@@ -141,17 +143,23 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _broken(form: str, text: str, line: int, cause: str) -> InputError:
+def _broken(form: str, text: str, line: int, cause: str, column: int = 0) -> InputError:
     source = text.split("\n")[line - 1 : line] or [""]
     message = _(
         "line {line} is not valid {form} ({cause}): {source}",
         line=line,
         form=form,
         cause=printable(cause),
-        source=printable(source[0].strip()[:80]),
+        source=printable(source[0][max(0, column - 60) :].strip()[:80]),
     )
     if re.search("[“”«»]|= *[‘’]", source[0]):
         message += "\n" + _('Use straight quotes, as in "Captain".')
+    elif (
+        form == "JSON"
+        and re.match(r"[]}]|/[/*]", source[0][column - 1 :])
+        and cause.startswith(("Exp", "Ill"))
+    ):
+        message += "\n" + _("JSON allows no comments, and no comma after a last item.")
     elif form == "TOML" and re.search(r"=\s*(?!true|false)[^\W\d]", source[0]):
         message += "\n" + _('Words need quotes, as in name = "Captain".')
     return InputError(message)

@@ -12,7 +12,7 @@ from fracas.core.language import _
 from fracas.core.scenario import Scenario, rules_of
 from fracas.core.spelling import fold, printable, suggestion
 from fracas.reading.enlisting import Lists, enlisted, lists_in
-from fracas.reading.files import check_nesting, decode, is_file, parse, read_bytes
+from fracas.reading.files import MOST_IN_SCENARIO, check_nesting, decode, is_file, parse, read_bytes
 from fracas.systems import system_named, system_names
 
 
@@ -44,7 +44,7 @@ def from_mapping(typed: object, lists: Lists | None = None) -> Scenario:
                 names=", ".join(system_names()),
             )
         )
-    check_nesting(dict(typed))
+    check_nesting(dict(typed), MOST_IN_SCENARIO)
     rules = system_named(str(typed[keys[0]]))
     return Scenario(rules, enlisted(rules, {**typed, keys[0]: rules.name}, lists))
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from fracas.core.army import check_size, importer_of
 from fracas.core.errors import InputError
-from fracas.core.importing import Muster, Path, Row
+from fracas.core.importing import BLANKS, Muster, Path, Row
 from fracas.core.language import _
 from fracas.core.spelling import fold, shown
 from fracas.core.system import System
+from fracas.core.tidy import number_of
 from fracas.reading.spreadsheets import MOST_COLUMNS, UNSAVED_FORMULA, Grid
 
-NAME = ("name",)
+NAME, POINTS = ("name",), ("points",)
 _ABOVE_HEADINGS = 50  # rows of titles and remarks
 _TOTAL = re.compile(r"(grand |sub ?|sous )?(total|totals|totaux|totales|sum|somme|suma)\b")
 
@@ -29,6 +30,13 @@ class Table(NamedTuple):
     @property
     def known(self) -> int:
         return sum(column is not None for column in self.columns)
+
+    @property
+    def may_be_askew(self) -> bool:
+        """Pasting often loses the blank heading above the names, so that they fall under the next."""
+        below = self.grid.rows[self.start + 1 : self.start + 2]
+        nameless = NAME not in self.columns and not self.grid.fault
+        return nameless and not any(cells[0].isdigit() for _number, cells in below)
 
 
 class Headings:
@@ -118,7 +126,7 @@ class Headings:
                 written = {
                     column: heading for column, heading in zip(columns, headings, strict=True) if column
                 }
-                rows.append(Row(place, known, written, others))
+                rows.append(_priced(Row(place, known, written, others), muster))
         check_size(len(rows))
         read = importer.from_rows(rows)
         if unknown:
@@ -127,6 +135,20 @@ class Headings:
                 0, _("These columns are not understood, and are left out: {names}.", names=names)
             )
         return Muster(read.recruits, muster.warnings + read.warnings)
+
+
+def _priced(row: Row, muster: Muster) -> Row:
+    """A fight does not depend on points, so a combatant is not lost for a cost that cannot be read."""
+    if (text := row.cells.get(POINTS, "")) in BLANKS:
+        return row
+    try:
+        if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", number_of(text)):
+            raise InputError(_("must be a number, not {value}", value=shown(text)))
+    except InputError as error:
+        muster.leave_out(f"{row.label}: {row.headings[POINTS]}", error)
+        cells = {path: cell for path, cell in row.cells.items() if path != POINTS}
+        return row._replace(cells=cells, others=[*row.others, (row.headings[POINTS], text)])
+    return row
 
 
 def _turned(grid: Grid) -> Grid:

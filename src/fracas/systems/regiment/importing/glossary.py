@@ -40,7 +40,7 @@ STANDARD = Pattern(
 MUSICIAN = Pattern("musician|musico|musicien|bellower|bramador")
 CHAMPION = Pattern("champion|campeon|oficial|sergeant|sergent|sargento")
 FULL_COMMAND = Pattern("full command|^full$|^fc$|etat major complet|^complet$|mando completo|^completo$")
-CHARACTER = Pattern("lord|hero|heroe|character|comandante|personaje|personnage|seigneur")
+CHARACTER = Pattern("^(?:special |named )?(?:lord|hero|character|comandante|personaje|personnage|seigneur)")
 CREW = Pattern("crew|crewman|crewmen|dotacion|tripulacion|tripulante|equipage|servant")
 CHARIOT = Pattern("chariot|coach|carro|carruaje|char")
 LIGHT_CHARIOT = Pattern("light chariot|carros? ligero|chars? leger")
@@ -174,6 +174,7 @@ def gear_in(name: str) -> tuple[list[str], bool]:
     return [each for each in found if each], all(found)
 
 
+@lru_cache(maxsize=4096)
 def likeness(one: str, other: str) -> float:
     """From 0 to 1."""
     return difflib.SequenceMatcher(None, bare(one)[:60], bare(other)[:60]).ratio()

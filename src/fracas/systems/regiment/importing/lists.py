@@ -30,7 +30,7 @@ def muster_of(built: BuiltList) -> Muster:
                 elif entry.kind in ("unit", "model") or any(each.points for each in entry.walk()):
                     raise InputError(_("the list gives it no profile"))
                 else:
-                    skipped.append(entry.name)
+                    skipped.append(entry.name or "?")
             except InputError as error:
                 muster.leave_out(shown(entry.name), error)
         check_size(len(muster.recruits))

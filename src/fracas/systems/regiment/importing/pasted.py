@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fracas.core.army import check_size
+from fracas.core.errors import InputError
 from fracas.core.importing import Muster, Path, Row
 from fracas.core.spelling import shown
 from fracas.systems.regiment.importing.glossary import CHAMPION, CHARACTERISTICS, MOUNT
@@ -23,7 +24,8 @@ _TOKEN = re.compile(
     r"|[^\s|,;/:=]+"
 )
 _LEAST = 7  # figures in a row that can only be meant as a profile
-_LONGEST_LINE = 5000
+_LONGEST_LINE = 50_000
+_MOST_LINES = 20_000
 _PROFILE = tuple(("profile", key) for key in CHARACTERISTICS)
 
 
@@ -47,9 +49,11 @@ def read_lines(text: str, column: Column, muster: Muster) -> list[Row]:
     rows: list[Row] = []
     headings: list[str] = []
     loose: list[str] = []  # lines that are not used
+    if text.count("\n") > _MOST_LINES:
+        raise InputError(_("it has more than the limit of {limit} lines", limit=_MOST_LINES))
     for number, line in _joined(text, column):
         place, at = _("line {number}", number=number), 0
-        runs = _runs(line[:_LONGEST_LINE], column)
+        runs = _runs(line, column) if len(line) <= _LONGEST_LINE else []
         if not runs and not (rows and _adds_to(rows, line, column)):
             loose.append(line)
         for run in runs:

@@ -128,7 +128,7 @@ class Casting(Selections):
         if draft.mount and draft.mount.has("T", "W") and not draft.trooper.has("W"):
             _pool(draft, draft.mount)
             draft.models = self.unit.number
-        tags = [*self.unit.categories, draft.trooper.cells.get("type", "")]
+        tags = [*self.unit.categories, *draft.trooper.cells.get("type", "").split(",")]
         draft.character = draft.models == 1 and (
             words.CHARACTER(*tags) or bool({"general", "battle_standard"} & draft.given.keys())
         )

@@ -14,6 +14,7 @@ from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.stats import Stats
 
 _MOST_PARTS = 400  # selections and profiles in one unit
+_MOST_PROFILES = 40
 ALIKE = 0.72
 
 
@@ -59,6 +60,8 @@ class Selections:
             raise InputError(_("it has more than the limit of {limit} parts", limit=_MOST_PARTS))
         self.parent = {child: each for each in self.entries for child in (*each.children, *each.offers)}
         self.free = [Held(stats, each) for each in self.entries for stats in stats_of(each)]
+        if len(self.free) > _MOST_PROFILES:
+            raise InputError(_("it has more than the limit of {limit} profiles", limit=_MOST_PROFILES))
         self.parts: set[Entry] = {unit}  # they stand for the models themselves, not for something carried
         self.apart: set[Entry] = set()  # what they hold is not the troopers'
         self.steeds: set[Entry] = set()
