@@ -106,9 +106,6 @@ def charge_of(references: tuple[str, str], face: str | None, changes: Sequence[s
         with within(printable(reference)):
             tables.append(read.take(name or only_name(read), {}))
         armies.append(read)
-    rules = common_rules(*armies)
-    for warning in dict.fromkeys(each for read in armies for each in read.warnings):
-        output.warn(warning)
-    scenario = charge(rules, tables[0], tables[1], face)
+    scenario = charge(common_rules(*armies), tables[0], tables[1], face)
     with within("--set"):
         return scenarios.with_changes(scenario, changes)

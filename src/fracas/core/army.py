@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from typing import Any
 
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
@@ -64,7 +65,7 @@ class Army:
                 muster.leave_out(" ".join(place) or f"{rules.members} {number}", error)
                 continue
             data = checked.model_dump(mode="json", exclude_unset=True, exclude_none=True)
-            sound.append(replace(recruit, table=data[rules.members][0]))
+            sound.append(replace(recruit, table=_whole_numbers(data[rules.members][0])))
         warnings = [printable(warning) for warning in dict.fromkeys(muster.warnings)]
         if not sound:
             raise InputError("\n".join([_("it holds nobody who could fight"), *warnings[:8]]))
@@ -113,6 +114,13 @@ class Army:
         recruit = self.recruit(name)
         with within(shown(recruit.table["name"])):
             return importer.amend(recruit, tidy(importer.member, overrides))
+
+
+def _whole_numbers(value: Any) -> Any:
+    """4 rather than 4.0, for files that people edit."""
+    if isinstance(value, dict):
+        return {key: _whole_numbers(each) for key, each in value.items()}
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def check_size(members: int) -> None:

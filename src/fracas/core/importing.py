@@ -38,6 +38,7 @@ class Entry:
     rules: list[str] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
     children: list["Entry"] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # what the reader had to assume
     # In a catalogue
     offers: list["Entry"] = field(default_factory=list)  # the choices not taken
     most: int | None = None
@@ -61,6 +62,7 @@ class BuiltList(NamedTuple):
     name: str
     forces: list[Force]
     is_catalogue: bool = False
+    notes: Sequence[str] = ()  # that bear on every unit
 
 
 class Row(NamedTuple):
@@ -186,6 +188,8 @@ class Importer:
 
     def amend(self, recruit: Recruit, overrides: Json) -> Json:
         """A combatant's table with a scenario's own values for some of its keys."""
+        if isinstance(overrides.get("notes"), list):
+            overrides = {**overrides, "notes": [*recruit.table.get("notes", ()), *overrides["notes"]]}
         return without_stale_notes(recruit.table, merged(recruit.table, overrides))
 
     def charge(self, charger: Json, target: Json, face: str | None) -> Json:

@@ -174,7 +174,8 @@ def _from_builder(root: Element, name: str, beside: Beside) -> Army:
             if root.tag == "roster":
                 built = rosters.read_roster(root, warnings)
             else:
-                built = catalogues.read_catalogue(root, others, warnings)
+                missing = tuple(warnings)
+                built = catalogues.read_catalogue(root, others, warnings)._replace(notes=missing)
             muster = importer.from_list(built)
             return Army.of(rules, built.name or name, Muster(muster.recruits, warnings + muster.warnings))
     known = (importer.game_called(game_id) for _rules, importer in importers)

@@ -81,24 +81,22 @@ def read_roster(root: Element, warnings: list[str]) -> BuiltList:
         entries = []
         for selection in force.iterfind("selections/selection"):
             try:
-                entries.append(_entry(selection, warnings))
+                entries.append(_entry(selection))
             except InputError as error:
                 warnings.append(_("{name} is left out: {cause}", name=shown(text_of(selection)), cause=error))
         forces.append(Force(text_of(force, "catalogueName"), entries, names_in(force, "rules/rule")))
     return BuiltList(text_of(root), forces)
 
 
-def _entry(selection: Element, warnings: list[str]) -> Entry:
+def _entry(selection: Element) -> Entry:
     number, kind = number_in(selection, "number", 1), fold(text_of(selection, "type"))
     if number < 0 or number != int(number):
         cause = _("must be a whole number, not {value}", value=shown(text_of(selection, "number")))
         raise InputError(f"{shown(text_of(selection))}: number: {cause}")
-    if kind == "model" and not text_of(selection, "number"):
-        warnings.append(
-            _("The list gives no number of {name}, so 1 is assumed.", name=shown(text_of(selection)))
-        )
+    uncounted = kind == "model" and not text_of(selection, "number")
+    doubt = _("The list gives no number of {name}, so 1 is assumed.", name=shown(text_of(selection)))
     costs = (cost for cost in selection.iterfind("costs/cost") if fold(text_of(cost)) in POINTS)
-    children = (_entry(child, warnings) for child in selection.iterfind("selections/selection"))
+    children = (_entry(child) for child in selection.iterfind("selections/selection"))
     return Entry(
         name=text_of(selection),
         kind=kind,
@@ -109,5 +107,6 @@ def _entry(selection: Element, warnings: list[str]) -> Entry:
         profiles=[profile_of(each) for each in selection.iterfind("profiles/profile")],
         rules=names_in(selection, "rules/rule"),
         categories=names_in(selection, "categories/category"),
+        doubts=[doubt] * uncounted,
         children=[child for child in children if child.number or child.kind == "model"],
     )

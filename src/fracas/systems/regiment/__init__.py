@@ -2,10 +2,19 @@
 
 from pathlib import Path
 
+from fracas.core.importing import Importer
+from fracas.core.model import Model
 from fracas.core.system import System
 from fracas.systems.regiment.game import Regiments
 from fracas.systems.regiment.scenario import RegimentScenario
 from fracas.systems.regiment.words import RegimentWords
+
+
+def _importer(member: type[Model]) -> Importer:
+    from fracas.systems.regiment.importing import RegimentImporter
+
+    return RegimentImporter(member)
+
 
 SYSTEM = System(
     name="regiment",
@@ -14,6 +23,7 @@ SYSTEM = System(
     words=RegimentWords(),
     folder=Path(__file__).parent,
     members="unit",
+    importer=_importer,
     gauges={"models": "casualties"},
     passing_keys=frozenset(
         [

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from fracas.core.events import Json
 from fracas.core.language import listed
-from fracas.core.spelling import printable
+from fracas.core.model import noted
 from fracas.core.system import Tallies
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import RegimentScenario
@@ -60,7 +60,7 @@ def _first_round(armies: Armies, bodies: tuple[int, ...], tallies: Tallies) -> J
 
 
 def assumptions(scenario: RegimentScenario, scene: Scene, tactics_of: tuple[int, ...] = (0, 1)) -> list[str]:
-    notes = [f"{sheet.name}: {printable(note)}" for sheet in scene.armies.sheets for note in sheet.notes]
+    notes = noted(scene.armies.sheets)
     in_play = {
         body for link in (*scene.links, *(each.link for each in scene.board.arrivals)) for body in link[:2]
     }

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from fracas.core.errors import InputError
-from fracas.core.model import Model, Name, Points
+from fracas.core.model import Model, Name, Notes, Points
 from fracas.systems.regiment import vocabulary
 from fracas.systems.regiment.measures import Amount, Armour, Characteristic, Length, Movement, Point, Save
 from fracas.systems.regiment.phrasebook import _
@@ -214,7 +214,6 @@ class Unit(Member):
         "general": "général",
         "battle_standard": "grande bannière, estandarte de batalla",
         "tactics": "tactic, tactique, tactiques, táctica, tácticas",
-        "notes": "notas",
         "near": "près de, cerca de",
         "afraid": "apeuré, atemorizado",
         "high_ground": "position surélevée, posición elevada",
@@ -253,10 +252,7 @@ class Unit(Member):
     battle_standard: bool = False
     points: Points | None = None
     tactics: Tactics = Field(default_factory=Tactics)
-    # Shown beside the odds: what an import assumed or left out.
-    notes: Annotated[list[Annotated[str, Field(max_length=1000)]], Field(max_length=100)] = Field(
-        default_factory=list
-    )
+    notes: Notes = Field(default_factory=list)
 
     # On the table
     at: Point | None = None

@@ -21,10 +21,17 @@ def muster_of(built: BuiltList) -> Muster:
     check_size(sum(len(force.entries) for force in built.forces))
     for force in built.forces:
         shared = [rule for each in force.entries if words.ARMY_RULES(each.name) for rule in each.rules]
+        notes = list(built.notes)
+        if force.rules and not built.is_catalogue:
+            rules = {"army": force.army or "-", "names": "; ".join(force.rules)}
+            notes.append(_("Rules that are listed for {army} as a whole are left out: {names}.", **rules))
+        muster.warnings += notes
         for entry in (unit for each in force.entries for unit in _units(each, built.is_catalogue)):
             try:
                 if is_troops(entry):
-                    muster.recruits.append(_recruit(entry, force, shared, built.is_catalogue, muster))
+                    recruit = _recruit(entry, force, shared, built.is_catalogue, muster)
+                    recruit.table["notes"] = fitted([*recruit.table["notes"], *notes])
+                    muster.recruits.append(recruit)
                 elif entry.unresolved:
                     unresolved.append(entry.name)
                 elif entry.kind in ("unit", "model") or any(each.points for each in entry.walk()):
@@ -34,14 +41,6 @@ def muster_of(built: BuiltList) -> Muster:
             except InputError as error:
                 muster.leave_out(shown(entry.name), error)
         check_size(len(muster.recruits))
-        if force.rules and not built.is_catalogue:
-            muster.warnings.append(
-                _(
-                    "Rules that are listed for {army} as a whole are left out: {names}.",
-                    army=force.army or "-",
-                    names="; ".join(force.rules),
-                )
-            )
     if unresolved:
         muster.warnings.append(
             _("These are described in another file, and are left out: {names}.", names="; ".join(unresolved))
@@ -91,6 +90,7 @@ def _recruit(
     casting = Casting(entry)
     draft = casting.draft(force.army or "-")
     draft.left_out += army_rules
+    draft.doubts += [doubt for each in casting.entries for doubt in each.doubts]
     draft.given["points"] = round(sum(each.points for each in casting.entries), 2)
     if entry.label:
         draft.notes.insert(0, _("In the list it is called {name}.", name=shown(entry.label)))
