@@ -73,4 +73,6 @@ def _choice(armies: Armies, knot: Knot) -> Choice[Aim]:
 
     faces = [SIDES[sight.face] for sight in knot.sights]
     options = [Option(labels[place], Aim(place), {"face": faces[place]}) for place in range(len(labels))]
-    return Choice("attack", part.side, part.label, options, {"models": knot.models}, split)
+    return Choice(
+        "attack", part.side, part.label, options, {"models": knot.models, "single": part.models == 1}, split
+    )

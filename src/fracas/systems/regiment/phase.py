@@ -52,6 +52,8 @@ def step(table: Table, field: Battlefield, state: State) -> State:
         fighting = step1_fight.go_on(table, state.fighting)
         fighting = step1_fight.strike(table, fighting) if fighting.orders else fighting
     else:
+        if state.links:
+            table.tell("step", number=1)
         board = step1_fight.choose_weapons(table, field.armies, state)
         combats = combats_on(field.armies, board)
         if is_stalemate(field.armies, board, combats):

@@ -71,8 +71,6 @@ def _weapon(part: Part, carried: list[str], held: str) -> Choice[str]:
 
 
 def begin(table: Table, board: Board, combats: tuple[Combat, ...]) -> Fighting:
-    if combats:
-        table.tell("step", number=1)
     return go_on(
         table, Fighting(board, combats, 0, None, 0, board.wounds, (), Marks(board.duels, board.burnt))
     )

@@ -54,12 +54,14 @@ class RegimentWords(Words):
         if prompt.kind == "roll":
             text = _rolls(who).get(purpose.removesuffix(" again"), f"{who}: {purpose}")
             return _("{test}, re-rolled", test=text) if purpose.endswith(" again") else text
+        if purpose == "attack" and prompt.data["single"]:
+            return _("Whom does {who} attack?", who=who)
         if purpose == "attack":
-            one, many = _("Whom does {who} attack?", who=who), prompt.data["models"]
-            return (
-                one
-                if many == 1
-                else _("{who}: {n} models touch several enemies. Whom do they attack?", who=who, n=many)
+            return _.plural(
+                "{who}: {n} model touches several enemies. Whom does it attack?",
+                "{who}: {n} models touch several enemies. Whom do they attack?",
+                prompt.data["models"],
+                who=who,
             )
         return {
             "weapon": _("{who}: which weapon for this combat?", who=who),
@@ -134,7 +136,7 @@ class RegimentWords(Words):
                 else _("First round")
             )
             charts[heading] = _first_round(combat)
-        for combat in report["combats"]:
+        for combat in report["combats"] if report["combats"][1:] else ():
             wins = {_("won by {side}", side=side): chance for side, chance in combat["wins"].items()}
             charts[_("Combat of {units}", units=listed(combat["units"]))] = wins
         units = report["units"].items()
