@@ -151,3 +151,26 @@ def test_a_damaged_scenario_loads_or_is_refused(path, data):
     except fracas.InputError:
         return
     assert fracas.load(scenario.to_dict()).to_dict() == scenario.to_dict()
+
+
+def test_a_scenario_in_french_and_spanish_with_bare_accented_keys(load):
+    scenario = load("""
+        système = "Régiment"  # l'été = "x
+        titre = "Crête. Épée = [été]"
+        contact = { unité = "orcos", contre = "nains", charge = "oui" }
+        [[camp]]
+        nom = 'Côté nain'
+        [[camp.unité]]
+        nom = "Nains"
+        figurines = "20,0"
+        profil = { M = "8 cm", CC = 4, F = 3, E = 4, PV = 1, I = 2, A = 1, Cd = 9 }
+        équipement = "Heavy Armor, bouclier"
+        [[camp]]
+        nom = "Orcos"
+        unidad = { nombre = "Orcos", M = 10, HA = 3, F = 3, R = 4, H = 1, I = 2, A = 1, L = 7 }
+    """)
+    [dwarfs] = scenario["side"][0]["unit"]
+    assert (scenario["title"], scenario["side"][0]["name"]) == ("Crête. Épée = [été]", "Côté nain")
+    assert (dwarfs["models"], dwarfs["profile"]["M"], dwarfs["gear"]) == (20, 3, ["heavy armour", "shield"])
+    doubts = [note for note in fracas.odds(fracas.load(scenario), 1).assumptions if "centimetres" in note]
+    assert doubts == ['Orcos: M 10 is read as inches; for centimetres, write "10 cm".']

@@ -130,11 +130,11 @@ def test_a_formula_with_no_saved_result_is_not_taken_for_a_blank():
 def test_columns_for_a_mount_a_save_and_what_is_not_modelled():
     headings = "Unit,Qty,M,WS,BS,S,T,W,I,A,Ld,Mount,Mount M,Mount WS,Mount S,Mount I,Mount A,"
     headings += "Sv,Equipment,Special rules,Width"
-    [unit] = read(f"{headings}\nKnights,6,4,4,3,3,3,1,3,1,8,Horse,8,3,3,3,1,2+,lance/shield/horn,Fear;Vow,3")[
-        "units"
-    ]
+    [unit] = read(
+        f"{headings}\nKnights,6,4,4,3,3,3,1,3,1,8,Horse,8,3,3,3,1,2+,lance/shield/horn,Fear and Frenzy;Vow,3"
+    )["units"]
     assert unit["mount"] == {"name": "Horse", "profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}
-    assert (unit["save"], unit["weapon"], unit["rules"], unit["width"]) == (2, "lance", ["fear"], 3)
+    assert (unit["save"], unit["weapon"], unit["rules"], unit["width"]) == (2, "lance", ["fear", "frenzy"], 3)
     assert "Left out: horn; Vow." in unit["notes"]
 
 

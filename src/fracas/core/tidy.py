@@ -109,6 +109,8 @@ def _tidy_value(model: type[Model], key: str, annotation: Any, value: Any, place
     if lists and value is not None and (isinstance(value, list | tuple) or len(kinds) == 1):
         items = value if isinstance(value, list | tuple) else [value]
         inner = get_args(lists[0])[0]
+        if isinstance(value, str) and all(get_origin(kind) is Literal for kind in alternatives(inner)):
+            items = [word for word in re.split("[,;]", value) if word.strip()]
         return [_tidy_value(model, key, inner, item, place_of(key, n, item)) for n, item in enumerate(items)]
     with within(place or key):
         if isinstance(value, Mapping) and (table := model_in(annotation)):

@@ -18,6 +18,13 @@ MOST_VALUES = 2_000_000  # in JSON
 MOST_IN_SCENARIO = 100_000  # values, in a scenario or an army file
 MOST_DEPTH = 100
 
+# A comment, a string (even one left open), or a bare word and whether it stands as a key.
+_TOML_WORD = re.compile(
+    r"#.*|'''[\s\S]*?(?:'{3,5}|\Z)|'[^'\n]*+'?|"
+    r'"""(?:\\[\s\S]?|[^\\])*?(?:"{3,5}|\Z)|"(?:\\.?|[^"\\\n])*+"?|'
+    r"[\w-]++(?=[ \t]*+(?P<equals>[=.\]])?)"
+)
+
 
 def is_file(name: str | Path) -> bool:
     return os.path.isfile(name)  # noqa: PTH113 (never raises)
@@ -131,7 +138,12 @@ def _toml(text: str) -> Any:
     part = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
     if re.search(rf"(?m)(?:^|[\[{{,])(?:{part}){{{MOST_DEPTH}}}", text):
         raise too_deep()
-    return tomllib.loads(text)
+    return tomllib.loads(text if text.isascii() else _TOML_WORD.sub(_quoted, text))
+
+
+def _quoted(word: re.Match[str]) -> str:
+    """TOML wants quotes round a key with an accent, which French and Spanish keys often have."""
+    return f'"{word[0]}"' if word["equals"] and not word[0].isascii() else word[0]
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from fracas.core.system import Tallies
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import RegimentScenario
 from fracas.systems.regiment.scene import Battlefield, Scene
+from fracas.systems.regiment.sheets import Unit
 from fracas.systems.regiment.troops import Armies
 
 
@@ -59,6 +60,13 @@ def _first_round(armies: Armies, bodies: tuple[int, ...], tallies: Tallies) -> J
     }
 
 
+def _like_centimetres(sheet: Unit) -> float | None:
+    """A Movement too fast for its kind of troops, as if copied from a Spanish list."""
+    move = (sheet.mount and sheet.mount.profile.M) or sheet.profile.M or 0
+    walks = sheet.troop_type == "infantry" and not sheet.mount
+    return move if move >= (8 if walks else 12) else None
+
+
 def assumptions(scenario: RegimentScenario, scene: Scene, tactics_of: tuple[int, ...] = (0, 1)) -> list[str]:
     notes = noted(scene.armies.sheets)
     in_play = {
@@ -78,6 +86,14 @@ def assumptions(scenario: RegimentScenario, scene: Scene, tactics_of: tuple[int,
                     "{who}: no width is given, so it is {files} wide.",
                     who=body.name,
                     files=scene.units[index].width,
+                )
+            )
+        if move := _like_centimetres(sheet):
+            notes.append(
+                _(
+                    '{who}: M {move} is read as inches; for centimetres, write "{move} cm".',
+                    who=body.name,
+                    move=f"{move:g}",
                 )
             )
         if sheet.afraid and not any(

@@ -71,6 +71,10 @@ class Kit:
         named, whole = words.gear_in(item.name)
         if whole or self._add_graded(item.name):
             self.gear += named
+            if whole and "(" in item.name:
+                self.notes.append(
+                    _("{name} is read as {value}.", name=shown(item.name), value=shown(named[0]))
+                )
         elif words.bare(item.name) in words.COMMON_ITEMS or words.MAGIC(item.group):
             self._add_magic(item)
         elif not self._add_described(item, named) and not (

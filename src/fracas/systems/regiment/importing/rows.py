@@ -116,6 +116,15 @@ def _items(text: str) -> list[str]:
     ]
 
 
+def _rules(text: str) -> list[str]:
+    """Fear and Frenzy are two rules, and Hit and Run is one."""
+    rules: list[str] = []
+    for item in _items(text.replace(". ", ", ")):
+        parts = re.split(" (?:and|et|y) ", item)
+        rules += parts if all(words.look_up(part, words.RULES) for part in parts) else [item]
+    return rules
+
+
 def _joins(above: Draft, cells: Cells, in_cm: bool) -> bool:
     """An army book prints a champion's profile and a mount's under the trooper's, with nothing else."""
     name, rest = cells.get(("name",), ""), dict(cells)
@@ -168,11 +177,11 @@ def _draft(row: Row, cells: Cells, in_cm: bool, table_of: Callable[[Mapping[Path
         )
     if draft.mount and "barding" in words.gear_in(steed)[0]:
         draft.items.append(Entry("barding"))
-    draft.rules = _items(cells.pop(("rules",), ""))
+    draft.rules = _rules(cells.pop(("rules",), ""))
     _gear(draft, row, cells)
     if (kind := cells.pop(("type",), "")) and words.look_up(kind, words.TYPES):
         draft.given["type"] = kind
-    elif kind and not words.CHARACTER(kind):
+    elif kind and not (words.CHARACTER(kind) and draft.models == 1):
         draft.left_out.append(f"{row.headings.get(('type',), 'type')}: {kind}")
     with within("character"):
         draft.character = yes_or_no(cells.pop(("character",), "no")) or (
