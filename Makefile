@@ -4,9 +4,7 @@ BIN := .venv/bin
 .PHONY: run test messages
 
 run: .venv/installed
-	$(BIN)/fracas odds landing-party
-	@echo
-	@echo "Now fight it with your own dice: $(BIN)/fracas play landing-party --my-dice"
+	$(BIN)/fracas serve
 
 test: .venv/installed
 	$(BIN)/ruff check .

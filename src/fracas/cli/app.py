@@ -312,6 +312,17 @@ def schema(
     scenarios.schema(system)
 
 
+def serve(
+    port: Annotated[int | None, _flag("--port", _("Listen on this port; 0 takes any free one."), "N")] = None,
+    no_browser: Annotated[bool, _flag("--no-browser", _("Only print the address."))] = False,
+    lan: Annotated[bool, _flag("--lan", _("Let phones on this network join, with a token."))] = False,
+    new_token: Annotated[bool, _flag("--new-token", _("Shut out whoever had the earlier link."))] = False,
+) -> None:
+    from fracas.cli import serve
+
+    serve.serve(port, not no_browser, lan, new_token)
+
+
 def _root(version: Annotated[bool, _flag("--version", _("Print the version."))] = False) -> None:
     if version:
         from importlib.metadata import version as version_of
@@ -331,6 +342,7 @@ def run(arguments: list[str]) -> int:
         invoke_without_command=True,
     )(_root)
     commands: dict[Callable[..., None], str] = {
+        serve: _("Open the web table, and its HTTP API."),
         odds: _("The odds of a fight."),
         advise: _("Each option at the next choice, with its odds."),
         play: _("Referee a fight."),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from fracas.core.display import Display
 from fracas.core.events import Event, Json, Line
 from fracas.core.factored import Factored
 from fracas.core.importing import Importer
@@ -175,6 +176,7 @@ class System:
     gauges: Mapping[str, str] = field(default_factory=dict)
     passing_keys: frozenset[str] = frozenset()  # of a combatant: not carried into the next fight
     surviving_fates: frozenset[str] = frozenset({"standing"})
+    display: Display = field(default_factory=Display)
     largest_die: int = 6
     played_sides: tuple[int, ...] = (0, 1)  # whose choices the referee asks for, unless told otherwise
     # By a choice's purpose: the fates whose chances advice always shows for the side that chooses.

@@ -25,7 +25,7 @@ def validate(model: type[M], data: Mapping[str, Any], skip: int = 0) -> M:
         problems: dict[str, str] = {}
         for details in error.errors():
             # A value that fits no branch of a union is reported once.
-            problems.setdefault(_place(data, details, skip), _cause(details))
+            problems.setdefault(_place(data, details, skip), cause_of(details))
         lines = [f"{place}: {cause}" if place else cause for place, cause in problems.items()]
         raise InputError("\n".join(lines[:_MOST_PROBLEMS])) from None
 
@@ -46,7 +46,7 @@ def _place(data: Any, details: ErrorDetails, skip: int) -> str:
     return ": ".join(places)
 
 
-def _cause(details: ErrorDetails) -> str:
+def cause_of(details: ErrorDetails) -> str:
     kind, limits, value = details["type"], details.get("ctx", {}), shown(details["input"])
     match kind:
         case "value_error":

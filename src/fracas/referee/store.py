@@ -124,6 +124,14 @@ class Store:
                 record[name].append(_table(item, f"{name}.{place}"))
             return Saved(number, row[0], checked(record), _table(row[1], "settings"))
 
+    def revision(self, number: int) -> int | None:
+        """Rises with each save, from any process. None if there is no such fight."""
+        with self._transaction() as database:
+            row = database.execute(
+                "SELECT revision FROM fights WHERE id = ?", (max(0, min(number, 2**63 - 1)),)
+            ).fetchone()
+        return None if row is None else int(row[0])
+
     def summaries(self) -> list[Json]:
         """One for each fight, the latest first. A damaged fight is listed as such, and hides no other."""
         with self._transaction() as database:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fracas.core.system import System
+from fracas.systems.firefight.display import FirefightDisplay
 from fracas.systems.firefight.game import Firefight
 from fracas.systems.firefight.scenario import GAUGES, MOST_ITEMS, PASSING_KEYS, FirefightScenario
 from fracas.systems.firefight.words import FirefightWords
@@ -12,6 +13,7 @@ SYSTEM = System(
     model=FirefightScenario,
     game=Firefight,
     words=FirefightWords(),
+    display=FirefightDisplay(),
     folder=Path(__file__).parent,
     members="fighter",
     gauges=GAUGES,

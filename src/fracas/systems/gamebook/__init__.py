@@ -5,6 +5,7 @@ from pathlib import Path
 from fracas.core.importing import Importer
 from fracas.core.model import Model
 from fracas.core.system import System
+from fracas.systems.gamebook.display import GamebookDisplay
 from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.melee import Melee
 from fracas.systems.gamebook.scenario import GamebookScenario
@@ -28,6 +29,7 @@ SYSTEM = System(
     model=GamebookScenario,
     game=_game,
     words=GamebookWords(),
+    display=GamebookDisplay(),
     folder=Path(__file__).parent,
     members="fighter",
     gauges={"stamina": "wounds", "luck": "luck_spent", "skill": "skill_lost"},

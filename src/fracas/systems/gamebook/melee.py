@@ -1,7 +1,7 @@
 """A round of hand-to-hand fighting: pair off, fight each engagement, then count the dead."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from math import ceil, prod
 
 from fracas.core.errors import InputError, within
@@ -23,6 +23,10 @@ from fracas.systems.gamebook.wounds import ESCAPE_WOUND, Harm, can_affect, damag
 @lru_cache(maxsize=65536)
 def _lasting(engagements: tuple[Engagement, ...], living: tuple[bool, ...]) -> tuple[Engagement, ...]:
     return pairing.engagements_of(pairing.lasting(engagements, living))
+
+
+def _paired(state: State, opponents: pairing.Opponents) -> State:
+    return state._replace(engagements=pairing.engagements_of(opponents))
 
 
 class Melee(Gamebook):
@@ -80,6 +84,7 @@ class Melee(Gamebook):
         stamina, luck, marks, engagements, out, _turn, round, _end = state
         if sum([1 + len(each.opponents) for each in engagements]) + stamina.count(0) < len(stamina):
             opponents = pairing.lasting(engagements, self.fighting(state))
+            table.expose(partial(_paired, state, opponents))
             pairing.pair_off(table, self.fighters, opponents, self.options.spare_enemies == "all roll")
             engagements = pairing.engagements_of(opponents)
         if self._may_stall and round >= self.horizon and self._is_stalled(state, engagements):

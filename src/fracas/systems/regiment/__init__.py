@@ -5,6 +5,7 @@ from pathlib import Path
 from fracas.core.importing import Importer
 from fracas.core.model import Model
 from fracas.core.system import System
+from fracas.systems.regiment.display import RegimentDisplay
 from fracas.systems.regiment.game import Regiments
 from fracas.systems.regiment.scenario import RegimentScenario
 from fracas.systems.regiment.words import RegimentWords
@@ -21,6 +22,7 @@ SYSTEM = System(
     model=RegimentScenario,
     game=Regiments,
     words=RegimentWords(),
+    display=RegimentDisplay(),
     folder=Path(__file__).parent,
     members="unit",
     importer=_importer,

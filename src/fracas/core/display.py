@@ -1,0 +1,126 @@
+"""How a system looks on the web table: the layout of its forms, and its fights as shapes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from fracas.core.events import Json
+from fracas.core.model import Model
+from fracas.core.prompt import Prompt
+
+Point = tuple[float, float]  # x to the right, y upwards
+
+
+class Layout(NamedTuple):
+    """The form of one model. Keys are separated by spaces, and `profile.WS` reaches into a table.
+
+    A key that is required or has a value is always shown. Any other is offered in a list.
+    """
+
+    line: str = ""  # as the game's stat line
+    shown: str = ""  # under it, even when blank
+    groups: Mapping[str, str] = {}  # the rest, under their headings in that list
+    names: str = ""  # those that hold a combatant's name
+    side_names: str = ""
+    new: Json = {}  # noqa: RUF012 (never changed) what one starts with, when it is added
+
+
+class Area(NamedTuple):
+    """A base, a unit's footprint or a piece of terrain."""
+
+    outline: Sequence[Point]
+    kind: Literal["base", "command", "facing", "apart", "footprint", "solid", "rough", "gone", "edge"]
+    side: int | None = None
+    text: str = ""  # a letter or two, written inside if there is room
+
+
+class Stroke(NamedTuple):
+    start: Point
+    end: Point
+    kind: Literal["contact", "link", "sight", "aim", "flight"]
+    side: int | None = None
+    text: str = ""
+
+
+class Ring(NamedTuple):
+    centre: Point
+    radius: float
+    kind: Literal["range", "move"]
+    text: str = ""
+
+
+class Token(NamedTuple):
+    """A combatant, drawn at one size whatever the scale."""
+
+    at: Point
+    name: str
+    side: int
+    left: int
+    full: int
+    is_out: bool = False
+    is_acting: bool = False
+    label_at: Literal["below", "left", "right"] = "below"
+
+
+class Caption(NamedTuple):
+    """Text beside some shapes, wherever there is room."""
+
+    around: Sequence[Point]
+    text: str
+    side: int | None = None
+
+
+Shape = Area | Stroke | Ring | Token | Caption
+
+
+class Stage(NamedTuple):
+    """One box of the track above a drawing."""
+
+    label: str
+    is_now: bool = False
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Drawing:
+    shapes: Sequence[Shape]
+    unit: str = ""  # of its lengths. Without one it is a diagram, whose rows are 1 apart
+    scale: float = 1  # units in a length of 1
+    track: Sequence[Stage] = ()
+    track_title: str = ""
+    legend: Sequence[str] = ()
+    # What a tap on the map can answer, by label. The point is appended as `x,y`.
+    at_a_point: Mapping[str, str] = field(default_factory=dict)
+
+
+class Display:
+    """In the language in force. A system that gives none still gets plain forms and a list of combatants."""
+
+    def title(self) -> str:
+        return ""
+
+    def blurb(self) -> str:
+        return ""
+
+    def layouts(self) -> Mapping[type[Model], Layout]:
+        return {}
+
+    def labels(self) -> Mapping[str, str]:
+        """By key, or by `Model.key` where a key means something else in one model."""
+        return {}
+
+    def keywords(self) -> Mapping[str, str]:
+        """The values that are picked from lists; `key=value` where one means something else for a key."""
+        return {}
+
+    def quick(self) -> Json | None:
+        """A fight that is small enough to be set up on the start page."""
+        return None
+
+    def other_answers(self, prompt: Prompt) -> str:
+        """What else can be typed at a choice, if the terminal's hint does not suit a page."""
+        return ""
+
+    def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing | None:
+        """From the documented views of a fight."""
+        return None

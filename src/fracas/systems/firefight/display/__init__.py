@@ -1,0 +1,71 @@
+"""Firefights on the web table: their character sheets, and their map."""
+
+from collections.abc import Sequence
+
+from fracas.core.display import Display, Drawing, Layout
+from fracas.core.events import Json
+from fracas.core.model import Model
+from fracas.core.prompt import Prompt
+from fracas.systems.firefight.display import labels
+from fracas.systems.firefight.display.map import draw_map
+from fracas.systems.firefight.display.phrasebook import _
+from fracas.systems.firefight.scenario import Condition, Fighter, FirefightScenario, Item, Obstacle, Weapon
+
+_EFFECTS = (
+    "piercing bypass_shields stun damage_each_turn repair shield_recharge "
+    "aim_bonus defence_bonus dodge_bonus range_bonus turns"
+)
+
+
+class FirefightDisplay(Display):
+    def title(self) -> str:
+        return _("Firefight")
+
+    def blurb(self) -> str:
+        return _("Phased science-fiction combat on a map, for characters, vehicles and ships.")
+
+    def layouts(self) -> dict[type[Model], Layout]:
+        of_items = {_("Effects"): _EFFECTS, _("In mid-fight"): "used knocked_out slot_lost"}
+        rifle = {"aim": 6, "damage": 3, "range": 50}
+        return {
+            FirefightScenario: Layout(
+                shown="obstacle",
+                groups={
+                    _(
+                        "Dice"
+                    ): "options.easy options.normal options.hard options.dodge_die options.aim_margin",
+                    _("Circumstances"): "options.circumstances",
+                    _("House rules"): "options",
+                },
+            ),
+            Fighter: Layout(
+                line="initiative defence life protection shields dodge",
+                shown="at cover weapon",
+                groups={
+                    _("Vehicle or ship"): "armour structure",
+                    _("Tactics"): "tactics",
+                    _("In mid-fight"): "wounds armour_lost structure_lost shields_lost protection_spent "
+                    "gravely_wounded fallen moving actions exploit_phase condition",
+                },
+                names="like",
+                new={"initiative": 5, "defence": 6, "life": 6, "weapon": [rifle | {"name": _("Rifle")}]},
+            ),
+            Weapon: Layout(line="aim damage burst range", groups=of_items, new=rifle),
+            Item: Layout(shown="target uses", groups=of_items),
+            Condition: Layout(shown="turns"),
+            Obstacle: Layout(shown="kind at size", new={"at": [5, 0], "size": [1, 2]}),
+        }
+
+    def labels(self) -> dict[str, str]:
+        return labels.keys()
+
+    def keywords(self) -> dict[str, str]:
+        return labels.keywords()
+
+    def other_answers(self, prompt: Prompt) -> str:
+        if prompt.purpose != "action":
+            return ""
+        return _("Such as: attack NAME with WEAPON · move behind NAME · step towards NAME · use ITEM on NAME")
+
+    def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
+        return draw_map(state, prompt)

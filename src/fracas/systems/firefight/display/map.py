@@ -1,0 +1,94 @@
+"""The map: fighters, obstacles, the ranges of whoever acts, and the track of phases."""
+
+from collections.abc import Iterator
+from math import dist
+
+from fracas.core.display import Area, Caption, Drawing, Point, Ring, Shape, Stage, Stroke, Token
+from fracas.core.events import Json
+from fracas.core.language import short_number
+from fracas.core.prompt import Prompt
+from fracas.systems.firefight.display.phrasebook import _
+
+_MOST_MEASURED = 3  # enemies, the nearest first
+
+
+def draw_map(state: Json, prompt: Prompt | None) -> Drawing:
+    everyone = state["combatants"]
+    sides = list(dict.fromkeys(each["side"] for each in everyone.values()))
+    asked = prompt.who if prompt and prompt.who in everyone else state["acting"]
+    shapes = [each for name, obstacle in state["obstacles"].items() for each in _obstacle(name, obstacle)]
+    for name, each in everyone.items():
+        side, is_out = sides.index(each["side"]), each["fate"] != "standing"
+        shapes.append(Token(_at(each), name, side, each["remaining"], each["full"], is_out, name == asked))
+    if prompt and asked:
+        shapes += _reach(state, prompt, everyone[asked])
+    kinds = {each["kind"] for each in state["obstacles"].values()}
+    legend = [_("Hatched: cover")] * ("cover" in kinds) + [_("Solid: walls and objects")] * bool(
+        kinds - {"cover"}
+    )
+    verbs = _verbs(state, prompt, everyone[asked]) if prompt and asked and prompt.kind == "choice" else {}
+    return Drawing(shapes, state["unit"], 1, _track(state), _("Phase"), legend, verbs)
+
+
+def _at(placed: Json) -> Point:
+    return placed["at"][0], placed["at"][1]
+
+
+def _obstacle(name: str, obstacle: Json) -> list[Shape]:
+    (x, y), (across, up) = obstacle["at"], (each / 2 for each in obstacle["size"])
+    outline = [(x - across, y - up), (x + across, y - up), (x + across, y + up), (x - across, y + up)]
+    if obstacle["destroyed"]:
+        return [Area(outline, "gone")]
+    armour = f"\n{obstacle['armour']}/{obstacle['full_armour']}" if obstacle["armour"] else ""
+    return [
+        Area(outline, "rough" if obstacle["kind"] == "cover" else "solid"),
+        Caption(outline, name + armour),
+    ]
+
+
+def _reach(state: Json, prompt: Prompt, fighter: Json) -> Iterator[Shape]:
+    everyone, here = state["combatants"], _at(fighter)
+
+    def length(size: float) -> str:
+        return f"{short_number(size)} {state['unit']}"
+
+    if prompt.purpose == "action":
+        if fighter["speed"]:
+            yield Ring(here, fighter["speed"], "move", _("Move {length}", length=length(fighter["speed"])))
+        for weapon in fighter["weapons"]:
+            if weapon["range"] and not weapon["melee"] and _is_ready(weapon):
+                yield Ring(here, weapon["range"], "range", f"{weapon['name']} {length(weapon['range'])}")
+        enemies = (
+            _at(e) for e in everyone.values() if e["side"] != fighter["side"] and e["fate"] == "standing"
+        )
+        for there in sorted(enemies, key=lambda there: dist(here, there))[:_MOST_MEASURED]:
+            yield Stroke(here, there, "sight", text=length(dist(here, there)))
+    elif (aimed := prompt.data.get("at")) and prompt.purpose == "attack":
+        yield Stroke(here, (aimed[0], aimed[1]), "aim", text=length(dist(here, aimed)))
+    elif (
+        state["acting"] and state["acting"] != prompt.who and prompt.purpose in ("dodge", "spend_protection")
+    ):
+        yield Stroke(_at(everyone[state["acting"]]), here, "aim")
+
+
+def _is_ready(weapon: Json) -> bool:
+    return not weapon["knocked_out"] and weapon["uses_left"] != 0
+
+
+def _verbs(state: Json, prompt: Prompt, fighter: Json) -> dict[str, str]:
+    if prompt.purpose == "dodge" and prompt.data["step"]:
+        return {_("Dodge to there"): ""}
+    if prompt.purpose != "action":
+        return {}
+    verbs = {_("Move there"): "move"} | ({_("Step there"): "step"} if state["step"] else {})
+    blasts = (each["name"] for each in fighter["weapons"] if each["blast"] and _is_ready(each))
+    return verbs | {_("{weapon} at that point", weapon=name): f"throw {name} at" for name in blasts}
+
+
+def _track(state: Json) -> list[Stage]:
+    """Phases count down. Under the one in hand stands whoever is still to act in it."""
+    now = state["phase"]
+    return [
+        Stage(str(phase), phase == now, state["to_act"] if phase == now else ())
+        for phase in range(max(state["phases"], now or 0), 0, -1)
+    ]

@@ -1,0 +1,162 @@
+"""Gamebook fights on the web table: an adventure sheet, and who faces whom."""
+
+from collections.abc import Sequence
+
+from fracas.core.display import Display, Drawing, Layout, Shape, Stroke, Token
+from fracas.core.events import Json
+from fracas.core.model import Model
+from fracas.core.prompt import Prompt
+from fracas.systems.gamebook.display.phrasebook import _
+from fracas.systems.gamebook.scenario import Fighter, GamebookScenario
+
+
+class GamebookDisplay(Display):
+    def title(self) -> str:
+        return _("Gamebook")
+
+    def blurb(self) -> str:
+        return _("Fighting Fantasy duels and melees, with Luck, phasers and ships.")
+
+    def quick(self) -> Json:
+        hero = {"name": _("Hero"), "skill": 10, "stamina": 18, "luck": 9}
+        enemy = {"name": _("Enemy"), "skill": 9, "stamina": 12}
+        sides = [{"name": each["name"], "fighter": [each]} for each in (hero, enemy)]
+        return {"system": "gamebook", "side": sides}
+
+    def layouts(self) -> dict[type[Model], Layout]:
+        return {
+            GamebookScenario: Layout(shown="options.mode options.may_surrender"),
+            Fighter: Layout(
+                line="skill stamina luck",
+                groups={
+                    _("Tactics"): "tactics phaser",
+                    _("Special rules"): "damage damage_taken attack_bonus attack_strength attacks "
+                    "extra_attacks damage_each_round damage_each_round_on skill_drain shield_on kills_on "
+                    "kill_die_on kills_after_wins stop_at_stamina stop_after_wins stop_on_attack_strength",
+                    _("In mid-fight"): "wounds luck_spent skill_lost opponents wins wins_in_a_row out",
+                },
+                names="opponents",
+                new={"skill": 7, "stamina": 8},
+            ),
+        }
+
+    def labels(self) -> dict[str, str]:
+        return {
+            "fighter": _("Fighter"),
+            "skill": _("SKILL"),
+            "stamina": _("STAMINA"),
+            "luck": _("LUCK"),
+            "leader": _("Leader"),
+            "non_combatant": _("Non-combatant"),
+            "target": _("Attacks first"),
+            "Tactics.luck": _("Tests Luck"),
+            "keep_luck": _("Keeps this much LUCK"),
+            "surrender_at": _("Surrenders at STAMINA"),
+            "escape_at": _("Escapes at STAMINA"),
+            "phaser": _("Phaser set to"),
+            "damage": _("Damage dealt"),
+            "damage_taken": _("Damage taken from a blow"),
+            "attack_bonus": _("Attack Strength bonus"),
+            "attack_strength": _("Fixed Attack Strength"),
+            "attacks": _("Opponents it can wound"),
+            "extra_attacks": _("Extra attacks"),
+            "damage_each_round": _("Damage each round"),
+            "damage_each_round_on": _("Damage each round, on"),
+            "skill_drain": _("SKILL drained by a blow"),
+            "shield_on": _("Shield works on"),
+            "kills_on": _("Kills outright on"),
+            "kill_die_on": _("Killing die works on"),
+            "kills_after_wins": _("Kills after wins in a row"),
+            "stop_at_stamina": _("Stop at STAMINA"),
+            "stop_after_wins": _("Stop after its wins"),
+            "stop_on_attack_strength": _("Stop on Attack Strength"),
+            "wounds": _("STAMINA lost"),
+            "luck_spent": _("LUCK spent"),
+            "skill_lost": _("SKILL lost"),
+            "opponents": _("Opponents"),
+            "wins": _("Exchanges won"),
+            "wins_in_a_row": _("Wins in a row"),
+            "out": _("Out of the fight"),
+            "mode": _("Kind of fight"),
+            "ties": _("On a tie"),
+            "outnumbered": _("When outnumbered"),
+            "spare_enemies": _("Spare enemies"),
+            "may_surrender": _("The first side may surrender"),
+            "may_escape_after": _("May escape after round"),
+            "stop_after_rounds": _("Stop after round"),
+            "fires_first": _("Fires first"),
+            "ship_destroyed": _("A ship is destroyed"),
+        }
+
+    def keywords(self) -> dict[str, str]:
+        return {
+            "melee": _("hand to hand"),
+            "phasers": _("phasers"),
+            "ships": _("ships: WEAPONS and SHIELDS"),
+            "reroll": _("roll again"),
+            "pass": _("nobody is wounded"),
+            "same roll": _("one roll against all"),
+            "fresh roll": _("a fresh roll against each"),
+            "highest wins": _("the highest roll wins"),
+            "one at a time": _("one at a time"),
+            "fewest opponents": _("go to whoever has fewest"),
+            "all roll": _("everyone rolls for them"),
+            "party": _("the first side"),
+            "enemy": _("the second side"),
+            "hit at 0": _("when hit at 0 SHIELDS"),
+            "at 0": _("at 0 SHIELDS"),
+            "first": _("the first listed"),
+            "weakest": _("the weakest"),
+            "strongest": _("the strongest"),
+            "never": _("never"),
+            "to survive": _("to survive"),
+            "always": _("always"),
+            "kill": _("kill"),
+            "stun": _("stun"),
+            "doubles": _("any double"),
+            "double 6": _("a double 6"),
+        }
+
+    def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
+        """Two columns, ordered so that no lines cross."""
+        everyone = state["combatants"]
+        sides = list(dict.fromkeys(each["side"] for each in everyone.values()))
+        at: dict[str, tuple[float, float]] = {}
+        row = 0
+        for group in _engagements(everyone):
+            columns = [[name for name in group if everyone[name]["side"] == side] for side in sides]
+            rows = max(map(len, columns))
+            for side, names in enumerate(columns):
+                top = row + (rows - len(names)) / 2
+                at |= {name: (side, -(top + n)) for n, name in enumerate(names)}
+            row += rows
+        shapes: list[Shape] = []
+        for name, each in everyone.items():
+            side, is_acting = sides.index(each["side"]), bool(prompt and prompt.who == name)
+            is_out = each["fate"] != "standing"
+            shapes.append(
+                Token(
+                    at[name],
+                    name,
+                    side,
+                    each["remaining"],
+                    each["full"],
+                    is_out,
+                    is_acting,
+                    "right" if side else "left",
+                )
+            )
+            shapes += [Stroke(at[name], at[other], "link") for other in each["opponents"] if not side]
+        return Drawing(shapes)
+
+
+def _engagements(everyone: Json) -> list[list[str]]:
+    """Those who are joined by their opponents, group by group; then all the others as one group."""
+    groups: list[list[str]] = []
+    for name, each in everyone.items():
+        if each["opponents"] and not any(name in group for group in groups):
+            group = [name]
+            for member in group:
+                group += [other for other in everyone[member]["opponents"] if other not in group]
+            groups.append(group)
+    return [*groups, [name for name, each in everyone.items() if not each["opponents"]]]

@@ -1,0 +1,60 @@
+"""Regiments on the web table: their profiles, and their ranks of bases."""
+
+from collections.abc import Sequence
+
+from fracas.core.display import Display, Drawing, Layout
+from fracas.core.events import Json
+from fracas.core.model import Model
+from fracas.core.prompt import Prompt
+from fracas.systems.regiment import sheets
+from fracas.systems.regiment.display import labels
+from fracas.systems.regiment.display.field import draw_field
+from fracas.systems.regiment.display.phrasebook import _
+from fracas.systems.regiment.scenario import Challenge, Contact, RegimentScenario, Terrain
+
+_SOLDIER = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
+
+
+class RegimentDisplay(Display):
+    def title(self) -> str:
+        return _("Regiment")
+
+    def blurb(self) -> str:
+        return _("Warhammer 6th edition close combat, from the first blow to the pursuit.")
+
+    def layouts(self) -> dict[type[Model], Layout]:
+        return {
+            RegimentScenario: Layout(shown="contact", side_names="turn"),
+            sheets.Unit: Layout(
+                line="profile",
+                shown="models width base weapon gear command rules",
+                groups={
+                    _("Characters"): "character joins file general battle_standard champion",
+                    _("Arms and armour"): "save ward scaly_skin magic_weapon multiple_wounds impact_hits "
+                    "impact_strength effects",
+                    _("Tactics"): "tactics",
+                    _("On the table"): "near at facing afraid high_ground defends_obstacle",
+                    _("In mid-fight"): "casualties wounds_taken champion_wounds mount_wounds first_round "
+                    "won_last_round fought frenzy_lost burnt terror_tested using "
+                    "lapping trophies fate placed",
+                },
+                names="joins near",
+                new={"models": 20, "width": 5, "profile": _SOLDIER},
+            ),
+            sheets.Mount: Layout(line="profile", new={"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}),
+            sheets.Member: Layout(line="profile"),
+            sheets.Effect: Layout(line="WS S T I A Ld", shown="when", names="against"),
+            sheets.Lapping: Layout(line="front right rear left", names="against"),
+            Contact: Layout(shown="unit against face charged", names="unit against"),
+            Challenge: Layout(names="challenger accepter"),
+            Terrain: Layout(shown="kind", new={"outline": [[-4, 8], [4, 12]]}),
+        }
+
+    def labels(self) -> dict[str, str]:
+        return labels.keys()
+
+    def keywords(self) -> dict[str, str]:
+        return labels.keywords()
+
+    def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
+        return draw_field(state, events)

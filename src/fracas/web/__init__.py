@@ -1,0 +1,1 @@
+"""The web table and the HTTP API."""

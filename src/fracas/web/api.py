@@ -1,0 +1,193 @@
+"""The HTTP API, for bots and virtual tabletops. docs/web.md describes it, and so does /api/openapi.json."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from typing import Annotated, Any, Literal, TypeVar
+
+from fastapi import Depends, FastAPI, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from fracas.core.errors import IllegalAction, InputError, within
+from fracas.core.events import Json
+from fracas.core.model import Model
+from fracas.core.spelling import printable, shown, suggestion
+from fracas.core.tidy import tidy
+from fracas.core.validation import cause_of, validate
+from fracas.reading.files import decode, parse
+from fracas.reading.scenarios import from_mapping
+from fracas.referee.referee import Referee
+from fracas.referee.store import Conflict, Saved
+from fracas.web import jobs, openapi
+from fracas.web.fights import Fights, Missing, Sight
+from fracas.web.openapi import Answer, Move
+from fracas.web.phrasebook import _
+from fracas.web.workers import MOST_WORKERS, Busy, Workers
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Model)
+
+MOST_SAMPLES = 1_000_000
+_MOST_WAITING = 32
+_STATUSES: dict[type, int] = {Missing: 404, Conflict: 409, IllegalAction: 422, Busy: 429}
+
+Seed = Annotated[int | None, Query(ge=0, lt=2**63, description="The same seed gives the same dice.")]
+
+
+def _wishes(
+    rounds: Annotated[int | None, Query(ge=1, le=1_000_000, description="Stop after so many rounds.")] = None,
+    method: Literal["auto", "exact", "sampled"] = "auto",
+    samples: Annotated[int | None, Query(ge=1, le=MOST_SAMPLES)] = None,
+    seed: Seed = None,
+    best: Annotated[bool, Query(description="The first side plays its best.")] = False,
+) -> Json:
+    return {"rounds": rounds, "method": method, "best": best, "samples": samples, "seed": seed}
+
+
+Wishes = Annotated[Json, Depends(_wishes)]
+
+
+def _no_unknown_parameters(request: Request) -> None:
+    described = request.app.openapi()["paths"][request.scope["route"].path][request.method.lower()]
+    known = [each["name"] for each in described.get("parameters", ()) if each["in"] == "query"]
+    for name in request.query_params:
+        if name not in (*known, "lang", "token"):
+            raise InputError(_("Unknown parameter {name}.", name=shown(name)) + " " + suggestion(name, known))
+
+
+async def _body(request: Request) -> Any:
+    with within(_("the body")):
+        return await asyncio.to_thread(parse, decode(await request.body()))
+
+
+async def _read(request: Request, model: type[M]) -> M:
+    body = await _body(request) if (await request.body()).strip() else {}
+    if not isinstance(body, dict):
+        raise InputError(_("The body must be a JSON object."))
+    # The answer is the referee's to read: it takes true and false too.
+    answer = {"answer": body.pop("answer")} if "answer" in body and "answer" in model.model_fields else {}
+    return validate(model, tidy(model, body) | answer)
+
+
+def _view(sight: Sight) -> Json:
+    record = sight.record
+    return {
+        "id": sight.id,
+        "revision": sight.revision,
+        **{key: record[key] for key in ("system", "title", "seed")},
+        **sight.state,
+        "pending": sight.pending and sight.pending.to_dict(),
+        "can_undo": sight.can_undo,
+        "can_redo": sight.can_redo,
+        "events": record["events"],
+    }
+
+
+async def _unless_abandoned(request: Request, work: Awaitable[T]) -> T:
+    task = asyncio.ensure_future(work)
+    try:
+        while not (await asyncio.wait([task], timeout=0.2))[0]:
+            if await request.is_disconnected():
+                raise InputError(_("The request was abandoned."))
+        return task.result()
+    finally:
+        task.cancel()
+
+
+def _refusal(_request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, RequestValidationError):
+        causes = (f"{each['loc'][-1]}: {cause_of(each)}" for each in error.errors())
+        return JSONResponse({"error": "\n".join(causes)}, 400)
+    if isinstance(error, HTTPException):
+        cause = _("There is no such route. /api/openapi.json lists them.")
+        return JSONResponse({"error": cause}, error.status_code, error.headers)
+    status = _STATUSES.get(type(error), 400)
+    return JSONResponse({"error": "\n".join(map(printable, str(error).split("\n")))}, status)
+
+
+def make_api(fights: Fights, workers: Workers) -> FastAPI:
+    api = FastAPI(
+        title="Fracas",
+        summary="Odds and refereed fights for tabletop games.",
+        version=version("fracas"),
+        docs_url=None,  # its page would load scripts from outside
+        redoc_url=None,
+        redirect_slashes=False,
+        dependencies=[Depends(_no_unknown_parameters)],
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for kind in (InputError, RequestValidationError, HTTPException):
+        api.add_exception_handler(kind, _refusal)
+    places, waiting = asyncio.Semaphore(MOST_WORKERS // 2), 0  # the other workers are kept for the pages
+
+    async def weigh(request: Request, source: Json, wishes: Json) -> Json:
+        nonlocal waiting
+
+        async def in_turn() -> Json:
+            async with places:
+                return (await workers.result(jobs.odds, source, wishes)).to_dict()
+
+        if waiting >= _MOST_WAITING:
+            raise Busy(_("Fracas is busy with other work. Try again in a moment."))
+        waiting += 1
+        try:
+            return await _unless_abandoned(request, in_turn())
+        finally:
+            waiting -= 1
+
+    async def move(id: int, place: Move, make: Callable[[Referee, Saved], object]) -> Json:
+        if place.revision is None and place.prompt is None:
+            await asyncio.to_thread(fights.look, id)
+            raise InputError(
+                _("Say where the fight stands: give its revision, or the id of its pending prompt as prompt.")
+            )
+        return _view(
+            await asyncio.to_thread(fights.move, id, make, revision=place.revision, prompt=place.prompt)
+        )
+
+    @api.post("/odds", **openapi.takes("Scenario", gives="Odds"))
+    async def odds(request: Request, wishes: Wishes) -> Any:
+        """The odds of a scenario."""
+        return await weigh(request, {"scenario": await _body(request)}, wishes)
+
+    @api.post("/fights", status_code=201, **openapi.takes("Scenario", gives="Fight", status=201))
+    async def create_fight(request: Request, seed: Seed = None) -> Any:
+        """Starts and saves a fight. It waits at every roll and choice."""
+        body = await _body(request)
+        return _view(await asyncio.to_thread(lambda: fights.start(Referee(from_mapping(body), seed))))
+
+    @api.get("/fights", **openapi.takes(gives="Fights"))
+    def list_fights() -> Any:
+        """The saved fights, the latest first."""
+        return {"fights": fights.store.summaries()}
+
+    @api.get("/fights/{id}", **openapi.takes(gives="Fight"))
+    def read_fight(id: int) -> Any:
+        """A fight as it stands."""
+        return _view(fights.look(id))
+
+    @api.get("/fights/{id}/odds", **openapi.takes(gives="Odds"))
+    async def fight_odds(request: Request, id: int, wishes: Wishes) -> Any:
+        """The odds from where a fight stands."""
+        return await weigh(request, {"record": (await asyncio.to_thread(fights.look, id)).record}, wishes)
+
+    @api.post("/fights/{id}/answer", **openapi.takes("Answer", gives="Fight"))
+    async def answer(request: Request, id: int) -> Any:
+        """Answers the pending prompt."""
+        given = await _read(request, Answer)
+        return await move(id, given, lambda referee, _saved: referee.answer(given.answer))
+
+    @api.post("/fights/{id}/undo", **openapi.takes("Move", gives="Fight"))
+    async def undo(request: Request, id: int) -> Any:
+        """Takes back the last answer or ruling."""
+        return await move(id, await _read(request, Move), lambda referee, _saved: referee.undo())
+
+    @api.post("/fights/{id}/redo", **openapi.takes("Move", gives="Fight"))
+    async def redo(request: Request, id: int) -> Any:
+        """Puts back what was last undone."""
+        return await move(id, await _read(request, Move), lambda referee, _saved: referee.redo())
+
+    openapi.complete(api)
+    return api

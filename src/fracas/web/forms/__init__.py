@@ -1,0 +1,1 @@
+"""Scenarios as forms: their fields, the drafts that fill them, and where drafts are kept."""

@@ -1,0 +1,52 @@
+"""Puts the combatants of an imported list into a draft."""
+
+from copy import deepcopy
+from pathlib import PureWindowsPath
+
+from fracas.core.army import Army, importer_of
+from fracas.core.errors import InputError
+from fracas.core.events import Json
+from fracas.core.system import System
+from fracas.reading.armies import read_army
+from fracas.web.forms.draft import Draft, Place
+from fracas.web.phrasebook import _
+
+_MOST_KEPT = 300
+
+
+def army_in(files: dict[str, bytes]) -> Army:
+    """Of several files, one is the list, and the others are its game system and libraries."""
+    names = sorted(
+        files, key=lambda name: (name.lower().endswith((".gst", ".gstz")), "library" in name.lower())
+    )
+    return read_army(files[names[0]], names[0], [files[name] for name in names[1:]])
+
+
+def army_called(files: dict[str, bytes], path: str) -> Army | None:
+    """The list that a scenario names, if it was uploaded with it."""
+    name = PureWindowsPath(path).name  # which takes either kind of slash
+    return read_army(files[name], name, files.values()) if name in files else None
+
+
+def as_note(army: Army) -> Json:
+    """What a draft keeps of a list, so that more can be taken from it later."""
+    cut = [_("Only the first {count} are listed.", count=_MOST_KEPT)] * (len(army.recruits) > _MOST_KEPT)
+    return {"name": army.name, "members": army.members[:_MOST_KEPT], "warnings": [*cut, *army.warnings]}
+
+
+def empty_draft(rules: System) -> Draft:
+    return Draft.of({"system": rules.name, "side": [{"name": _("Side {n}", n=n)} for n in (1, 2)]})
+
+
+def enlist(draft: Draft, side: int, tables: list[Json]) -> None:
+    if side not in [each.id for each in draft.sides()]:
+        raise InputError(_("That part of the form has been removed."))
+    for table in tables:
+        draft.add(Place(side, draft.rules.members), table)
+    pair = [draft.members(each) for each in draft.sides()]
+    if list(map(len, pair)) == [1, 1]:  # two alone are there to meet
+        first, second = (deepcopy(draft.written(each[0])) for each in pair)
+        for key, meetings in importer_of(draft.rules).charge(first, second, None).items():
+            if isinstance(meetings, list) and not draft.data.get(key):
+                for meeting in meetings:
+                    draft.add(Place(0, key), meeting)

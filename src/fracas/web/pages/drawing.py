@@ -1,0 +1,293 @@
+"""Turns a system's shapes into SVG. It is drawn for a phone and for a desk, to be legible on both."""
+
+import json
+from collections.abc import Iterator, Sequence
+from math import atan2, ceil, cos, dist, floor, log10, sin, tau
+
+from markupsafe import Markup
+
+from fracas.core.display import Area, Caption, Drawing, Point, Ring, Stroke, Token
+from fracas.core.language import decimal
+from fracas.web.pages.markup import Content, tag
+
+Box = tuple[float, float, float, float]
+
+_SIZES = {"on-narrow": (340, 290), "on-wide": (640, 430)}  # the width, and the greatest height
+_MARGIN = 34
+_LETTER, _LINE = 7.6, 17  # the room that text takes
+_RADIUS = 12
+_ROW = 50
+_SLIGHT = 30  # square pixels of overlap
+_HATCHING = Markup(
+    '<svg class="spoken" aria-hidden="true"><pattern id="hatching" width="5" height="5" '
+    'patternUnits="userSpaceOnUse"><path d="M0 5L5 0"/></pattern></svg>'
+)
+
+
+def draw(drawing: Drawing, description: str) -> Content:
+    stages = (
+        tag(
+            "li",
+            "now" if each.is_now else "",
+            tag("b", "", each.label),
+            (tag("span", "", note) for note in each.notes),
+            aria_current="step" if each.is_now else None,
+        )
+        for each in drawing.track
+    )
+    return (
+        tag("div", "track", tag("span", "kind", drawing.track_title), tag("ol", "", stages))
+        if drawing.track
+        else None,
+        _HATCHING,
+        [_Picture(drawing, *size).svg(classes, description) for classes, size in _SIZES.items()],
+        tag("p", "key", (tag("span", "", each) for each in drawing.legend)) if drawing.legend else None,
+    )
+
+
+def _points(drawing: Drawing) -> Iterator[Point]:
+    """Those that must be in view. A range, or the table's edge, may run off the picture."""
+    for shape in drawing.shapes:
+        if isinstance(shape, Token):
+            yield shape.at
+        elif isinstance(shape, Stroke):
+            yield from (shape.start, shape.end)
+        elif isinstance(shape, Area) and shape.kind != "edge":
+            yield from shape.outline
+
+
+def _bounds(points: Sequence[Point]) -> Box:
+    xs, ys = zip(*points or [(0.0, 0.0)], strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _overlap(a: Box, b: Box) -> float:
+    return max(0.0, min(a[2], b[2]) - max(a[0], b[0])) * max(0.0, min(a[3], b[3]) - max(a[1], b[1]))
+
+
+def _clipped(text: str, room: float) -> str:
+    most = max(3, int(room / _LETTER))
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _side(side: int | None) -> str:
+    return "" if side is None else f"side-{side}"
+
+
+class _Picture:
+    def __init__(self, drawing: Drawing, width: int, tallest: int) -> None:
+        self._drawing, self._width = drawing, width
+        left, bottom, right, top = _bounds(list(_points(drawing)))
+        if drawing.unit:
+            least = max(
+                (
+                    2.2 * each.radius
+                    for each in drawing.shapes
+                    if isinstance(each, Ring) and each.kind == "move"
+                ),
+                default=0,
+            )
+            across, up = max(right - left, least), top - bottom
+            across = across if across or up else 10.0
+            rooms = ((width - 2 * _MARGIN, across), (tallest - 2 * _MARGIN - 10, up))
+            self._zoom = self._zoom_up = min(room / length for room, length in rooms if length)
+            self._height = max(up * self._zoom + 2 * _MARGIN + 10, tallest * 0.6)
+        else:
+            self._zoom, self._zoom_up = width * 0.22 / ((right - left) or 1), _ROW
+            self._height = (top - bottom + 1) * _ROW + 8
+        self._left = (left + right - width / self._zoom) / 2
+        self._top = (bottom + top + self._height / self._zoom_up) / 2
+        self._taken: list[Box] = []
+        self._spots: dict[Point, Point] = {}
+
+    def _at(self, point: Point) -> Point:
+        return (point[0] - self._left) * self._zoom, (self._top - point[1]) * self._zoom_up
+
+    def svg(self, classes: str, description: str) -> Markup:
+        drawing, shapes = self._drawing, self._drawing.shapes
+        tokens = [(each, self._spot(each)) for each in shapes if isinstance(each, Token)]
+        layers: list[Content] = [list(self._grid()) if drawing.unit else None]
+        layers += [self._area(each) for each in shapes if isinstance(each, Area)]
+        layers += [self._stroke(each) for each in shapes if isinstance(each, Stroke)]
+        layers += [self._token(*each) for each in tokens]
+        layers += [self._token_label(*each) for each in tokens]
+        layers += [self._caption(each) for each in shapes if isinstance(each, Caption)]
+        layers += [self._measure(each) for each in shapes if isinstance(each, Stroke) and each.text]
+        layers[1:1] = [self._ring(each) for each in shapes if isinstance(each, Ring)]
+        places = max(0, ceil(log10(self._zoom)) - 1)
+        return tag(
+            "svg",
+            f"picture {classes}" + " map" * bool(drawing.unit),
+            layers,
+            tag("path", "pin", d="M-9 0H9M0 -9V9", transform="translate(-99 -99)"),
+            viewBox=f"0 0 {self._width} {self._height:.0f}",
+            role="img",
+            aria_label=description,
+            data_map=json.dumps([self._left, self._top, self._zoom, places]) if drawing.at_a_point else None,
+        )
+
+    def _grid(self) -> Iterator[Markup]:
+        """Squares of a round size, and one side of a square as the scale."""
+        scale = self._drawing.scale
+        rough = 45 / self._zoom * scale
+        power = floor(log10(rough))
+        size = next(each * 10.0**power for each in (1, 2, 5, 10) if each * 10.0**power >= rough)
+        step = size / scale * self._zoom
+        x, y = (each % step for each in self._at((0, 0)))
+        lines = [f"M{x + n * step:.1f} 0V{self._height:.0f}" for n in range(ceil(self._width / step))]
+        lines += [f"M0 {y + n * step:.1f}H{self._width}" for n in range(ceil(self._height / step))]
+        yield tag("path", "grid", d="".join(lines))
+        foot, text = self._height - 8, f"{decimal(size, max(0, -floor(log10(size))))} {self._drawing.unit}"
+        yield tag("path", "scale", d=f"M8 {foot - 5:.0f}v5h{step:.1f}v-5")
+        yield tag("text", "measure start", text, x=14 + step, y=foot + 1)
+        self._taken.append((0, foot - 12, step + 14 + len(text) * _LETTER, self._height))
+
+    def _area(self, area: Area) -> Content:
+        corners = [self._at(each) for each in area.outline]
+        left, top, right, bottom = box = _bounds(corners)
+        if area.kind in ("footprint", "apart", "solid", "rough"):
+            self._taken.append(box)
+        outline = " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
+        shape = tag("polygon", f"{area.kind} {_side(area.side)}", points=outline)
+        size = min(right - left, bottom - top, 22) * 0.7
+        if not area.text or size < 6:
+            return shape
+        middle = {"x": (left + right) / 2, "y": (top + bottom) / 2}
+        return shape, tag("text", "inside", area.text, style=f"font-size:{size:.1f}px", **middle)
+
+    def _stroke(self, stroke: Stroke) -> Content:
+        (x, y), (x2, y2) = (self._spots.get(each) or self._at(each) for each in (stroke.start, stroke.end))
+        path, angle = f"M{x:.1f} {y:.1f}L{x2:.1f} {y2:.1f}", atan2(y2 - y, x2 - x)
+        line = tag("path", f"stroke {stroke.kind} {_side(stroke.side)}", d=path)
+        if stroke.kind == "aim" and dist((x, y), (x2, y2)) > 2 * _RADIUS:
+            x2, y2 = x2 - (_RADIUS + 3) * cos(angle), y2 - (_RADIUS + 3) * sin(angle)
+        elif stroke.kind != "flight":
+            return line
+        barbs = [(x2 - 10 * cos(angle + turn), y2 - 10 * sin(angle + turn)) for turn in (0.6, -0.6)]
+        head = " ".join(f"{a:.1f},{b:.1f}" for a, b in ((x2, y2), *barbs))
+        return line, tag("polygon", f"arrowhead {_side(stroke.side)}", points=head)
+
+    def _ring(self, ring: Ring) -> Content:
+        (x, y), radius = self._at(ring.centre), ring.radius * self._zoom
+        if radius > 20 * self._width:
+            return None
+        half = len(ring.text) * _LETTER / 2
+        for turn in (6, 18, 0, 12, *range(1, 24)):
+            a, b = x + radius * cos(turn * tau / 24), y - radius * sin(turn * tau / 24)
+            box = a - half, b - 9, a + half, b + 9
+            if radius > half and not self._crowding(box):
+                self._taken.append(box)
+                return tag("circle", ring.kind, cx=x, cy=y, r=radius), tag(
+                    "text", "measure", ring.text, x=a, y=b + 4
+                )
+        return tag("circle", ring.kind, cx=x, cy=y, r=radius)
+
+    def _spot(self, token: Token) -> Point:
+        """Where it is drawn: at its place, or as near as leaves the other tokens in sight."""
+        x, y = self._at(token.at)
+        for n in range(200):
+            reach = 2 * _RADIUS * (n / 6) ** 0.5
+            a, b = x + reach * cos(n * 2.4), y + reach * sin(n * 2.4)
+            box = a - _RADIUS, b - _RADIUS, a + _RADIUS, b + _RADIUS
+            if not any(_overlap(box, other) for other in self._taken):
+                break
+        self._taken.append(box)
+        self._spots.setdefault(token.at, (a, b))
+        return a, b
+
+    def _token(self, token: Token, spot: Point) -> Content:
+        (x, y), (true_x, true_y) = spot, self._at(token.at)
+        reach = _RADIUS + 3
+        body = (
+            tag("polygon", "body", points=f"0,-{reach} {reach},0 0,{reach} -{reach},0")
+            if token.side
+            else tag("circle", "body", r=_RADIUS)
+        )
+        words = token.name.split()
+        initials = words[0][0] + (words[-1][:2] if words[-1].isdecimal() and len(words) > 1 else "")
+        return (
+            tag("path", "stroke leader", d=f"M{x:.1f} {y:.1f}L{true_x:.1f} {true_y:.1f}")
+            if x != true_x
+            else None,
+            tag(
+                "g",
+                f"token side-{token.side}" + " out" * token.is_out,
+                tag("title", "", token.name),
+                tag("circle", "acting", r=_RADIUS + 7) if token.is_acting else None,
+                body,
+                tag("text", "inside", "✕" if token.is_out else initials.upper()),
+                transform=f"translate({x:.1f} {y:.1f})",
+            ),
+        )
+
+    def _token_label(self, token: Token, spot: Point) -> Content:
+        (x, y), classes = spot, f"caption side-{token.side}" + " out" * token.is_out
+        gauge, reach = f"{token.left}/{token.full}", _RADIUS + (7 if token.is_acting else 3)
+        if token.label_at == "below":
+            box, lines = (x - reach, y - reach, x + reach, y + reach), [token.name, gauge]
+            whole = None if token.is_out else self._label(box, lines, classes, if_room=True)
+            return whole or self._label(box, lines[:1], classes)
+        sign = -1 if token.label_at == "left" else 1
+        x += sign * (_RADIUS + 11)
+        room, anchor = (x, "end") if sign < 0 else (self._width - x, "start")
+        bar = min(room - 52, 110)
+        start = x - bar if sign < 0 else x
+        return tag(
+            "g",
+            classes,
+            tag("text", anchor, _clipped(token.name, room), x=x, y=y - 3),
+            tag("rect", "gauge", x=start, y=y + 6, width=bar, height=6, rx=3),
+            tag(
+                "rect",
+                "filled",
+                x=start,
+                y=y + 6,
+                width=bar * min(1.0, token.left / (token.full or 1)),
+                height=6,
+                rx=3,
+            ),
+            tag("text", f"measure {anchor}", gauge, x=x + sign * (bar + 5), y=y + 14),
+        )
+
+    def _caption(self, caption: Caption) -> Content:
+        box, lines = _bounds([self._at(point) for point in caption.around]), caption.text.split("\n")
+        classes = f"caption {_side(caption.side)}"
+        whole = self._label(box, lines, classes, if_room=True)
+        return whole or self._label(box, lines[:1], classes, if_room=caption.side is None)
+
+    def _measure(self, stroke: Stroke) -> Content:
+        """Somewhere along its line, if there is room."""
+        (x, y), (x2, y2) = self._at(stroke.start), self._at(stroke.end)
+        for share in (1.0, 0.5) if stroke.kind == "flight" else (0.5, 0.65, 0.35, 0.8, 0.2):
+            a, b = x + (x2 - x) * share, y + (y2 - y) * share
+            if label := self._label((a, b, a, b), [stroke.text], "measure", if_room=True):
+                return label
+        return None
+
+    def _crowding(self, box: Box) -> float:
+        outside = (box[2] - box[0]) * (box[3] - box[1]) - _overlap(
+            box, (2, 2, self._width - 2, self._height - 2)
+        )
+        return round(5 * outside + sum(_overlap(box, other) for other in self._taken), 3)
+
+    def _label(self, beside: Box, lines: list[str], classes: str, if_room: bool = False) -> Markup | None:
+        """Wherever round `beside` it hides the least."""
+        lines = [_clipped(line, self._width * 0.55) for line in lines]
+        across, down = max(map(len, lines)) * _LETTER / 2, len(lines) * _LINE / 2
+        left, top, right, bottom = beside
+        middle_x = min(max((left + right) / 2, across + 3), self._width - across - 3)
+        xs, ys = (
+            (middle_x, right + across + 4, left - across - 4),
+            ((top + bottom) / 2, bottom + down + 2, top - down - 2),
+        )
+        order = ((0, 1), (0, 2), (1, 0), (2, 0), (1, 1), (2, 1), (1, 2), (2, 2))
+        boxes = [(xs[i] - across, ys[j] - down, xs[i] + across, ys[j] + down) for i, j in order]
+        box = min(boxes, key=self._crowding)
+        if if_room and self._crowding(box) > _SLIGHT:
+            return None
+        self._taken.append(box)
+        texts = (
+            tag("text", "measure" if n else "", line, x=box[0] + across, y=box[1] + 13 + n * _LINE)
+            for n, line in enumerate(lines)
+        )
+        return tag("g", classes, texts)

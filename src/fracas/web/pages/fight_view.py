@@ -1,0 +1,105 @@
+"""A fight's log and standings."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from markupsafe import Markup
+
+from fracas.core.events import Json
+from fracas.core.prompt import Prompt
+from fracas.core.system import Words
+from fracas.web.jobs import Waypoint
+from fracas.web.pages.markup import Content, side_mark, tag, width
+from fracas.web.pages.screen import sentence
+from fracas.web.phrasebook import _
+from fracas.wording.narration import question, saved_lines
+
+_MOST_LINES = 400
+_MOST_SPOKEN = 8
+
+
+def log(words: Words, events: list[Json], seen: int) -> Content:
+    """The events after those `seen` are marked as new."""
+    first = max(0, len(events) - _MOST_LINES)
+    lines = (
+        tag(
+            "li",
+            line.tone + " new" * (n >= seen),
+            line.text,
+            tag("small", "", f" {line.rule}") if line.rule else None,
+        )
+        for n, line in enumerate(saved_lines(words, events[first:]), first)
+    )
+    earlier = (
+        tag("li", "note", _("Earlier lines are in the report, which can be downloaded.")) if first else None
+    )
+    return tag("ol", "", earlier, lines)
+
+
+def standings(words: Words, state: Json, sides: tuple[str, str], can_rule: bool) -> Iterator[Markup]:
+    for number, side in enumerate(sides):
+        rows = (
+            _standing(words, name, each, can_rule)
+            for name, each in state["combatants"].items()
+            if each["side"] == side
+        )
+        yield tag("div", f"side-{number}", tag("h3", "", side_mark(number), side), tag("ul", "plain", rows))
+
+
+def _standing(words: Words, name: str, each: Json, can_rule: bool) -> Markup:
+    is_out = each["fate"] != "standing"
+    pencil = tag("i", "material-icons", "edit", aria_hidden="true")
+    label = _("Change {name}", name=name)
+    columns = (
+        tag("span", "", f"{heading} ", tag("b", "", value))
+        for heading, value in words.columns(each).items()
+        if value
+    )
+    return tag(
+        "li",
+        "standing" + " out" * is_out,
+        tag(
+            "div",
+            "grows",
+            tag(
+                "div",
+                "heading",
+                tag("h4", "", name, tag("small", "badge", words.term(each["fate"])) if is_out else None),
+                tag(
+                    "span",
+                    "left",
+                    f"{sentence(words.term(each['measure']))} ",
+                    tag("b", "", f"{each['remaining']}/{each['full']}"),
+                ),
+            ),
+            tag("div", "meter", tag("i", style=width(each["remaining"] / (each["full"] or 1)))),
+            tag("p", "key", columns),
+        ),
+        tag(
+            "button",
+            "button icon quiet",
+            pencil,
+            type="button",
+            data_name=name,
+            aria_label=label,
+            title=label,
+        )
+        if can_rule
+        else None,
+    )
+
+
+def news(words: Words, events: list[Json], prompt: Prompt | None) -> str:
+    """For a screen reader: what has just happened, and what is asked."""
+    lines = [line.text for line in saved_lines(words, events[-_MOST_SPOKEN:])]
+    return " ".join([*lines, question(words, prompt) if prompt else ""]) if events else ""
+
+
+def along_the_rounds(points: Sequence[Waypoint], finished: bool) -> list[float]:
+    """Where each point lies on an axis of rounds. Those of one round are evenly spread."""
+    places = [float(points[0].round)]
+    for number, group in groupby(points[1:], key=lambda each: each.round):
+        count = len(list(group))
+        parts = count + (number == points[-1].round and not finished)
+        places += [round(number + n / parts, 3) for n in range(1, count + 1)]
+    return places
