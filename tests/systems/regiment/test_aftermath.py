@@ -267,3 +267,58 @@ def test_a_scenario_can_start_in_mid_combat():
     )
     assert (fight.order[0], fight.prompts[0].round, fight.scores[0]) == ("X", 3, {"ranks": 2, "flank": 1})
     assert fight["X"]["weapon"] == "halberd"
+
+
+@pytest.mark.parametrize("tactic", ["always", "never"])
+def test_pursuers_abreast_do_not_block_each_other(tactic):
+    blue = unit("A"), unit("B", tactics={"pursue": tactic}), charge("A", "X"), charge("B", "X")
+    red = unit("X", 20, 10, Ld=1, at=[0, 0]), unit("Y", 40, 20, at=[0, 11])
+    fight = play(*blue, *red, dice={"A: pursuit": 12} | ({"B: pursuit": 12} if tactic == "always" else {}))
+    assert fight["Y"]["touching"] == (["A", "B"] if tactic == "always" else ["A"])
+
+
+def test_a_bystander_is_measured_to_every_unit_of_the_combat():
+    line = unit("A", 30, 10), unit("X", 10), unit("Y", 10), charge("X", "A"), charge("Y", "A")
+    assert play(*line, hero("Z", general=True, Ld=10, near={"X": 1})).tests() == {"X": 8, "Y": 8}
+    for inches, tests in ((2, {"X": 7, "Z": 7}), (3, {"X": 7})):  # X's own front is 3.94 inches wide
+        assert (
+            play(*line, unit("Z", near={"X": inches}), dice={"Y: break test": 12}).tests("panic test")
+            == tests
+        )
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_battle_standard_that_crumbles_still_shelters_the_rest(order):
+    red = [hero("X", battle_standard=True, rules=["undead"]), unit("Y", 10, rules=["undead"])][::order]
+    fight = play(unit("A", 40, 10), *red, charge("X", "A"), charge("Y", "A"), dice={"A: hits": 1})
+    assert fight["X"]["fate"] == "wiped_out"
+    assert {each["margin"] - each["wounds"] for each in fight.told("crumbles")} == {1}
+
+
+def test_a_heros_effects_on_tests_and_flight_are_his_units():
+    bearer = hero("Y", "X", effects=[{"reroll": ["break tests"], "flee": 3}])
+    fight = play(WINNER, unit("X"), bearer, dice={"X: break test": 12, "X: break test again": 12})
+    assert fight.told("runs")[0]["distance"] == 2 + 3
+
+
+def test_flyers_flee_no_faster_than_a_hero_on_foot():
+    flyers = unit("X", 5, Ld=1, type="flyer")
+    assert play(WINNER, flyers).dice("X: flight") == [3]
+    assert play(WINNER, flyers, hero("Y", "X", Ld=1)).dice("X: flight") == [2]
+
+
+def test_a_terrible_hero_among_pursuers_causes_a_test():
+    red = BEATEN, unit("Y", at=[0, 10])
+    assert play(WINNER, hero("B", "A", rules=["terror"]), *red, dice={"A: pursuit": 10}).tests(
+        "terror test"
+    ) == {"Y": 7}
+
+
+def test_an_engaged_unit_that_fails_its_fear_test_hits_the_newcomer_on_6():
+    locked = unit("Y", 30, at=[0, 14], facing=0), unit("B", 30, at=[0, 14], facing=180), charge("A", "X")
+    dice = {"A: pursuit": 10, "Y: fear test": 12}
+    assert play(WINNER | {"rules": ["fear"]}, BEATEN, *locked, dice=dice, rounds=2).needs("Y: hits") == [
+        4,
+        4,
+        6,
+    ]

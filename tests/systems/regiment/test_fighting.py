@@ -279,3 +279,47 @@ def test_a_banner_covers_its_unit_only_while_its_bearer_lives():
     blue = unit("A", I=1, tactics={"attack": "characters"})
     fight = play(blue, unit("X", 21), bearer, touch("A", "X"), dice={"A: hits": [0, 1]}, rounds=2)
     assert fight.dice("X: hits") == [8, 5]
+
+
+def test_in_mid_combat_a_new_charger_gives_its_target_no_first_round():
+    blue = unit("A"), unit("B", weapon="flail"), touch("A", "X"), charge("B", "X", "left")
+    fight = play(*blue, unit("X", weapon="flail"), rounds_fought=2, dice={"B: hits": 1, "X: hits": 1})
+    assert (fight.needs("B: wounds"), fight.needs("X: wounds")) == ([2], [4])
+
+
+def test_a_steeds_effects_cover_the_model_but_not_the_riders_blows():
+    steed = HORSE | {"effects": [{"rules": ["fear"], "result": 2, "ward": 4, "save": 1, "S": 1, "WS": 4}]}
+    dice = {"A (champion): hits": 1, "A (mount): hits": 1, "X: hits": 1}
+    fight = play(unit("A", 10, mount=steed, command=["champion"]), unit("X", 10), dice=dice)
+    assert (fight.needs("A (champion): wounds"), fight.needs("A (mount): wounds")) == ([4], [3])
+    assert (fight.needs("X: hits"), fight.needs("A: saves"), fight.needs("A: wards")) == ([4, 4], [5], [4])
+    assert (fight.scores[0]["other"], len(fight.told("outnumbered_by_fear"))) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    "blue",
+    [
+        [unit("A", 1, casualties=1, **CHARIOT), hero("B", "A")],
+        [hero("B", mount=DRAGON, mount_wounds=6)],
+        [unit("A", 1, **CHARIOT), hero("B", "A", **ISSUE)],
+    ],
+    ids=["wrecked", "unseated", "duelling"],
+)
+def test_a_rider_on_foot_has_his_hand_weapon_and_shield(blue):
+    blue = [*blue[:-1], blue[-1] | {"gear": ["light armour", "shield"]}]
+    fight = play(*blue, hero("X"), touch("B", "X"), dice={"X: hits": 1})
+    assert fight.needs("B: saves") == [4]
+
+
+def test_a_riders_banner_does_not_cover_his_monster():
+    rider = hero("A", mount=DRAGON, effects=[{"ward": 4, "whole_unit": True}])
+    assert not play(rider, unit("X", S=5), dice={"X: attack": "A (mount)", "X: hits": 2}).asked(
+        "A (mount): wards"
+    )
+
+
+@pytest.mark.parametrize(("rule", "wounds"), [("killing blow", (2, 2)), ("flaming attacks", 2)])
+def test_a_champion_cannot_regenerate_fire_or_a_killing_blow_that_reaches_him(rule, wounds):
+    red = unit("X", 2, champion={"rules": ["regeneration"]})
+    fight = play(unit("A", rules=[rule]), red, dice={"A: hits": 2, "A: wounds": wounds})
+    assert (fight.told("regenerated"), fight["X"]["fate"]) == ([], "wiped_out")

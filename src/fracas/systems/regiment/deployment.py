@@ -8,7 +8,7 @@ from fracas.core.spelling import shown
 from fracas.systems.regiment import closing, ground, positions
 from fracas.systems.regiment.combat import linked
 from fracas.systems.regiment.enlisting import enlist
-from fracas.systems.regiment.ground import Ground, Outline
+from fracas.systems.regiment.ground import MAPPED, Ground, Outline
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import Contact, RegimentScenario
@@ -31,7 +31,7 @@ def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
     units = tuple(_status(body, wounds) for body in armies.bodies)
     weapons = tuple(sheet.using or sheet.weapon for sheet in armies.sheets)
     burnt = frozenset(n for n, sheet in enumerate(armies.sheets) if sheet.burnt)
-    scene = Scene(field, Scored(Board(wounds, units, (), (Pose(0, 0, 0, 0),) * len(units), weapons)))
+    scene = Scene(field, Scored(Board(wounds, units, (), (Pose(0, 0, 0, MAPPED),) * len(units), weapons)))
     positions.pose_those_given(scene)
     arrivals = _link_up(scene, scenario)
     _open_the_fight(scene, scenario)
@@ -153,10 +153,21 @@ def _link_up(scene: Scene, scenario: RegimentScenario) -> tuple[Arrival, ...]:
             listed.add(pair)
             if scene.stands(link.unit) and scene.stands(link.against):
                 scene.links.append(positions.as_positioned(scene, link, contact.face is not None, touching))
-            elif link.charged and scene.units[link.unit].fate not in ("standing", "wiped_out"):
-                raise InputError(_("{name} is not standing, so it cannot charge", name=shown(contact.unit)))
+            elif link.charged and (fled := [body for body in link[:2] if _has_fled(scene, body)]):
+                name = shown(scene.name(fled[0]))
+                raise InputError(
+                    _("{name} is not standing, so it can neither charge nor be charged", name=name)
+                )
     scene.links += [link for link in touching if frozenset(link[:2]) not in listed]
     return tuple(arrivals)
+
+
+def _has_fled(scene: Scene, body: int) -> bool:
+    """Not one that a game master has only just told to flee from a charge."""
+    status = scene.units[body]
+    return status.fate not in ("standing", "wiped_out") and (
+        status.moved or not scene.bodies[body].sheet.placed
+    )
 
 
 def _link(scene: Scene, contact: Contact) -> Link:
@@ -177,7 +188,7 @@ def _open_the_fight(scene: Scene, scenario: RegimentScenario) -> None:
     """Whose first round it is, and who has lapped round."""
     for body in scene.bodies:
         sheet, links = body.sheet, [link for link in scene.links if link.holds(body.index)]
-        usual = not scenario.rounds_fought or any(link.charged for link in links)
+        usual = not scenario.rounds_fought or all(link.charged for link in links)
         first_round = usual if sheet.first_round is None else sheet.first_round
         scene.change(
             body.index, first_round=first_round, fought=sheet.fought or bool(links and not first_round)

@@ -66,7 +66,10 @@ def in_force(
 
 
 def rules_of(armies: Armies, part: Part, footing: Footing, enemies: Collection[int]) -> list[Rule]:
-    return in_force(part.rules, [*part.boons, *banners(armies, footing)], footing, enemies)
+    is_mount = part.sheet.rides_monster and part.rides is None
+    return in_force(
+        part.rules, [*part.boons, *(() if is_mount else banners(armies, footing))], footing, enemies
+    )
 
 
 @lru_cache(maxsize=20_000)
@@ -84,8 +87,12 @@ def body_temper(armies: Armies, footing: Footing, enemies: tuple[int, ...]) -> T
     leading = [*living[:1], *(part for part in living if part.rides is not None)]
     names = [name for part in leading for name in part.rules]
     boons = [*(boon for part in leading for boon in part.boons), *banners(armies, footing)]
+    # Flight, pursuit and tests are the whole body's, whoever bears the effect.
+    others = [
+        boon for part in living for boon in part.boons if boon not in boons and works(boon, footing, enemies)
+    ]
     temper = Temper()
-    for rule in in_force(names, boons, footing, enemies):
+    for rule in [*in_force(names, boons, footing, enemies), *(Described(boon.effect) for boon in others)]:
         rule.temper(temper, footing)
     return temper
 

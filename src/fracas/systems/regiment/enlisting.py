@@ -196,7 +196,7 @@ def _parts(sheet: Unit, index: int, body: int, side: int, combatant: int, boons_
         fixed_save=sheet.save is not None,
         ward=sheet.ward,
         rules=rider.rules.union(*(each.rules for each in shared), ["flying"] * (sheet.type == "flyer")),
-        boons=rider.boons,
+        boons=(*rider.boons, *(_for_the_model(boon) for each in shared for boon in each.boons)),
         strikers=(rider, *shared),
         troop_type=sheet.troop_type,
         on_foot=sheet.on_foot,
@@ -205,6 +205,11 @@ def _parts(sheet: Unit, index: int, body: int, side: int, combatant: int, boons_
         on_it = replace(part, index=index + 1, rides=index, strength=1, M=profile.M or _WALKING)
         return [_monster(part, steeds[0]), on_it]
     return [part, _champion(part, boons_of)] if sheet.has_champion else [part]
+
+
+def _for_the_model(boon: Boon) -> Boon:
+    """A steed's effect guards the whole model, but blows are aimed at the rider's Weapon Skill (R5.3)."""
+    return Boon(boon.effect.model_copy(update={"WS": 0}), boon.against)
 
 
 def _monster(rider: Part, beast: Striker) -> Part:
@@ -235,13 +240,13 @@ def _champion(trooper: Part, boons_of: Boons) -> Part:
     champion, like = trooper.sheet.champion, trooper.strikers[0]
     given = champion.profile.model_dump(exclude_none=True) if champion else {}
     rules = frozenset(champion.rules if champion else ())
-    boons = trooper.boons + boons_of(champion.effects if champion else ())
+    boons = boons_of(champion.effects if champion else ())
     striker = replace(
         like,
         label=_label(trooper.sheet, champion, "champion"),
         A=Dice.of(given["A"]) if "A" in given else like.A._replace(plus=like.A.plus + (not given)),
         rules=like.rules | rules,
-        boons=boons,
+        boons=like.boons + boons,
         **{key: given[key] for key in ("WS", "S", "I") if key in given},
     )
     return replace(
@@ -251,7 +256,7 @@ def _champion(trooper: Part, boons_of: Boons) -> Part:
         kind="champion",
         models=1,
         rules=trooper.rules | rules,
-        boons=boons,
+        boons=trooper.boons + boons,
         strikers=(striker, *trooper.strikers[1:]),
         file=champion.file if champion else None,
         **{key: given[key] for key in ("WS", "S", "T", "W", "Ld") if key in given},

@@ -5,18 +5,26 @@ from fracas.systems.regiment import ground
 from fracas.systems.regiment.combat import LEAST_STRENGTH
 from fracas.systems.regiment.hooks import TERROR
 from fracas.systems.regiment.leadership import plain_test
+from fracas.systems.regiment.lines import best_offset
+from fracas.systems.regiment.placing import Point
 from fracas.systems.regiment.scene import Scene
 from fracas.systems.regiment.settling import fits
 from fracas.systems.regiment.state import FACES, FRONT, Link
+from fracas.systems.regiment.step3_break import feared_strength
 from fracas.systems.regiment.step5_flight import flee, lose
 
 
-def charge(table: Table, scene: Scene, body: int, enemy: int, spare: float, *, overrun: bool) -> bool:
+def charge(
+    table: Table, scene: Scene, body: int, enemy: int, reached: Point, spare: float, *, overrun: bool
+) -> bool:
     """Whether the two are now in contact. `spare` is what is left of the pursuer's move."""
     face = scene.footprint(enemy).arc(scene.footprint(body).centre)
     if scene.bodies[body].parts[0].is_chariot and face == FRONT and scene.units[enemy].obstacle:  # R5.4
         return False
-    link, before = Link(body, enemy, face, charged=True), scene.units[enemy]
+    link, before = (
+        Link(body, enemy, face, True, _offset(scene, body, enemy, face, reached)),
+        scene.units[enemy],
+    )
     scene.change(enemy, lap=None)  # R19.8
     poses = fits(scene, [*scene.links, link], enemy)
     if poses is None or not ground.within(
@@ -35,10 +43,22 @@ def charge(table: Table, scene: Scene, body: int, enemy: int, spare: float, *, o
     return True
 
 
+def _offset(scene: Scene, body: int, enemy: int, face: int, reached: Point) -> float | None:
+    """It stays near where it struck, unless others on that face slide and so must make room."""
+    if any(link.holds(enemy) and link.face_of(enemy) == face and link.offset is None for link in scene.links):
+        return None
+    along = scene.footprint(enemy).measured_from(face, reached)[0]
+    return best_offset(scene.size(body), scene.size(enemy), face, round(round(along, 2) * 2) / 2)
+
+
 def _takes_fright(table: Table, scene: Scene, link: Link, overrun: bool) -> bool:
     """R15.2 to R15.5 and R16.10. The tests of the unit that is charged, in the book's order."""
     body, enemy = link.against, link.unit
-    temper, causes = scene.temper(body, enemy), scene.temper(enemy, body).causes
+    temper = scene.temper(body, enemy)
+    causes = max(
+        each.causes
+        for each in (scene.temper(enemy, body), *map(scene.part_temper, scene.muster(enemy).living))
+    )
     flanked = link.face != FRONT and scene.enemies(body) and scene.strength(enemy) >= LEAST_STRENGTH
     if flanked and temper.panics and body not in scene.tested:  # R16.4
         scene.tested.add(body)
@@ -51,7 +71,7 @@ def _takes_fright(table: Table, scene: Scene, link: Link, overrun: bool) -> bool
         return not plain_test(table, scene, body, "terror test")
     if plain_test(table, scene, body, "fear test"):
         return False
-    if scene.strength(body) < scene.strength(enemy):
+    if scene.strength(body) < feared_strength(scene, body, [enemy]):
         return True
     scene.change(body, afraid=True)
     table.tell("afraid", who=scene.name(body))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.placing import Footprint, Point, towards
-from fracas.systems.regiment.state import FRONT
+from fracas.systems.regiment.state import FRONT, Area
 
 if TYPE_CHECKING:
     from shapely import Polygon
@@ -15,7 +15,7 @@ Outline = tuple[Point, ...]
 Shape = Footprint | Outline
 
 LEEWAY = 0.05  # inches; shapes that overlap by less only touch
-MAPPED = 0  # the area that coordinates, edges and terrain are in
+MAPPED = Area(0)  # the area that coordinates, edges and terrain are in
 
 
 class Ground(NamedTuple):
@@ -23,7 +23,7 @@ class Ground(NamedTuple):
     impassable: tuple[Outline, ...] = ()
     difficult: tuple[Outline, ...] = ()
 
-    def of(self, area: int) -> "Ground":
+    def of(self, area: Area) -> "Ground":
         return self if area == MAPPED else Ground()
 
 

@@ -24,6 +24,8 @@ class Blow:
     WS: int = 0
     S: int = 0
     I: int = 0  # noqa: E741
+    on_foot: bool = True
+    target_on_foot: bool = True
     to_front: bool = True
     charged_by_target: bool = False
 
@@ -70,7 +72,6 @@ class Temper:
     must_overrun: bool = False
     counts_ranks: bool = True
     cancels_ranks: bool = True
-    flying: bool = False
     regeneration: int = 7
     Ld: int = 0
     flee: int = 0

@@ -123,6 +123,14 @@ def _shifts(moving: Row, fixed: Row) -> set[float]:
     return {-a - b for each in (True, False) for a in marks(moving, each) for b in marks(fixed, not each)}
 
 
+@lru_cache(maxsize=4096)
+def best_offset(unit: Size, against: Size, face: int, arrival: float) -> float:
+    """R18.7. The offset nearest to where a charger arrives that brings the most models into contact."""
+    moving, fixed = Edge(0, FRONT, unit), {Edge(1, face, against): 0.0}
+    places = sorted({-arrival, *_shifts({moving: 0.0}, fixed)})
+    return -max(places, key=lambda at: (_in_contact([{moving: at}, fixed]), -abs(at + arrival))) + 0.0
+
+
 def _abreast(edges: Iterable[Edge]) -> Row:
     row, reached = {}, 0.0
     for edge in edges:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from fracas.systems.regiment.formation import Size
 from fracas.systems.regiment.lines import Meeting
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
-from fracas.systems.regiment.state import FRONT, LEFT, REAR, RIGHT, Pose
+from fracas.systems.regiment.state import FRONT, LEFT, REAR, RIGHT, Area, Pose
 
 Point = tuple[float, float]
 
 
-def posed(point: Point, facing: float, area: int) -> Pose:
+def posed(point: Point, facing: float, area: Area) -> Pose:
     """Rounded, so that a pose is the same once it has been saved."""
     return Pose(round(point[0], 6) + 0.0, round(point[1], 6) + 0.0, round(facing, 6) % 360 + 0.0, area)
 

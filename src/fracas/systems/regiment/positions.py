@@ -13,7 +13,7 @@ from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.placing import arrange, posed
 from fracas.systems.regiment.scene import Scene
 from fracas.systems.regiment.settling import meetings_of
-from fracas.systems.regiment.state import FACES, FRONT, LEFT, RIGHT, Link
+from fracas.systems.regiment.state import FACES, FRONT, LEFT, RIGHT, Area, Link
 
 _SQUARE = 1  # degrees that two faces may be out of true
 _APART = 8  # inches between groups that have no position, in a drawing
@@ -27,7 +27,9 @@ def pose_those_given(scene: Scene) -> None:
         if sheet.at:
             scene.poses[body.index] = posed((sheet.at[0], sheet.at[1]), facing, MAPPED)
         elif placed:
-            scene.poses[body.index] = posed((placed.at[0], placed.at[1]), facing, placed.area)
+            scene.poses[body.index] = posed(
+                (placed.at[0], placed.at[1]), facing, Area(placed.area, placed.aside)
+            )
 
 
 def _positioned(scene: Scene) -> list[int]:
@@ -100,18 +102,20 @@ def pose_the_rest(scene: Scene) -> None:
     anchors = sorted(order, key=lambda body: body not in known)
     done = [body for group in groups if not set(group).isdisjoint(known) for body in group]
     scene.poses[:] = arrange(meetings, sizes, scene.poses, anchors)
-    area = max(pose.area for pose in scene.poses)
+    fresh = max(max(pose.area) for pose in scene.poses)
     waiting = [group for group in groups if group[0] not in done]
     while waiting:
         pairs = [(own, friend) for own, friend in scene.field.near if friend in done and own not in done]
         anchor = pairs[0][0] if pairs else next(body for body in anchors if body in waiting[0])
-        area += 1
+        fresh += 1
         if pairs:
-            _stand_beside(scene, anchor, pairs[0][1], done, area)
+            _stand_beside(scene, anchor, pairs[0][1], done, fresh)
         else:
             right = max((x for body in done for x, _y in scene.footprint(body).corners), default=-2 * _APART)
             scene.poses[anchor] = posed(
-                (right + _APART + sizes[anchor].width / MM_TO_THE_INCH, 0), 180 * scene.side(anchor), area
+                (right + _APART + sizes[anchor].width / MM_TO_THE_INCH, 0),
+                180 * scene.side(anchor),
+                Area(fresh),
             )
         group = next(group for group in waiting if anchor in group)
         own = [each for each in meetings if each.link.unit in group]
@@ -121,15 +125,17 @@ def pose_the_rest(scene: Scene) -> None:
     _check_room(scene)
 
 
-def _stand_beside(scene: Scene, body: int, friend: int, done: list[int], area: int) -> None:
-    """Off to the friend's emptier side. It has an area of its own, so nothing runs into it."""
+def _stand_beside(scene: Scene, body: int, friend: int, done: list[int], aside: int) -> None:
+    """Off to the friend's emptier side, where nothing runs into it."""
     theirs, half = scene.footprint(friend), scene.size(body).width / 2
-    beside = [theirs.arc(scene.footprint(other).centre) for other in done if other != friend]
+    area = theirs.pose.area.number
+    others = [other for other in done if other != friend and scene.poses[other].area.number == area]
+    beside = [theirs.arc(scene.footprint(other).centre) for other in others]
     face = min((RIGHT, LEFT), key=beside.count)
     out = scene.field.near[body, friend] * MM_TO_THE_INCH + half
     behind = beside.count(face) * (scene.size(body).depth + 2 * MM_TO_THE_INCH)
     along = behind if face == RIGHT else -behind
-    scene.poses[body] = posed(theirs.on_face(face, along, out), theirs.outward(FRONT), area)
+    scene.poses[body] = posed(theirs.on_face(face, along, out), theirs.outward(FRONT), Area(area, aside))
 
 
 def _check_room(scene: Scene) -> None:

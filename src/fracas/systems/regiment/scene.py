@@ -166,7 +166,7 @@ class Scene:
         given = self.field.near.get((one, other))
         if given is not None and not (self.units[one].moved or self.units[other].moved):
             return given
-        if self.poses[one].area != self.poses[other].area:
+        if self.poses[one].area.number != self.poses[other].area.number:
             return inf
         return ground.distance(self.footprint(one), self.footprint(other))
 

@@ -188,6 +188,7 @@ class Placed(Model):
     at: Point
     facing: Degrees = 0
     area: Tally = 0
+    aside: Tally = 0
     moved: bool = False
 
 

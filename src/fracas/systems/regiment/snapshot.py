@@ -83,7 +83,13 @@ def _status(scene: Scene, body: Body) -> Json:
         "lapping": lapping,
         "at": None,
         "facing": None,
-        "placed": {"at": [pose.x, pose.y], "facing": pose.facing, "area": pose.area, "moved": status.moved},
+        "placed": {
+            "at": [pose.x, pose.y],
+            "facing": pose.facing,
+            "area": pose.area.number,
+            "aside": pose.area.aside,
+            "moved": status.moved or status.fate == "fled",
+        },
     }
 
 

@@ -58,6 +58,8 @@ def _check_profiles(unit: Unit) -> None:
     _require("mount", unit.mount.profile, (*moves, *_TO_STRIKE, *(("T", "Ld") if unit.rides_monster else ())))
     if unit.mount.count > 1 and not unit.is_chariot:
         raise _needs("mount.count", 'type = "chariot"')
+    if not unit.rides_monster and any(each.T or each.Ld or each.whole_unit for each in unit.mount.effects):
+        raise InputError(_("an effect with T, Ld or whole_unit belongs to the rider, not to the mount"))
     if not unit.rides_monster and (unit.mount.save is not None or unit.mount.ward):
         raise InputError(_("only a mount with W 2 or more has saves of its own"))
 
@@ -98,6 +100,6 @@ def _check_numbers(unit: Unit) -> None:
     if unit.joins and (unit.rides_monster or unit.is_chariot):
         raise InputError(_("a character on a monster or a chariot cannot join a unit"))
     if unit.joins:
-        own = ("at", "near", "afraid", "high_ground", "defends_obstacle", "lapping", "command")
+        own = ("at", "near", "afraid", "high_ground", "defends_obstacle", "lapping", "command", "frenzy_lost")
         if key := next((key for key in own if getattr(unit, key)), None):
             raise InputError(_("{key} belongs to the unit that this character joins", key=key))

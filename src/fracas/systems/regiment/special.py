@@ -149,12 +149,9 @@ class FastCavalry(Rule):  # R13.3
         temper.counts_ranks = False
 
 
-class Flying(Rule):  # R5.4, R17.1
+class Flying(Rule):  # R5.4; step 5 counts it as swift
     def strike(self, blow: Blow) -> None:
         blow.over_obstacles = True
-
-    def temper(self, temper: Temper, footing: Footing) -> None:
-        temper.flying = True
 
 
 SPECIAL_RULES: dict[str, Rule] = {

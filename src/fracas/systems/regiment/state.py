@@ -12,13 +12,20 @@ SIDES = (*FACES, "lapping")
 Wounds = tuple[int, ...]  # what each part has left, pooled over its models
 
 
+class Area(NamedTuple):
+    """Bodies in different areas never run into one another."""
+
+    number: int  # and with different numbers, they are too far apart to measure
+    aside: int = 0  # for those placed by `near`, who are clear of every flight and pursuit
+
+
 class Pose(NamedTuple):
     """The middle of a body's front edge, in inches, and its facing, clockwise from the +y axis."""
 
     x: float
     y: float
     facing: float
-    area: int  # bodies in different areas are too far apart to meet
+    area: Area
 
 
 class Link(NamedTuple):

@@ -175,12 +175,19 @@ def strike(table: Table, fighting: Fighting) -> Fighting:
             marks = marks._replace(excess=_added(marks.excess, target.index, loss.excess))
         elif loss.excess and champion:
             wounds = casualties.suffer(table, armies, wounds, champion, Harm(loss.excess)).wounds
-        if (loss.mortal or batch.strike.flaming) and _regenerates(orders.combat, target) < IMPOSSIBLE:
-            burnt = marks.burnt | {target.combatant} if batch.strike.flaming else marks.burnt
-            marks = marks._replace(burnt=burnt, mortal=_added(marks.mortal, target.index, loss.mortal))
+            marks = _scarred(orders.combat, batch, marks, champion, max(0, harm.deadly - loss.slain))
+        marks = _scarred(orders.combat, batch, marks, target, loss.mortal)
         if loss.slain and target.is_chariot:
             wounds = casualties.wreck(table, armies, wounds, target, opening.weapons)
     return go_on(table, Fighting(opening, combats, at, orders, done + 1, wounds, slain, marks))
+
+
+def _scarred(combat: Combat, batch: Batch, marks: Marks, part: Part, mortal: int) -> Marks:
+    """R7.9. Notes the wounds that will never close."""
+    if not (mortal or batch.strike.flaming) or _regenerates(combat, part) == IMPOSSIBLE:
+        return marks
+    burnt = marks.burnt | {part.combatant} if batch.strike.flaming else marks.burnt
+    return marks._replace(burnt=burnt, mortal=_added(marks.mortal, part.index, mortal))
 
 
 def _roll(table: Table, batch: Batch, models: list[int]) -> Harm:

@@ -31,8 +31,17 @@ def break_tests(table: Table, scene: Scene) -> None:
     ]
     if losers:
         table.tell("step", number=3)
-    # The tests are taken as one, so a general whose unit breaks still steadies those listed after it.
-    for body in [body for body in losers if not holds(table, scene, body, scene.verdict[body].margin)]:
+    # The tests are taken as one: a general or a battle standard serves them all, whatever becomes of him.
+    broken, wasted = [], {}
+    for body in losers:
+        margin = scene.verdict[body].margin
+        if in_place := scene.temper(body).in_place_of_breaking:
+            wasted[body] = in_place(table, scene, body, margin)
+        elif not stands_firm(table, nerve_of(scene, body), margin):
+            broken.append(body)
+    for body, wounds in wasted.items():
+        _waste(table, scene, body, wounds)
+    for body in broken:
         breaks(table, scene, body)
 
 
@@ -40,13 +49,6 @@ def breaks(table: Table, scene: Scene, body: int) -> None:
     table.tally("broke", body)
     scene.broken.append(body)
     scene.fleeing[body] = None
-
-
-def holds(table: Table, scene: Scene, body: int, margin: int) -> bool:
-    if in_place := scene.temper(body).in_place_of_breaking:
-        _waste(table, scene, body, in_place(table, scene, body, margin))
-        return True
-    return stands_firm(table, nerve_of(scene, body), margin)
 
 
 def nerve_of(scene: Scene, body: int) -> Nerve:

@@ -29,7 +29,7 @@ class Pace(NamedTuple):
 def pace(scene: Scene, body: int, purpose: str) -> Pace:
     living, temper, options = scene.muster(body).living, scene.temper(body), scene.field.options
     parts = [scene.armies.parts[part] for part in living]
-    swift = temper.flying or min(part.M for part in parts if part.rides not in living) > 6
+    swift = all(part.M > 6 or "flying" in part.rules for part in parts if part.rides not in living)
     bonus = temper.flee if purpose == "flight" else temper.pursue
     dice = _DICE[options.flight_dice][swift]
     return Pace(purpose, scene.name(body), dice, bonus, options.flight_dice == "cm", options.show_lengths)

@@ -1,6 +1,5 @@
 """Step 6. Pursuit and overrun (R18)."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from fracas.core.table import Table, merged, yes_or_no
@@ -79,8 +78,26 @@ def pursue(table: Table, scene: Scene, chase: Chase, flights: dict[int, float]) 
         else:
             table.tell("outrun", who=scene.name(quarry), by=scene.name(body))
     if not scene.enemies(body):  # else a fresh enemy has just pinned it
-        heading = round(bearing(scene.footprint(body).centre, scene.footprint(quarry).centre), 6)
-        move(table, scene, chase, heading, inches)
+        move(table, scene, chase, _heading(scene, body, quarry, inches), inches)
+
+
+def _heading(scene: Scene, body: int, quarry: int, inches: float) -> float:
+    """R18.6. At the quarry; or, with a friend in the way, alongside its flight or straight on."""
+    own = scene.footprint(body)
+    direct = round(bearing(own.centre, scene.footprint(quarry).centre), 6)
+    friends = [
+        scene.footprint(other) for other in scene.neighbours(body) if scene.side(other) == scene.side(body)
+    ]
+    friends = [friend for friend in friends if not own.is_far(friend, inches)]
+    if not friends:
+        return direct
+
+    def clear(heading: float) -> float:
+        met = routes.first_met(own.moved(heading, 0), friends)
+        return inches if met is None else min(inches, met[0])
+
+    others = (scene.poses[quarry].facing, own.pose.facing)
+    return max([direct, *(each for each in others if abs((each - direct + 180) % 360 - 180) < 90)], key=clear)
 
 
 def move(table: Table, scene: Scene, chase: Chase, heading: float, inches: float) -> None:
@@ -100,7 +117,15 @@ def move(table: Table, scene: Scene, chase: Chase, heading: float, inches: float
                 fresh_enemy.put_to_flight(table, scene, other, body, inches - gap)
                 continue
             if other not in scene.fleeing:
-                if fresh_enemy.charge(table, scene, body, other, inches - gap, overrun=chase.quarry is None):
+                if fresh_enemy.charge(
+                    table,
+                    scene,
+                    body,
+                    other,
+                    start.moved(heading, gap).pose[:2],
+                    inches - gap,
+                    overrun=chase.quarry is None,
+                ):
                     if ground.crosses(start, heading, gap, land.difficult):
                         jolt(table, scene, body)
                     return
@@ -140,7 +165,7 @@ def chase_on_the_table(table: Table, scene: Scene, chases: list[Chase], overruns
             move(table, scene, chase, chase.heading, run(table, chase.pace))
 
 
-def where_matters(scene: Scene, movers: Iterable[int]) -> bool:
+def where_matters(scene: Scene, movers: list[int]) -> bool:
     """Whether anything could turn on where these bodies end: not if they leave no enemy behind or ahead."""
     if scene.field.is_bare:
         return False
@@ -152,7 +177,14 @@ def where_matters(scene: Scene, movers: Iterable[int]) -> bool:
         # Those who flee are out for good, unless a pursuer can still run into them.
         if body not in scene.fleeing and any(e not in scene.fleeing or e not in own_combat for e in enemies):
             return True
-    return bool(scene.board.arrivals)
+    # A combat that goes on may yet measure to them, for panic or for their general.
+    locked = {
+        scene.poses[k.unit].area.number
+        for k in scene.links
+        if scene.stands(k.unit) and scene.stands(k.against)
+    }
+    followers = [body for body in movers if body not in scene.fleeing]
+    return bool(scene.board.arrivals) or any(scene.poses[body].area.number in locked for body in followers)
 
 
 def chase_by_the_dice(table: Table, scene: Scene, chases: list[Chase], overruns: list[Chase]) -> None:

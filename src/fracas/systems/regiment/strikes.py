@@ -55,6 +55,13 @@ class Fighter(NamedTuple):
     weapon: str
     duelling: bool = False
 
+    def is_on_foot(self, armies: Armies) -> bool:
+        """So is a rider who has lost his monster or chariot, or who duels from a chariot (R9.9, R11.10)."""
+        mount = self.part.rides
+        if mount is None:
+            return self.part.on_foot
+        return mount not in self.footing.living or (self.duelling and armies.parts[mount].is_chariot)
+
 
 class Angle(NamedTuple):
     """How an attacker stands to his target."""
@@ -93,6 +100,7 @@ def _capped(characteristic: int) -> int:
 def _defend(armies: Armies, blow: Blow, target: Fighter) -> None:
     part, weapon = target.part, WEAPONS[target.weapon]
     blow.target_WS, blow.target_T, blow.ward = part.WS, part.T, part.ward or IMPOSSIBLE
+    blow.target_on_foot = target.is_on_foot(armies)
     blow.armour = part.armour + (has_shield(part.sheet) and weapon.shield and not part.fixed_save)
     attackers = [blow.attacker.index] if blow.attacker else []
     for rule in [weapon, *rules_of(armies, part, target.footing, attackers)]:
@@ -150,7 +158,7 @@ def _only_sixes(armies: Armies, blow: Blow, attacker: Fighter, target: Fighter, 
     """R5.4 and R5.5."""
     if target.footing.obstacle and angle.on_front and not blow.over_obstacles:
         return "obstacle"
-    if attacker.footing.afraid and attacker.footing.first_round:
+    if attacker.footing.afraid:
         # A rider is as frightening as his mount.
         model = [target.part.index, *(p for p in target.footing.living if p == target.part.rides)]
         causes = max(part_temper(armies, p, target.footing, (attacker.part.index,)).causes for p in model)
@@ -174,6 +182,7 @@ def attacks(
     def struck_with(*more: Rule) -> Blow:
         blow = Blow(attacker.part, target.part, footing, striker.WS, striker.S, striker.I)
         blow.to_front, blow.charged_by_target = angle.to_front, angle.charged_by_target
+        blow.on_foot, blow.target_on_foot = attacker.is_on_foot(armies), target.is_on_foot(armies)
         for rule in [*rules, *more]:
             rule.strike(blow)
         _defend(armies, blow, target)

@@ -65,7 +65,7 @@ def _place(scene: Scene, body: Body) -> Json:
     return {
         "at": rounded([own.pose[:2]])[0],
         "facing": round(own.pose.facing, 1),
-        "area": own.pose.area,
+        "area": own.pose.area.number,
         "base": [round(each / MM_TO_THE_INCH, 3) for each in body.base],
         "outline": rounded(own.corners),
         "ranks": _ranks(scene, body, formation),

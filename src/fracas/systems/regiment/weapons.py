@@ -13,7 +13,7 @@ class HandWeapon(Weapon):
     def struck(self, blow: Blow) -> None:
         """R7.3."""
         part, sheet = blow.target, blow.target.sheet
-        if part.on_foot and "shield" in sheet.gear and not sheet.magic_weapon and not part.fixed_save:
+        if blow.target_on_foot and "shield" in sheet.gear and not sheet.magic_weapon and not part.fixed_save:
             blow.armour += 1
 
 
@@ -55,13 +55,12 @@ class Spear(Weapon):
     ranks = 2
 
     def strike(self, blow: Blow) -> None:
-        if blow.attacker and not blow.attacker.on_foot:
-            blow.S += blow.footing.charging
+        blow.S += blow.footing.charging and not blow.on_foot
 
 
 class Lance(Weapon):
     def strike(self, blow: Blow) -> None:
-        blow.S += 2 * blow.footing.charging
+        blow.S += 2 * (blow.footing.charging and not blow.on_foot)
 
 
 class Pike(Weapon):
@@ -72,7 +71,7 @@ class Pike(Weapon):
         if blow.to_front:
             blow.braced = blow.footing.first_round
             blow.S += blow.charged_by_target and (
-                not blow.target.on_foot or blow.target.troop_type == "monster"
+                not blow.target_on_foot or blow.target.troop_type == "monster"
             )
 
 
