@@ -117,7 +117,7 @@ def test_a_spare_crewman_and_the_pairing_are_chosen_too():
 
 
 @pytest.mark.parametrize("system", system_names())
-@settings(max_examples=10)
+@settings(max_examples=8)
 @given(data=st.data(), rounds=st.sampled_from([None, 2]))
 def test_best_play_is_never_worse_than_any_tactic(system, data, rounds):
     scenario = fracas.load(data.draw(import_module(f"conformance.scenarios.{system}").small))

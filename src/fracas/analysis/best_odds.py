@@ -5,8 +5,10 @@ from dataclasses import replace
 from math import hypot
 from typing import Literal, get_args, get_origin
 
+from fracas.analysis.ledger import Ledger
 from fracas.analysis.odds import Progress, check_request, reckon
 from fracas.analysis.optimal import OptimalPlay
+from fracas.analysis.player import Player
 from fracas.analysis.result import Odds
 from fracas.core.changes import Change
 from fracas.core.errors import InputError
@@ -16,7 +18,13 @@ from fracas.core.standpoint import Standpoint
 from fracas.core.system import System
 from fracas.core.tidy import alternatives, model_in
 
+BRIEF_RUNS = 15_000  # for the general solver, in one of many fights
+
 _TRIAL_SAMPLES = 2500
+_TRIAL_STEPS = 100_000
+_FEWEST_SAMPLES = 200
+_PILOT = 10  # fights
+_KERNEL_GAIN = 4  # it is far faster than that, but the rules must first finish the round in hand
 
 
 def odds_of(
@@ -49,10 +57,23 @@ def part_of(
     return progress and (lambda _work, share: progress(work, (start + share * length) / whole))
 
 
-def plenty(standpoint: Standpoint, usual: int) -> int:
-    """How many fights to sample: far more than usual where a kernel plays them in the same time."""
+def _has_sampler(standpoint: Standpoint) -> bool:
     kernel = standpoint.game.kernel()
-    return 20 * usual if kernel and kernel.repays_sampling(standpoint.state, None, 10**9) else usual
+    return bool(kernel and kernel.repays_sampling(standpoint.state, None, 10**9))
+
+
+def solves_quickly(standpoint: Standpoint) -> bool:
+    """A kernel that has no need to sample is one whose exact odds are quick."""
+    return bool(standpoint.game.kernel()) and not _has_sampler(standpoint)
+
+
+def affordable(standpoint: Standpoint, usual: int, steps: float) -> int:
+    """How many fights to sample: more if a kernel plays them, and fewer if they would take more `steps`."""
+    if _has_sampler(standpoint):
+        return _KERNEL_GAIN * usual
+    pilot = Player(standpoint, None)
+    pilot.play(_PILOT, "pilot", Ledger())
+    return min(usual, max(_FEWEST_SAMPLES, int(round(steps * _PILOT / (pilot.steps + 1), -2))))
 
 
 def _best_tactics(
@@ -62,14 +83,14 @@ def _best_tactics(
     game = position.standpoint.game
     side, names = game.sides[0], [each.name for each in game.combatants if each.side == 0]
     trials = list(tactics_of(position.rules))
-    method = "auto"
+    method, fights = "auto", affordable(position.standpoint, _TRIAL_SAMPLES, _TRIAL_STEPS)
 
     def weigh(standpoint: Standpoint, done: int) -> Odds:
         nonlocal method
         shown = part_of(progress, "tactics", done, 1, len(trials) + 1)
         # Other dice than those of the final odds, which a lucky trial would otherwise flatter.
-        odds = reckon(position.rules.name, standpoint, rounds, method, _TRIAL_SAMPLES, seed ^ 1, shown)
-        method = "sampled" if odds.samples else method
+        odds = reckon(position.rules.name, standpoint, rounds, method, fights, seed ^ 1, shown, BRIEF_RUNS)
+        method = "sampled" if odds.samples and not solves_quickly(standpoint) else method
         return odds
 
     kept: dict[str, list[Change]] = {}

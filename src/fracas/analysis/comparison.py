@@ -13,6 +13,7 @@ TIE = 1e-9  # exact chances that differ by less differ by rounding
 
 _NEAR = 0.01  # within this of the best, a player may well choose on other grounds
 _NOTICEABLE = 0.004  # as a chance, or as a share of a combatant's full measure
+_NOTICEABLE_LOSS = 0.1  # means are shown to a tenth
 _MOST_DIFFERENCES = 4
 
 
@@ -111,7 +112,9 @@ class Advice:
             (who, fate)
             for who, each in everyone.items()
             for fate in self.stakes
-            if each.side == self.side and any(fate in o.odds.combatants[who].fates for o in self.options)
+            if each.side == self.side
+            and (who == self.prompt.who or self.prompt.who not in everyone)
+            and any(fate in o.odds.combatants[who].fates for o in self.options)
         ]
         top, level = max(each.odds.wins[self.side] for each in self.options), self.level
         near = [o.odds for o in self.options if o in level or top - o.odds.wins[self.side] < _NEAR]
@@ -132,7 +135,7 @@ class Advice:
     def _gap(self, odds: Sequence[Odds], who: str, fate: str | None) -> float:
         figures = sorted(_figure(each, who, fate) for each in odds)
         (low, low_error), (high, high_error) = figures[0], figures[-1]
-        if high - low <= low_error + high_error:
+        if high - low <= max(low_error + high_error, 0 if fate else _NOTICEABLE_LOSS):
             return 0.0
         return (high - low) / (1 if fate else odds[0].combatants[who].full or 1)
 

@@ -126,8 +126,7 @@ class DecidingTable(ChanceTable):
         return [0, len(values) - 1, fork, values]
 
     def tally(self, *key: Hashable) -> None:
-        if self._side is not None:
-            self._tallied += (key,)
+        self._tallied += (key,)
 
     def run_merged(self, rule: Merged, args: tuple[Any, ...]) -> Any:
         key = rule, args

@@ -6,7 +6,7 @@ from math import hypot
 from typing import NamedTuple
 
 from fracas.analysis.best import Solver
-from fracas.analysis.best_odds import plenty
+from fracas.analysis.best_odds import BRIEF_RUNS, affordable, solves_quickly
 from fracas.analysis.enumeration import OverBudget
 from fracas.analysis.odds import Progress, check_request, reckon
 from fracas.analysis.result import half_width
@@ -14,8 +14,9 @@ from fracas.core.events import Json
 from fracas.core.position import Moment
 from fracas.core.standpoint import Standpoint
 
-_RUNS = 500_000  # for the whole report
-_FIGHTS = 100_000  # shared among the points that must be sampled
+_RUNS = 300_000  # for the whole report
+_FIGHTS = 40_000  # shared among the points that must be sampled
+_STEPS = 2_000_000  # likewise, divided by the combatants
 _FEWEST, _MOST = 400, 10_000
 
 
@@ -103,7 +104,8 @@ def luck_report(
     # From the end backwards: late points have few states, and each earlier one adds only a few more.
     chances: list[Chance] = []
     solver, runs = Solver(standpoints[-1].game, side, chooses=False), _RUNS
-    while standpoints:
+    quick = solves_quickly(start)
+    while standpoints and not quick:
         game, state, _finish_step = standpoints[-1]
         if not (game.ending(state) or game.exact_budget(state, None)):
             break
@@ -116,12 +118,17 @@ def luck_report(
         runs -= solver.spent
         standpoints.pop()
         tell()
-    fights = samples or plenty(start, min(_MOST, max(_FEWEST, round(_FIGHTS // (len(standpoints) or 1), -2))))
-    # A kernel that cannot sample is one whose exact odds are quick.
-    kernel = start.game.kernel()
-    method = "auto" if kernel and plenty(start, 1) == 1 else "sampled"
+    left = len(standpoints) or 1
+    fights = samples or affordable(
+        start,
+        min(_MOST, max(_FEWEST, round(_FIGHTS // left, -2))),
+        _STEPS / left / len(start.game.combatants),
+    )
+    method = "auto" if quick else "sampled"
     for standpoint in reversed(standpoints):
-        odds = reckon(system, standpoint, None, method, fights, seed, lambda _work, share: tell(share))
+        odds = reckon(
+            system, standpoint, None, method, fights, seed, lambda _work, share: tell(share), BRIEF_RUNS
+        )
         chance = odds.wins[standpoint.game.sides[side]]
         chances.append(Chance(chance, half_width(chance, odds.samples) if odds.samples else 0.0))
         method = "sampled" if odds.samples else method

@@ -58,12 +58,14 @@ def reckon(
     samples: int | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
+    most_runs: int = MOST_RUNS,
 ) -> Odds:
+    """`most_runs` lowers the budget of `auto`, for a caller with many fights to reckon."""
     check_request(rounds, method, samples, seed)
     game = standpoint.game
     if method != "sampled":
         solving = progress and partial(progress, "exact")
-        if ledger := _solve(standpoint, rounds, method == "exact", solving):
+        if ledger := _solve(standpoint, rounds, method == "exact", most_runs, solving):
             return summarise(system, game, ledger, rounds, None)
         if method == "exact":
             raise InputError(
@@ -77,11 +79,12 @@ def _solve(
     standpoint: Standpoint,
     rounds: int | None,
     insist: bool,
+    most_runs: int,
     progress: Callable[[float], None] | None,
 ) -> Ledger | None:
     """Tries the kernel and the rules. Their order never changes whether the answer is exact."""
     game = standpoint.game
-    runs = MOST_RUNS if insist else game.exact_budget(standpoint.state, rounds)
+    runs = MOST_RUNS if insist else min(most_runs, game.exact_budget(standpoint.state, rounds))
     kernel = game.kernel()
     ways = [kernel, None] if kernel else [None]
     if kernel and _one_job.get() and not kernel.repays_solving(standpoint.state, rounds):

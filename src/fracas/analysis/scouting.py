@@ -10,12 +10,14 @@ from fracas.analysis.chance import ChanceTable
 from fracas.core.dice import Spread
 from fracas.core.events import Event, plain
 from fracas.core.prompt import Prompt
+from fracas.core.spelling import fold
 from fracas.core.standpoint import Continuation, Standpoint
 from fracas.core.table import Choice, Table
 
 T = TypeVar("T")
+Wanted = Callable[[Choice[Any]], bool]
 
-FIGHTS = 400
+FIGHTS = 200
 _MOST_STEPS = 40_000  # over all the fights
 _MOST_QUESTIONS = 3
 
@@ -68,15 +70,15 @@ class _Scout(Continuation):
 
     narrating = True
 
-    def __init__(self, dice: _Dice, sides: Collection[int]) -> None:
+    def __init__(self, dice: _Dice, wanted: Wanted) -> None:
         super().__init__((), dice)
-        self._sides = sides
+        self._wanted = wanted
         self.answers: list[Any] = []
         self.events: list[Event] = []
 
     def choose(self, tactic: Any, choice: Any, /, *args: Any, **kwargs: Any) -> Any:
         asked = choice(*args, **kwargs)
-        if asked.side in self._sides and len(asked.options) > 1:
+        if len(asked.options) > 1 and self._wanted(asked):
             raise _Met(asked, tactic)
         self.answers.append(tactic)
         return tactic
@@ -95,19 +97,30 @@ class _Scout(Continuation):
         return self.answers[-1]
 
 
+def concerns(question: Choice[Any] | Prompt, about: str | None) -> bool:
+    """Whether those words are in its purpose, or in the name of whoever it is put to."""
+    return not about or any(
+        f" {fold(about)} " in f" {fold(each)} " for each in (question.purpose, question.who)
+    )
+
+
 def choice_in_hand(standpoint: Standpoint) -> Juncture | None:
     """The choice that the step in hand has come to, if it has."""
     dice = _Dice()
-    juncture = _scout(standpoint, dice, (0, 1), 1)[0]
+    juncture = _scout(standpoint, dice, lambda _choice: True, 1)[0]
     return None if dice.used else juncture
 
 
-def next_choices(standpoint: Standpoint, sides: Collection[int]) -> list[Juncture]:
+def next_choices(standpoint: Standpoint, sides: Collection[int], about: str | None = None) -> list[Juncture]:
     """The next choice of these sides, or the commonest case of each question that may be the next."""
+
+    def wanted(choice: Choice[Any]) -> bool:
+        return choice.side in sides and concerns(choice, about)
+
     dice, steps = _Dice(), _MOST_STEPS
     found: list[Juncture | None] = []
     while len(found) < FIGHTS and steps > 0:
-        juncture, steps = _scout(standpoint, dice, sides, steps)
+        juncture, steps = _scout(standpoint, dice, wanted, steps)
         if not dice.used:
             return [juncture] if juncture else []
         found.append(juncture)
@@ -128,10 +141,10 @@ def _commonest(cases: list[Juncture]) -> Juncture:
     return min(alike, key=lambda case: len(case.events))
 
 
-def _scout(at: Standpoint, dice: _Dice, sides: Collection[int], steps: int) -> tuple[Juncture | None, int]:
+def _scout(at: Standpoint, dice: _Dice, wanted: Wanted, steps: int) -> tuple[Juncture | None, int]:
     game = at.game
     while steps > 0 and (at.finish_step or not game.ending(at.state)):
-        scout, steps = _Scout(dice, sides), steps - 1
+        scout, steps = _Scout(dice, wanted), steps - 1
         try:
             at = Standpoint(game, _step(at, scout))
         except _Met as met:

@@ -17,7 +17,7 @@ from fracas.core.errors import within
 from fracas.core.language import _
 from fracas.core.model import named
 from fracas.core.position import Position
-from fracas.core.spelling import printable
+from fracas.core.spelling import printable, shown
 from fracas.core.system import Words
 from fracas.wording import advice as wording
 from fracas.wording.narration import narrate, option_label, question
@@ -35,13 +35,21 @@ def _side(name: str, sides: Sequence[str]) -> int:
 
 
 def advise(
-    position: Position, side: str | None, method: str, samples: int | None, seed: int | None, as_json: bool
+    position: Position,
+    side: str | None,
+    about: str | None,
+    method: str,
+    samples: int | None,
+    seed: int | None,
+    as_json: bool,
 ) -> None:
     game = position.standpoint.game
-    sides = position.rules.played_sides if side is None else (_side(side, game.sides),)
+    sides = (0 if side is None else _side(side, game.sides),)
     with one_job(), output.progress_bar() as progress:
-        found = Adviser().advise(position, sides, method, samples, seed, progress, any_side_now=side is None)
-        if position.scenario and (plans := plans_of(position, sides[0])):
+        found = Adviser().advise(
+            position, sides, method, samples, seed, progress, any_side_now=side is None, about=about
+        )
+        if position.scenario and (plans := plans_of(position, sides[0], about)):
             found += before_the_fight(position.scenario, plans, method, samples, seed, progress)
     if as_json:
         output.print_json({"system": position.rules.name, "choices": [each.to_dict() for each in found]})
@@ -52,7 +60,9 @@ def advise(
         console.print()
         print_advice(console, position.rules.words, advice)
     console.print()
-    if not any(advice.when != "before" for advice in found):
+    if about and not found:
+        console.print(_("No choice about {about} is likely to arise.", about=shown(about)))
+    elif not (about or any(advice.when != "before" for advice in found)):
         over = not position.standpoint.finish_step and game.ending(position.standpoint.state)
         console.print(_("The fight is over.") if over else no_choice([game.sides[each] for each in sides]))
     print_notes(console, found)
@@ -63,7 +73,7 @@ def no_choice(sides: Sequence[str]) -> str:
 
 
 def print_notes(console: Console, found: Sequence[Advice]) -> None:
-    for note in dict.fromkeys(note for advice in found for note in wording.advice_notes(advice)):
+    for note in wording.advice_notes(*found):
         console.print(printable(note), style="dim")
 
 
@@ -95,12 +105,10 @@ def print_advice(console: Console, words: Words, advice: Advice) -> None:
         wording.difference_heading(words, advice, each).replace(": ", ":\n", 1) for each in differences
     ]
     console.print(output.table(headings, rows, right=[0, *range(3, len(headings))]))
+    console.print(printable(wording.verdict(words, advice)))
+    basis = _("Later choices: optimal.") if advice.play == "optimal" else _("Later choices: by the tactics.")
     usual = _("* as the scenario has it") if advice.when == "before" else _("* the tactic's option")
-    console.print(
-        Text.assemble(
-            printable(wording.verdict(words, advice)), (f"  {usual}" * bool(advice.prompt.default), "dim")
-        )
-    )
+    console.print(f"{basis}  {usual}", style="dim")
 
 
 def luck(

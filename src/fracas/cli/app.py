@@ -50,7 +50,7 @@ Sheet = Annotated[
 Scheduler = Annotated[
     str | None, _flag("--scheduler", _("Run on the Dask cluster at this address."), "ADDRESS")
 ]
-Side = Annotated[str | None, _flag("--side", _("The side in question."), "NAME")]
+Side = Annotated[str | None, _flag("--side", _("The side in question. Default: the first."), "NAME")]
 
 
 def odds(
@@ -75,6 +75,10 @@ def odds(
 def advise(
     file: FileOrId,
     side: Side = None,
+    about: Annotated[
+        str | None,
+        _flag("--about", _("The next choice of this kind, such as pursue, or of this combatant."), "WORD"),
+    ] = None,
     method: Method = "auto",
     samples: Samples = None,
     seed: Seed = None,
@@ -84,7 +88,9 @@ def advise(
 ) -> None:
     from fracas.cli import advice, sources
 
-    advice.advise(sources.position(file, changes or [], survivors), side, method, samples, seed, as_json)
+    advice.advise(
+        sources.position(file, changes or [], survivors), side, about, method, samples, seed, as_json
+    )
 
 
 def luck(
@@ -131,6 +137,26 @@ def sweep(
 
     job = jobs.Job(Request(rounds, method, best, samples, seed), out, plot, scheduler, as_json)
     sweep.run(sources.scenario(file, changes or []), vary or [], search, job)
+
+
+def tournament(
+    first: Annotated[str, _argument("ARMY", _("A list of units, from whose side the results are given."))],
+    second: Annotated[str, _argument("ARMY", _("The list of their opponents."))],
+    out: Sheet = None,
+    plot: Plot = None,
+    rounds: Rounds = None,
+    method: Method = "auto",
+    samples: Samples = None,
+    seed: Seed = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    from fracas.analysis.cells import Request
+    from fracas.cli import jobs, tournament
+
+    tournament.run(
+        first, second, jobs.Job(Request(rounds, method, False, samples, seed), out, plot, scheduler, as_json)
+    )
 
 
 def play(
@@ -350,6 +376,7 @@ def run(arguments: list[str]) -> int:
         charge: _("One unit from a list charges another."),
         import_: _("Read an army list, a spreadsheet or a stat block."),
         sweep: _("The odds over a range of values."),
+        tournament: _("Every unit of one list against every unit of another."),
         fights: _("List the saved fights."),
         resume: _("Go on with a saved fight."),
         replay: _("Tell a saved fight again."),

@@ -245,7 +245,7 @@ class Session:
         position, sides = position_of(self._referee), self._sides()
         try:
             with one_job(), output.progress_bar() as progress:
-                found = self._adviser.advise(position, sides, samples=HINT_SAMPLES, progress=progress)
+                found = self._adviser.advise(position, sides, usual=HINT_SAMPLES, progress=progress)
         except KeyboardInterrupt:  # gives up the hint, not the fight
             return
         for advice in found:

@@ -70,6 +70,10 @@ class Game(ABC, Generic[S]):
         """What a fight's state shows beyond fates: of the whole, and of each combatant."""
         return {}, [{} for _combatant in self.combatants]
 
+    def formations(self) -> Sequence[Json]:
+        """How each combatant is drawn up at the start, under keys that `Words.term` names."""
+        return [{} for _combatant in self.combatants]
+
     def assumptions(self) -> list[str]:
         """What the odds take for granted, in the user's language."""
         return []
@@ -179,7 +183,7 @@ class System:
     display: Display = field(default_factory=Display)
     largest_die: int = 6
     played_sides: tuple[int, ...] = (0, 1)  # whose choices the referee asks for, unless told otherwise
-    # By a choice's purpose: the fates whose chances advice always shows for the side that chooses.
+    # By a choice's purpose: the fates whose chances advice always shows for whoever chooses.
     stakes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     plans: Callable[[Any, int], Sequence[Plan]] | None = None  # of a scenario's model, for one side
     importer: Callable[[type[Model]], Importer] = Importer  # given the model of one combatant

@@ -1,6 +1,6 @@
 """Advice and the luck report as text."""
 
-from fracas.analysis.comparison import Advice, Difference, Weighed
+from fracas.analysis.comparison import TIE, Advice, Difference, Weighed
 from fracas.analysis.luck import Chance, Luck, Swing
 from fracas.core.changes import Change
 from fracas.core.language import _, decimal, listed
@@ -8,9 +8,25 @@ from fracas.core.system import Words
 from fracas.wording.chances import chance_in, mean_in, percent, points_up
 from fracas.wording.narration import option_label, term
 
+_LONG = 30  # an option with a longer label goes by its number
+
+
+def _places(advice: Advice) -> int:
+    """Enough decimals, three at most, to tell the best option from the next."""
+    chances = sorted((each.odds.wins[advice.side] for each in advice.options), reverse=True)
+    gap = next((chances[0] - each for each in chances if chances[0] - each > TIE), 1)
+    return 1 if gap > 0.001 else 2 if gap > 0.0001 else 3
+
 
 def win_of(advice: Advice, each: Weighed) -> str:
     odds = each.odds
+    chance = odds.wins[advice.side]
+    if (
+        not odds.samples
+        and (places := _places(advice)) > 1
+        and 0.5 < chance * 10 ** (places + 2) < 10 ** (places + 2) - 0.5
+    ):
+        return _("{number}%", number=decimal(100 * chance, places))
     others = [chance for side, chance in odds.wins.items() if side != advice.side]
     return chance_in(odds, odds.wins[advice.side], only_outcome=not (others[0] or odds.undecided))
 
@@ -32,6 +48,8 @@ def difference_in(each: Weighed, difference: Difference) -> str:
 
 def verdict(words: Words, advice: Advice) -> str:
     def label(option: str) -> str:
+        if any(len(option_label(words, advice.prompt, each.option)) > _LONG for each in advice.level):
+            return _("option {number}", number=advice.prompt.options.index(option) + 1)
         return _("“{option}”", option=option_label(words, advice.prompt, option))
 
     level, best = advice.level, label(advice.best)
@@ -41,13 +59,17 @@ def verdict(words: Words, advice: Advice) -> str:
             return _("Best for winning, by less than a tenth of a point: {option}.", option=best)
         return _("Best for winning: {option}.", option=best)
     everything = len(level) == len(advice.options) > 3
-    names = _("all the options") if everything else listed([label(each.option) for each in level])
+    names = (
+        _("all the options")
+        if everything
+        else listed([label(each.option) for each in advice.options if each in level])
+    )
     if advice.too_close:
         text = _("Too close to call: {options}.", options=names)
     else:
         text = _("Equally likely to win: {options}.", options=names)
     if advice.fares_better:
-        text += " " + _("{option} gives the best balance of losses.", option=label(advice.fares_better))
+        text += " " + _("Best balance of losses: {option}.", option=label(advice.fares_better))
     return text
 
 
@@ -59,16 +81,18 @@ def supposing(advice: Advice) -> str:
     )
 
 
-def advice_notes(advice: Advice) -> list[str]:
-    counts = sorted({each.odds.samples for each in advice.options if each.odds.samples})
-    if not counts:
-        return [_("Exact odds.") + " " + advice.notes[0], *advice.notes[1:]]
+def advice_notes(*found: Advice) -> list[str]:
+    """How the figures were reached, and what they assume."""
+    odds = [each.odds for advice in found for each in advice.options]
+    notes = list(dict.fromkeys(note for advice in found for note in advice.notes))
+    if not (counts := sorted({each.samples for each in odds if each.samples})):
+        return [_("Exact odds."), *notes] if found else []
     sampled = _(
         "Sampled odds: {samples} fights an option, seed {seed}. ± gives the 95% interval.",
         samples="–".join(map(str, dict.fromkeys((counts[0], counts[-1])))),
-        seed=next(each.odds.seed for each in advice.options if each.odds.samples),
+        seed=next(each.seed for each in odds if each.samples),
     )
-    return [sampled, *advice.notes]
+    return [sampled, *notes]
 
 
 def chance_text(chance: Chance, settled: bool = False) -> str:

@@ -18,5 +18,6 @@ SYSTEM = System(
     members="fighter",
     gauges=GAUGES,
     passing_keys=PASSING_KEYS,
+    stakes=dict.fromkeys(("dodge", "spend_protection"), ("dead", "destroyed")),
     largest_die=2 * MOST_ITEMS,  # one face for each of a ship's weapons and pieces of equipment
 )

@@ -7,6 +7,7 @@ from fracas.core.model import Model
 from fracas.core.system import System
 from fracas.systems.regiment.display import RegimentDisplay
 from fracas.systems.regiment.game import Regiments
+from fracas.systems.regiment.plans import plans
 from fracas.systems.regiment.scenario import RegimentScenario
 from fracas.systems.regiment.words import RegimentWords
 
@@ -51,4 +52,5 @@ SYSTEM = System(
         ]
     ),
     surviving_fates=frozenset({"standing", "fled"}),
+    plans=plans,
 )

@@ -83,6 +83,12 @@ class Regiments(Game[State]):
         scene = self._scene(board_of(state))
         return views.whole(scene), [views.combatant(scene, number) for number in range(len(self.combatants))]
 
+    def formations(self) -> list[Json]:
+        return [
+            {"models": each.full, "width": self.start.units[parts[0].body].width}
+            for each, parts in zip(self.combatants, self._parts, strict=True)
+        ]
+
     def assumptions(self) -> list[str]:
         return report.assumptions(self.scenario, self._scene(self.start))
 
@@ -94,6 +100,11 @@ class Regiments(Game[State]):
 
     def kernel(self) -> RegimentKernel | None:
         return RegimentKernel(self, self.field) if supports(self.scenario, self.field) else None
+
+    def best_budget(self, state: State, rounds: int | None, side: int) -> int:
+        """Each way to widen or lap multiplies the boards. A little is enough for a fight that is ending."""
+        boards = prod(wounds + 1 for wounds in board_of(state).wounds)
+        return 60_000 if boards <= 250 or rounds == 1 else 3000
 
     def exact_budget(self, state: State, rounds: int | None) -> int:
         board, armies = board_of(state), self.field.armies

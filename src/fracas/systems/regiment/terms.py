@@ -73,6 +73,7 @@ def terms() -> dict[str, str]:
         **score_items(),
         **tests(),
         "models": _("Models"),
+        "width": _("Frontage"),
         "standing": _("standing"),
         "fled": _("fled"),
         "run_down": _("run down"),

@@ -71,6 +71,8 @@ class RegimentWords(Words):
             "pursue": _("{who}: pursue, or try to hold back?", who=who),
             "flee from": _("{who}: the enemies are equally strong. Flee from which?", who=who),
             "overrun": _("{who}: overrun?", who=who),
+            "frontage": _("{who}: how many wide?", who=who),
+            "charge": _("{who}: charge {enemy}, or be charged?", who=who, enemy=prompt.data.get("enemy")),
             "redress": _("{who}: change formation?", who=who),
         }.get(purpose, f"{who}: {purpose}")
 
@@ -80,6 +82,12 @@ class RegimentWords(Words):
             return _("pursue {quarry}", **data)
         if "width" in data:
             return _("widen the front to {width}", **data)
+        if prompt.purpose == "frontage":
+            return _("{width} wide", width=option)
+        if prompt.purpose == "charge":
+            return {"charge": _("charge them"), "be charged": _("be charged")}.get(
+                option, _("neither charges")
+            )
         names = prompt.purpose in ("attack", "retire", "flee from")
         return called(option) if names else self.term(option)
 
