@@ -72,7 +72,10 @@ def firefight(ours, *theirs):
     def fighter(name, keys):
         return {"name": name, "initiative": 1, "defence": 5, "life": 2, "speed": 0, "weapon": [GUN]} | keys
 
-    reds = [fighter(name, {"at": [40, 0], "dodge": "never"} | keys) for name, keys in zip("XY", theirs, strict=False)]
+    reds = [
+        fighter(name, {"at": [40, 0], "dodge": "never"} | keys)
+        for name, keys in zip("XY", theirs, strict=False)
+    ]
     blue = fighter("A", {"at": [0, 0]} | ours)
     return {
         "system": "firefight",
