@@ -73,7 +73,7 @@ def firefight(ours, *theirs):
         return {"name": name, "initiative": 1, "defence": 5, "life": 2, "speed": 0, "weapon": [GUN]} | keys
 
     reds = [
-        fighter(name, {"at": [40, 0], "dodge": "never"} | keys)
+        fighter(name, {"at": [40, 0], "tactics": {"dodge": "never"}} | keys)
         for name, keys in zip("XY", theirs, strict=False)
     ]
     blue = fighter("A", {"at": [0, 0]} | ours)
