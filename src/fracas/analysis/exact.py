@@ -69,7 +69,9 @@ class ExactSolver:
         elif waiting:
             starts = {self._states[state]: mass for state, mass in waiting.items()}
             job = Job(fought, rounds, ExactTable(Budget(inf)).outcomes, one_job)
-            self._ledger.add(kernel.solve(starts, job, effort, self._progress or (lambda share: None)))
+            rest = Ledger(**vars(kernel.solve(starts, job, effort, self._progress or (lambda share: None))))
+            rest.add(self._close())
+            return rest
         return self._close()
 
     def _begin(self) -> tuple[int, dict[int, float]]:

@@ -20,7 +20,7 @@ from fracas.core.validation import whole_number
 METHODS = ("auto", "exact", "sampled")
 MOST_SAMPLES = 100_000_000
 MOST_RUNS = 30_000_000  # when exact odds are insisted on
-_MOST_EFFORT = 10  # likewise, of a kernel
+_MOST_EFFORT = 8  # likewise, of a kernel
 _RUNS_TO_FINISH_A_ROUND = 30_000
 
 # Told the method at work and the share done. It may raise, to call the work off.

@@ -14,7 +14,6 @@ from fracas.core.kernel import Job, Kernel, Totals
 from fracas.core.standpoint import Standpoint
 
 USUAL_SAMPLES = 10_000  # gives every chance to within 1 point
-_USUAL_STEPS = 5_000_000  # fights so long that the usual samples would take more steps get fewer
 _BATCH = 20  # each batch has its own seed, so a fight does not depend on those before it
 _MOST_PIECES = 500
 _WORTH_A_WORKER = 0.7  # seconds of work left, for each one started
@@ -63,7 +62,7 @@ def sample_by_rules(
     pieces = [range(min(_BATCH, wanted))]
     done = {0: _play(player, seed, pieces[0])}
     if not samples:
-        wanted = min(wanted, max(1, _USUAL_STEPS // (player.steps + 1)) * _BATCH)
+        wanted = min(wanted, max(1, standpoint.game.most_sampled_steps // (player.steps + 1)) * _BATCH)
     size = ceil(wanted / _BATCH / _MOST_PIECES) * _BATCH
     pieces += [range(first, min(first + size, wanted)) for first in range(_BATCH, wanted, size)]
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, compress, product
 from math import comb
 from typing import Generic, TypeVar
 
@@ -17,20 +17,18 @@ class Spread(Generic[T]):
 
     def __init__(self, weights: Mapping[T, float]) -> None:
         whole = sum(weights.values())
-        self.results = tuple(result for result, weight in weights.items() if weight)
-        self.chances = tuple(weight / whole for weight in weights.values() if weight)
+        self.results = tuple(compress(weights, weights.values()))
+        self.chances = tuple([weight / whole for weight in weights.values() if weight])
         # The last bound is left out, so that rounding can never carry a draw past the end.
         self.cumulative = tuple(accumulate(self.chances[:-1]))
 
 
 @cache
 def totals(dice: int, sides: int = 6) -> Spread[int]:
-    ways = Counter({0: 1})
+    ways = [1]  # from the lowest total up
     for _die in range(dice):
-        before, ways = ways, Counter()
-        for (total, count), face in product(before.items(), range(1, sides + 1)):
-            ways[total + face] += count
-    return Spread(ways)
+        ways = [sum(ways[max(0, n - sides + 1) : n + 1]) for n in range(len(ways) + sides - 1)]
+    return Spread(dict(enumerate(ways, dice)))
 
 
 @cache

@@ -41,6 +41,8 @@ class Game(ABC, Generic[S]):
     sides: tuple[str, str]
     combatants: tuple[Combatant, ...]
     start: S
+    # Fights so long that the usual samples would take more steps than this get fewer, and a wider interval.
+    most_sampled_steps = 5_000_000
 
     @abstractmethod
     def step(self, table: Table, state: S) -> S:

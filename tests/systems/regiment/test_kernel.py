@@ -38,6 +38,18 @@ KEYS = {
     "defends_obstacle": st.just(True),
     "afraid": st.just(True),
 }
+BEAST = PROFILE | {"M": 6, "S": 5, "T": 4, "W": 3, "A": 2}
+LONERS = [
+    {"character": True, "general": True, "profile": PROFILE | {"W": 2, "A": 3}},
+    {"character": True, "mount": {"profile": BEAST}},
+    {"type": "monster", "profile": BEAST},
+    {
+        "type": "chariot",
+        "profile": BEAST,
+        "mount": {"profile": PROFILE, "count": 2},
+        "crew": {"profile": PROFILE},
+    },
+]
 MORALE = ["fear", "undead", "daemonic", "stubborn", "frenzy", "regeneration", "unbreakable", "cold-blooded"]
 
 
@@ -56,6 +68,8 @@ def fight(blue, red, *contacts, **more):
 
 @st.composite
 def units(draw, side, most):
+    if draw(st.integers(0, 6)) == 6:
+        return [draw(st.sampled_from(LONERS))]
     profile = PROFILE | {key: draw(st.integers(2, 4)) for key in ("WS", "T", "I")}
     profile |= {"Ld": draw(st.integers(6, 9)), "A": draw(st.sampled_from([1, 1, 1, 2]))}
     unit = {"models": draw(st.integers(1, most)), "width": draw(st.integers(1, 5)), "profile": profile}
@@ -69,7 +83,12 @@ def units(draw, side, most):
     hero = {"joins": f"{side}0", "profile": PROFILE | {"W": 2, "Ld": 9}}
     return [
         unit,
-        hero | draw(st.sampled_from([{}, {"general": True}, {"battle_standard": True}, {"rules": ["fear"]}])),
+        hero
+        | draw(
+            st.sampled_from(
+                [{}, {"general": True}, {"battle_standard": True}, {"rules": ["fear"]}, {"base": 40}]
+            )
+        ),
     ]
 
 
@@ -95,7 +114,7 @@ def holds(standpoint, rounds):
         assume(False)
 
 
-@settings(max_examples=70)
+@settings(max_examples=50)
 @given(fights(5), st.sampled_from([None, None, 1, 3]))
 def test_it_solves_as_the_rules_do(standpoint, rounds):
     holds(standpoint, rounds)

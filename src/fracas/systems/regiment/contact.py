@@ -103,6 +103,8 @@ def with_supporting_ranks(
     ranks: Mapping[int, int],
 ) -> Touches:
     """R3.5 and R3.7. Spears and pikes reach whatever the model in front of them touches."""
+    if max(ranks.values()) == 1:
+        return touching
     ahead: dict[int, dict[int, list[Sight]]] = {body: defaultdict(list) for body in ranks if ranks[body] > 1}
     for one, face, cell, other, where, opposite in touching_cells(meetings, formations):
         for body, own_face, file, seen in (

@@ -97,6 +97,12 @@ def command(body: Body, status: Status) -> int:
 def _formation(
     body: Body, muster: Muster, width: int, lapping: int, command: int, retired: int | None
 ) -> Formation:
+    if len(body.parts) == 1 and body.troopers and muster.troopers > lapping:
+        files = min(width, muster.troopers - lapping)
+        full, short = divmod(muster.troopers - lapping, files)
+        rank = (body.troopers.index,) * files
+        ranks = (rank,) * full + (rank[:short],) * bool(short)
+        return Formation(Size(files, len(ranks), *body.base), ranks)
     living = [part for part in body.parts if part.index in muster.living]
     notables = [part for part in living if part.kind != "troopers" and part.rides not in muster.living]
     troopers = muster.troopers - lapping

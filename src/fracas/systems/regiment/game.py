@@ -22,6 +22,7 @@ _GONE = ("run_down", "wiped_out", "off_table")
 
 class Regiments(Game[State]):
     start: Board
+    most_sampled_steps = 600_000
 
     def __init__(self, scenario: RegimentScenario) -> None:
         self.scenario = scenario
@@ -112,11 +113,8 @@ class Regiments(Game[State]):
         bodies = [armies.bodies[body] for body in {body for link in links for body in link[:2]}]
         parts = [part for body in bodies for part in body.parts if board.wounds[part.index]]
         boards = prod(board.wounds[part.index] + 1 for part in parts)
-        heroes = any(part.kind == "character" and len(armies.bodies[part.body].parts) > 1 for part in parts)
-        if (
-            len(bodies) == 2
-            and not heroes
-            and all(body.muster(board.wounds).own_models <= 40 for body in bodies)
-        ):
-            return 6_000_000 if self.field.is_bare else 300_000
+        if any(body.sheet.tactics.redress != "none" for body in bodies):
+            boards *= 10  # each width and each lap is a board of its own
+        if len(bodies) == 2 and (boards <= 1000 or (rounds and rounds <= 3)):
+            return 80_000
         return 50_000 if rounds == 1 or boards <= 500 else 0

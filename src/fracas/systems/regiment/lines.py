@@ -139,14 +139,16 @@ def _abreast(edges: Iterable[Edge]) -> Row:
     return {edge: at - reached / 2 for edge, at in row.items()}
 
 
+def most_in_contact(own: Edge, other: Edge) -> int:
+    """Those opposite, and one at each corner. With bases of one size, both sides can reach it at once."""
+    length = other.size.places(other.face) * other.size.step(other.face)
+    return min(own.size.places(own.face), length // own.size.step(own.face) + 2)
+
+
 def face_to_face(one: Edge, other: Edge) -> tuple[float, int, int]:
     """For two bodies alone: how far the first slides from centred, and the models of each that then touch."""
     (low, high), (start, stop) = one.span, other.span
-    step, other_step = one.size.step(one.face), other.size.step(other.face)
-    most = (
-        min(high - low, stop - start + 2 * step) // step
-        + min(stop - start, high - low + 2 * other_step) // other_step
-    )
+    most = most_in_contact(one, other) + most_in_contact(other, one)
 
     def slid(shift: float) -> tuple[float, int, int]:
         offset = (low + high + start + stop) / 2 - shift

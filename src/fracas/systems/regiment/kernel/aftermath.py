@@ -1,13 +1,12 @@
 """Steps 2 to 7 as tables. The rules are run on one round of each kind, which stands for all."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from fracas.core.kernel import Outcomes, TooLarge
 from fracas.core.table import Table
 from fracas.systems.regiment import phase, step2_result, step3_break
-from fracas.systems.regiment.combat import Combat
+from fracas.systems.regiment.combat import Combat, combats_on
 from fracas.systems.regiment.kernel.cells import Cells, wastes
 from fracas.systems.regiment.scene import Battlefield, Scene, Scored
 from fracas.systems.regiment.state import Board
@@ -15,23 +14,21 @@ from fracas.systems.regiment.step1_fight import Fighting, Marks
 from fracas.systems.regiment.step2_result import Standing, Verdict
 from fracas.systems.regiment.step3_break import Nerve
 
+Branch = tuple[int, float]  # what to add to the cell to get the next state, and the chance
 Tallied = dict[tuple[Hashable, ...], float]
 
 
 class Sequel(NamedTuple):
     """What may follow the blows."""
 
-    # Each is a board with no wounds, how far further losses move the cell, and the chance.
-    branches: list[tuple[Board, int, float]]
+    going: list[Branch]  # on to another round
+    ending: list[Branch]
     tallies: Tallied
 
 
 def mode_of(board: Board) -> Board:
     """All that a round carries over but wounds. With no challenges, whose turn it is makes no difference."""
     return board._replace(wounds=(), turn=0)
-
-
-Opening = Callable[[], tuple[Board, Combat]]
 
 
 class _Result(NamedTuple):
@@ -44,10 +41,14 @@ class _Result(NamedTuple):
 
 
 class Aftermath:
-    def __init__(self, field: Battlefield, cells: Cells, outcomes: Outcomes) -> None:
+    def __init__(
+        self, field: Battlefield, cells: Cells, outcomes: Outcomes, first_state: Callable[[Board], int]
+    ) -> None:
+        self._first_state = first_state  # of a mode
         self._field, self._cells, self._outcomes = field, cells, outcomes
         self._wasting = [wastes(body) for body in field.armies.bodies]
         self._timed = any(boon.effect.when != "always" for part in field.armies.parts for boon in part.boons)
+        self._openings: list[tuple[Board, Combat]] = []
         self._standings: dict[Hashable, tuple[Standing, Standing]] = {}
         self._bonuses: dict[Hashable, int] = {}
         self._results: dict[Hashable, _Result] = {}
@@ -56,7 +57,13 @@ class Aftermath:
         self._numbers: dict[Hashable, int] = {}
         self.sequels: list[Sequel] = []
 
-    def number(self, situation: int, cell: int, lead: int, opening: Opening) -> int:
+    def situation(self, opening: Board) -> tuple[int, bool, bool]:
+        """Numbers a new way for a round to open, and says whether each body's ranks count in it."""
+        (combat,) = combats_on(self._field.armies, opening)
+        self._openings.append((opening, combat))
+        return len(self._openings) - 1, 0 in combat.counting_ranks, 1 in combat.counting_ranks
+
+    def number(self, situation: int, cell: int, lead: int) -> int:
         """Of the sequel to blows that leave this cell. `lead` is the first side's, on wounds and ranks."""
         cells = self._cells
         first, second = cells.remnants[0][cell % cells.split], cells.remnants[1][cell // cells.split]
@@ -65,7 +72,9 @@ class Aftermath:
         winner, margin = (0 if first.strength else 1 if second.strength else None), None
         if first.strength and second.strength:
             if seen not in self._standings:
-                self._standings[seen] = step2_result.standings(opening()[1], cells.wounds(cell), ())
+                self._standings[seen] = step2_result.standings(
+                    self._openings[situation][1], cells.wounds(cell), ()
+                )
             own, theirs = self._standings[seen]
             if (seen, stronger) not in self._bonuses:
                 sides = own._replace(strength=first.strength), theirs._replace(strength=second.strength)
@@ -74,12 +83,14 @@ class Aftermath:
             lead += self._bonuses[seen, stronger]
             winner, margin = step2_result.decide([lead, 0], (own.musician, theirs.musician))
         if (result := self._results.get((seen, winner))) is None:
-            result = self._results[seen, winner] = self._result(*opening(), cell, winner, margin or 0)
+            result = self._results[seen, winner] = self._result(
+                *self._openings[situation], cell, winner, margin or 0
+            )
         key = result.kind, winner, margin, stronger * result.fears
         if key not in self._numbers:
             self._numbers[key] = len(self.sequels)
-            branches, tallies = self._sequel(result, cell, winner, margin, stronger * result.fears)
-            self.sequels.append(Sequel(branches, tallies | {("result", (0, 1), winner, margin): 1.0}))
+            going, ending, tallies = self._sequel(result, cell, winner, margin, stronger * result.fears)
+            self.sequels.append(Sequel(going, ending, tallies | {("result", (0, 1), winner, margin): 1.0}))
         return self._numbers[key]
 
     def _result(self, opening: Board, combat: Combat, cell: int, winner: int | None, margin: int) -> _Result:
@@ -124,16 +135,15 @@ class Aftermath:
         if stronger not in result.nerves:
             scene = Scene(self._field, _at(result.scored, self._cells.wounds(cell), margin))
             result.nerves[stronger] = step3_break.nerve_of(scene, 1 - winner)
-        branches = []
-        tallies: defaultdict[tuple[Hashable, ...], float] = defaultdict(float)
-        for held, chance in self._outcomes(step3_break.stands_firm, result.nerves[stronger], margin)[
-            0
-        ].items():
-            sequel = self._then(result, None if held else 1 - winner)
-            branches += [(mode, shift, chance * share) for mode, shift, share in sequel.branches]
-            for key, share in sequel.tallies.items():
-                tallies[key] += chance * share
-        return Sequel(branches, tallies)
+        mixed = Sequel([], [], {})
+        holds = self._outcomes(step3_break.stands_firm, result.nerves[stronger], margin)[0]
+        for held, chance in holds.items():
+            going, ending, tallies = self._then(result, None if held else 1 - winner)
+            mixed.going.extend([(shift, chance * share) for shift, share in going])
+            mixed.ending.extend([(shift, chance * share) for shift, share in ending])
+            for key, share in tallies.items():
+                mixed.tallies[key] = mixed.tallies.get(key, 0.0) + chance * share
+        return mixed
 
     def _then(self, result: _Result, broken: int | None) -> Sequel:
         """If nobody breaks or falls, who won is of no more account than the board says."""
@@ -149,8 +159,11 @@ class Aftermath:
 
     def _run(self, steps: Any, scored: Scored) -> Sequel:
         boards, tallies = self._outcomes(lambda table: steps(table, Scene(self._field, scored)))
-        cell = self._cells.of(scored.board.wounds)
-        return Sequel([(mode_of(b), self._cells.of(b.wounds) - cell, p) for b, p in boards.items()], tallies)
+        sequel, cell = Sequel([], [], tallies), self._cells.of(scored.board.wounds)
+        for board, chance in boards.items():
+            shift = self._first_state(mode_of(board)) + self._cells.of(board.wounds) - cell
+            (sequel.going if board.links else sequel.ending).append((shift, chance))
+        return sequel
 
 
 def _at(scored: Scored, wounds: tuple[int, ...], margin: int) -> Scored:

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Hashable, Iterator
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,10 +13,10 @@ from fracas.systems.regiment import batches, step1_fight
 from fracas.systems.regiment.batches import Batch, Orders
 from fracas.systems.regiment.blows import amount, strike_blows
 from fracas.systems.regiment.combat import Combat, combats_on
-from fracas.systems.regiment.formation import Size
+from fracas.systems.regiment.formation import Formation
 from fracas.systems.regiment.kernel.arithmetic import HEALS, NOBODY
 from fracas.systems.regiment.kernel.cells import Remnant
-from fracas.systems.regiment.lines import Edge, face_to_face
+from fracas.systems.regiment.lines import Edge, face_to_face, most_in_contact
 from fracas.systems.regiment.state import FRONT, Board
 from fracas.systems.regiment.step1_fight import Marks
 from fracas.systems.regiment.strikes import IMPACT, IMPOSSIBLE, Strike
@@ -47,11 +46,11 @@ class Blows:
     def __init__(self, armies: Armies, outcomes: Outcomes, effort: int) -> None:
         self._armies, self._outcomes, self._layouts_left = armies, outcomes, _MOST_LAYOUTS * effort
         self._all_alike = len(armies.parts) == 2
-        self._usual: dict[Hashable, _Layout] = {}
+        self._usual: dict[int, tuple[_Layout, tuple[int, int], list[int]]] = {}
         self._plans: dict[Hashable, int] = {}
         self._sums: dict[Hashable, list[Floats]] = {}
         self._numbers: dict[Hashable, dict[int, int]] = {}
-        self._in_contact = cache(_in_contact)
+        self._ladder_of: dict[Hashable, int] = {}
         # A plan has an order for each way that a roll-off may go, an order has a row for each volley, and a
         # row has a ladder of spreads. Spread 0 is that of no blows at all.
         self._plan_bounds, self._orders, self._weights = array("q", [0]), array("q", [0]), array("d")
@@ -64,14 +63,18 @@ class Blows:
         return [np.array(each) for each in (*plans, self._rows, self._ladders, self._bounds, self._chances)]
 
     def plan(self, mode: int, board: Board, remnants: tuple[Remnant, Remnant]) -> int:
-        layout = self._usual.get(mode)
-        if layout is None:
+        """Writes the tables for a round that opens thus, and gives their number."""
+        if not self._all_alike or board.links[0].charged:
             layout = self._layout(board._replace(wounds=remnants[0].wounds + remnants[1].wounds))
-            if not self._all_alike or batches.impacts(layout.combat).batches:
-                return self._written(layout, layout.orders)
-            self._usual[mode] = layout
-        # With nobody but troopers, every formation has the same batches, and only their numbers differ.
-        strikers = self._strikers(layout.combat, remnants)
+            return self._written(layout, layout.orders)
+        # With nobody but troopers, one model a side has the same batches as any number would.
+        if mode not in self._usual:
+            layout = self._layout(board._replace(wounds=(1, 1)))
+            faces = board.links[0].face_of(0), board.links[0].face_of(1)
+            deep = [layout.combat.fighting_ranks(body) if faces[body] == FRONT else 1 for body in (0, 1)]
+            self._usual[mode] = layout, faces, deep
+        layout, faces, deep = self._usual[mode]
+        strikers = _strikers([each.formation for each in remnants if each.formation], faces, deep)
         if (mode, strikers) not in self._plans:
             counts = [tuple(range(count, -1, -1)) for count in strikers]
             orders = [
@@ -80,21 +83,6 @@ class Blows:
             ]
             self._plans[mode, strikers] = self._written(layout, orders)
         return self._plans[mode, strikers]
-
-    def _strikers(self, combat: Combat, remnants: tuple[Remnant, Remnant]) -> tuple[int, ...]:
-        """R3.3 and R3.5: those who touch the enemy, and the ranks that fight from behind them."""
-        link, (first, second) = combat.links[0], (each.formation for each in remnants)
-        assert first
-        assert second
-        faces = link.face_of(0), link.face_of(1)
-        sizes = (_seen_from(first.size, faces[0]), _seen_from(second.size, faces[1]))
-        strikers = []
-        for body, (formation, touching) in enumerate(
-            zip((first, second), self._in_contact(faces, *sizes), strict=True)
-        ):
-            behind = formation.rows[1 : combat.fighting_ranks(body)] if faces[body] == FRONT else ()
-            strikers.append(touching + sum([min(len(row), touching) for row in behind]))
-        return tuple(strikers)
 
     def _layout(self, board: Board) -> _Layout:
         self._layouts_left -= 1
@@ -128,12 +116,10 @@ class Blows:
             for index in sorted({orders.knots[knot].part for knot in knots}):
                 part, own = self._armies.parts[index], [k for k in knots if orders.knots[k].part == index]
                 models = [sum(orders.knots[knot].models for knot in own)]
-                while (
-                    models[-1] and part.kind == "troopers" and not (self._all_alike and len(orders.knots) < 3)
-                ):
+                while models[-1] and part.kind == "troopers":
                     left = orders.strikers(((orders.fronts[own[0]], len(models)),), board.wounds)
                     models.append(sum(left[knot] for knot in own))
-                yield _Volley(batch, part, (*models, *range(models[-1] - 1, -1, -1)))
+                yield _Volley(batch, part, (*models, 0))
 
     def _written(self, layout: _Layout, orders: list[tuple[list[_Volley], float]]) -> int:
         for volleys, chance in orders:
@@ -155,7 +141,10 @@ class Blows:
         return min(most, part.models * part.W)
 
     def _row(self, striker: int, target: int, behind: int, roll: Hashable, counts: tuple[int, ...]) -> None:
-        self._rows.extend((striker, target, behind, len(self._ladders), len(counts) - 1))
+        ladder = self._ladder_of.setdefault((roll, counts), len(self._ladders))
+        self._rows.extend((striker, target, behind, ladder, len(counts) - 1))
+        if ladder < len(self._ladders):
+            return
         numbers = self._numbers.setdefault(roll, {0: 0})
         for count in counts:
             if count not in numbers:
@@ -197,10 +186,14 @@ def _spread(chances: dict[int, float]) -> Floats:
     return np.array([chances.get(number, 0.0) for number in range(max(chances) + 1)])
 
 
-def _seen_from(size: Size, face: int) -> Size:
-    """Without the extent that makes no difference on that face."""
-    return Size(size.files, 1, *size[2:]) if face % 2 == 0 else Size(1, *size[1:])
-
-
-def _in_contact(faces: tuple[int, int], first: Size, second: Size) -> tuple[int, int]:
-    return face_to_face(Edge(0, faces[0], first), Edge(1, faces[1], second))[1:]
+def _strikers(formations: list[Formation], faces: tuple[int, int], deep: list[int]) -> tuple[int, int]:
+    """R3.3 and R3.5: those who touch the enemy, and the ranks that fight from behind them."""
+    one, other = Edge(0, faces[0], formations[0].size), Edge(1, faces[1], formations[1].size)
+    if one.size.step(one.face) == other.size.step(other.face):
+        own, theirs = most_in_contact(one, other), most_in_contact(other, one)
+    else:
+        _shift, own, theirs = face_to_face(one, other)
+    return (
+        own + sum([min(len(row), own) for row in formations[0].rows[1 : deep[0]]]),
+        theirs + sum([min(len(row), theirs) for row in formations[1].rows[1 : deep[1]]]),
+    )

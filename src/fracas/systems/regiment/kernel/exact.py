@@ -7,7 +7,6 @@ gives what follows.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -16,9 +15,8 @@ from numpy.typing import NDArray
 
 from fracas.core.kernel import ALLOWANCE, SETTLED, Job, TooLarge, Totals
 from fracas.core.system import MOST_ROUNDS, Game
-from fracas.systems.regiment.combat import Combat, combats_on
 from fracas.systems.regiment.kernel import arithmetic
-from fracas.systems.regiment.kernel.aftermath import Aftermath, mode_of
+from fracas.systems.regiment.kernel.aftermath import Aftermath, Branch, mode_of
 from fracas.systems.regiment.kernel.blows import Blows, Floats
 from fracas.systems.regiment.kernel.cells import Cells
 from fracas.systems.regiment.scene import Battlefield
@@ -28,7 +26,8 @@ Ints = NDArray[np.int64]
 
 # Each for an effort of 1
 _MOST_STATES = 4_000_000
-_MOST_RESULTS = 4_000_000  # of step 1, over all the states; about 70 bytes each
+_MOST_RESULTS = 10_000_000  # of step 1, over all the states; about 40 bytes each
+_MOST_AT_ONCE = 2_000_000  # of those, since each takes three times that while it is sorted out
 _MOST_WORK = 1_500_000_000  # pushes along an edge
 
 _FEW_CELLS = 2500  # for so few, plain Python is done before Numba would have loaded
@@ -81,7 +80,7 @@ class Solver:
         self._game, self._armies, self._job, self._effort = game, field.armies, job, effort
         cells = self._cells = Cells(field.armies, waiting, effort)
         self._blows = Blows(field.armies, job.outcomes, effort)
-        self._aftermath = Aftermath(field, cells, job.outcomes)
+        self._aftermath = Aftermath(field, cells, job.outcomes, self._mode)
         self._strike, self._push = _plain(arithmetic.strike), _plain(arithmetic.push)
         if not job.one_job or cells.count > _FEW_CELLS:
             from fracas.systems.regiment.kernel import compiled
@@ -98,19 +97,15 @@ class Solver:
         self._counts = [int(each.max()) + 1 for each in (self._shapes, self._looks, self._last_looks)]
         self._fighting = np.flatnonzero(strength * other[1])
         self._plans: dict[int, int] = {}
-        self._situations: dict[int, tuple[int, bool, bool]] = {}  # and whether each body's ranks count
+        self._situations: dict[int, tuple[int, bool, bool]] = {}
         self._sequels: dict[tuple[int, int], int] = {}
 
         self._modes: dict[Board, int] = {}
         self._ends: dict[Board, int] = {}
-        self._going: list[
-            list[tuple[int, float]]
-        ] = []  # for each sequel: how far each branch moves the state
-        self._ending: list[list[tuple[int, float]]] = []
-        self._results: list[tuple[Ints, Ints, Ints, Floats]] = []  # state, cell after, sequel, chance
+        self._results: list[tuple[Any, ...]] = []  # state, cell after, sequel, chance
         self._result_count = 0
         self._edges = 1  # the first is never used, so that a stop of 0 can mean unexplored
-        self._targets, self._chances = np.zeros(1, np.int64), np.zeros(1)
+        self._targets, self._chances = np.zeros(1, np.uint32), np.zeros(1)
         self._masses, self._visits, self._endings, self._arriving = (np.zeros(0) for _each in range(4))
         self._firsts, self._stops = np.zeros(0, np.int64), np.zeros(0, np.int64)
         self._parts = (
@@ -124,7 +119,10 @@ class Solver:
             self._masses[state] += mass
 
     def _mode(self, mode: Board) -> int:
-        """Its first state."""
+        """Its first state. Those in which the fight is over are numbered apart, by their fates alone."""
+        if not mode.links:
+            units = tuple([Status(0, unit.fate, fought=unit.fought) for unit in mode.units])
+            return self._ends.setdefault(Board((), units, (), (), ()), len(self._ends)) * self._cells.count
         if mode not in self._modes:
             self._modes[mode] = len(self._modes)
             if (size := len(self._modes) * self._cells.count) > _MOST_STATES * self._effort:
@@ -160,11 +158,6 @@ class Solver:
         self._sum_up(totals)
         return totals
 
-    def _opening(self, state: int) -> tuple[Board, Combat]:
-        mode, cell = divmod(state, self._cells.count)
-        board = list(self._modes)[mode]._replace(wounds=self._cells.wounds(cell))
-        return board, combats_on(self._armies, board)[0]
-
     def _frontier(self, fought: int) -> Ints:
         states, count = np.flatnonzero((self._masses > 0) & (self._stops == 0)), self._cells.count
         # Plain regiments will reach most cells of a mode, and it is quicker to explore them all at once.
@@ -189,8 +182,8 @@ class Solver:
 
         def situation(code: int, at: int) -> tuple[int, bool, bool]:
             if code not in self._situations:
-                counted = self._opening(int(states[at]))[1].counting_ranks
-                self._situations[code] = len(self._situations), 0 in counted, 1 in counted
+                board = boards[code // looks]._replace(wounds=cells.wounds(int(opening[at])))
+                self._situations[code] = self._aftermath.situation(board)
             return self._situations[code]
 
         jobs, afters, chances = self._step_1(opening, _by_code(modes * shapes + self._shapes[opening], plan))
@@ -203,41 +196,38 @@ class Solver:
         def sequel(code: int, at: int) -> int:
             seen, lead = code // span, code % span + least
             if (seen, lead) not in self._sequels:
-                before = partial(self._opening, int(sources[at]))
-                self._sequels[seen, lead] = self._aftermath.number(
-                    seen // last_looks, int(afters[at]), lead, before
-                )
+                self._sequels[seen, lead] = self._aftermath.number(seen // last_looks, int(afters[at]), lead)
             return self._sequels[seen, lead]
 
-        sources, seen = (
-            states.take(jobs),
-            (situations * last_looks).take(jobs) + self._last_looks.take(afters),
-        )
+        sources = states.take(jobs)
+        seen = (situations * last_looks).take(jobs) + self._last_looks.take(afters)
         sequels = _by_code(seen * span + (leads - least), sequel)
-        self._results.append((sources, afters, sequels, chances))
-        self._link(states, *self._results[-1])
+        self._link(states, sources, afters, sequels, chances)
+        kept = [
+            each.astype(np.int32) if len(jobs) > _FEW_CODES else each for each in (sources, afters, sequels)
+        ]
+        self._results.append((*kept, chances))
 
     def _step_1(self, opening: Ints, plans: Ints) -> tuple[Ints, Ints, Floats]:
         tables = *self._parts, *self._blows.tables(), *self._scratch
         found: list[Any] = []
-        done, room = 0, 32 * len(opening) + 1000
+        done, room, before = 0, 32 * len(opening) + 1000, self._result_count
         while done < len(opening):
             out = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
             more, written = self._strike(opening[done:], plans[done:], *tables, *out)
             found.append((out[0][:written] + done, out[1][:written], out[2][:written]))
             self._result_count += written
-            if self._result_count > _MOST_RESULTS * self._effort or (not more and room >= _MOST_STATES):
+            at_once = self._result_count - before
+            if max(self._result_count / _MOST_RESULTS, at_once / _MOST_AT_ONCE) > self._effort:
                 raise TooLarge
-            done, room = done + more, min(2 * room, _MOST_STATES)
+            done, room = done + more, 2 * room
         jobs, afters, chances = map(np.concatenate, zip(*found, strict=True))
         return jobs, afters, chances
 
     def _link(self, states: Ints, sources: Ints, afters: Ints, sequels: Ints, chances: Floats) -> None:
         """Adds the edges along which these states go on to another round."""
-        for sequel in self._aftermath.sequels[len(self._going) :]:
-            self._going.append([(self._mode(m) + shift, p) for m, shift, p in sequel.branches if m.links])
-            self._ending.append([(self._end(m) + shift, p) for m, shift, p in sequel.branches if not m.links])
-        columns = zip(*_branches(self._going, sequels, afters, chances), strict=True)
+        known = self._aftermath.sequels
+        columns = zip(*_branches([each.going for each in known], sequels, afters, chances), strict=True)
         targets, shares = (np.stack(each, 1).ravel() if each[1:] else each[0] for each in columns)
         taken = np.flatnonzero(shares > 0)
         origins = sources.take(taken // (len(shares) // len(sources)))
@@ -252,13 +242,8 @@ class Solver:
         )
         self._firsts[states] = first + origins.searchsorted(states)
         self._stops[states] = first + origins.searchsorted(states, "right")
-        ending = np.array([sum([chance for _shift, chance in each]) for each in self._ending])
+        ending = np.array([sum([chance for _shift, chance in each.ending]) for each in known])
         self._endings += np.bincount(sources, chances * ending.take(sequels), len(self._endings))
-
-    def _end(self, mode: Board) -> int:
-        """Once the fight is over, only the fates are read."""
-        units = tuple([Status(0, unit.fate, fought=unit.fought) for unit in mode.units])
-        return self._ends.setdefault(Board((), units, (), (), ()), len(self._ends)) * self._cells.count
 
     def _tally(self, tallies: Any, visits: Floats) -> None:
         sequels = self._aftermath.sequels
@@ -271,11 +256,12 @@ class Solver:
 
     def _sum_up(self, totals: Totals) -> None:
         cells, game = self._cells, self._game
-        ended = np.zeros(len(self._ends) * cells.count)
+        ended, endings = (
+            np.zeros(len(self._ends) * cells.count),
+            [each.ending for each in self._aftermath.sequels],
+        )
         for states, afters, sequels, chances in self._results if self._ends else ():
-            for targets, flows in _branches(
-                self._ending, sequels, afters, self._visits.take(states) * chances
-            ):
+            for targets, flows in _branches(endings, sequels, afters, self._visits.take(states) * chances):
                 ended += np.bincount(targets, flows, len(ended))
         grids = np.concatenate([ended, self._masses]).reshape(-1, cells.count // cells.split, cells.split)
         # A body's standing depends on its own fate and wounds alone, so the two are asked about together.
@@ -299,7 +285,7 @@ class Solver:
 
 
 def _branches(
-    table: list[list[tuple[int, float]]], sequels: Ints, afters: Ints, chances: Floats
+    table: list[list[Branch]], sequels: Ints, afters: Ints, chances: Floats
 ) -> Iterator[tuple[Ints, Floats]]:
     """Where each result of step 1 leads by its first branch, and with what chance; then by its second."""
     for column in list(zip_longest(*table, fillvalue=(0, 0.0))) or [((0, 0.0),) * len(table)]:
