@@ -104,3 +104,16 @@ def test_dodging(advise):
     # Only a success (2 in 6) hits. It is dodged only by a success on the hard die (1 in 6).
     assert sorted(wins(choice).values())[0] == pytest.approx(4 / 6)
     assert wins(choice)[choice["best"]] >= 1 - 2 / 6 * 5 / 6 - 1e-9
+
+
+@pytest.mark.parametrize(
+    "scenario", [regiments({"models": 6}, {"models": 6}), firefight({}, {}, {"at": [41, 0]})]
+)
+def test_the_luck_report_runs_from_the_odds_to_the_result(cli, tmp_path, scenario):
+    (path := tmp_path / "fight.json").write_text(json.dumps(scenario))
+    won = cli("play", path, "--auto", "--seed", 2, "--json").json["winner"] == "Blue"
+    report = cli("luck", 1, "--json").json
+    assert report["start"]["value"] == blue_wins(scenario)
+    assert report["start"]["value"] + report["totals"]["roll"]["value"] == pytest.approx(float(won))
+    assert report["totals"]["choice"]["value"] == pytest.approx(0, abs=1e-9)
+    assert len(cli("luck", 1, "--all").out.splitlines()) > len(report["swings"])

@@ -5,7 +5,7 @@ from importlib import import_module
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import fracas
@@ -118,15 +118,15 @@ def test_a_spare_crewman_and_the_pairing_are_chosen_too():
 
 @pytest.mark.parametrize("system", system_names())
 @settings(max_examples=8)
-@given(data=st.data(), rounds=st.sampled_from([None, 2]))
+@given(data=st.data(), rounds=st.sampled_from([None, 1, 2]))
 def test_best_play_is_never_worse_than_any_tactic(system, data, rounds):
     scenario = fracas.load(data.draw(import_module(f"conformance.scenarios.{system}").small))
     standpoint, side = start_of(scenario).standpoint, scenario.sides[0]
     solver = Solver(standpoint.game, 0, rounds)
     try:
-        root, value = solver.solve(standpoint, 6000)
+        root, value = solver.solve(standpoint, 3000)
     except OverBudget:
-        return
+        reject()
     best = reckon(system, solver.played(root, False), rounds, "exact").wins[side]
     assert best == pytest.approx(value, abs=1e-9)
     assert best >= fracas.odds(scenario, rounds, "exact").wins[side] - 1e-9

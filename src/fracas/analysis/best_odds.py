@@ -6,7 +6,7 @@ from math import hypot
 from typing import Literal, get_args, get_origin
 
 from fracas.analysis.ledger import Ledger
-from fracas.analysis.odds import Progress, check_request, reckon
+from fracas.analysis.odds import MOST_RUNS, Progress, check_request, reckon
 from fracas.analysis.optimal import OptimalPlay
 from fracas.analysis.player import Player
 from fracas.analysis.result import Odds
@@ -44,9 +44,20 @@ def odds_of(
         [standpoint], method, samples, seed, progress
     ):
         return found[0]
-    changes, note = _best_tactics(position, rounds, seed or 0, progress)
-    standpoint = position.changed(changes) if changes else standpoint
-    odds = reckon(system, standpoint, rounds, method, samples, seed, progress)
+    changes, usual = _best_tactics(position, rounds, seed or 0, progress)
+    # Other tactics may be ones that no kernel takes, and the trials have shown whether exact odds are near.
+    standpoint, runs = (position.changed(changes), BRIEF_RUNS) if changes else (standpoint, MOST_RUNS)
+    odds = reckon(system, standpoint, rounds, method, samples, seed, progress, runs)
+    side = standpoint.game.sides[0]
+    if not usual.samples and odds.wins[side] < usual.wins[side]:  # the trials were misled by their dice
+        odds, changes = usual, []
+    tactics = ", ".join(dict.fromkeys(f'{change.path[-1]} = "{change.value}"' for change in changes))
+    note = _(
+        "Not optimal: there are too many states. {side} follows the best tactics found ({tactics}); "
+        "best play does at least as well.",
+        side=side,
+        tactics=tactics or _("those of the scenario"),
+    )
     return replace(odds, play="best_tactics", assumptions=[note, *odds.assumptions])
 
 
@@ -78,8 +89,11 @@ def affordable(standpoint: Standpoint, usual: int, steps: float) -> int:
 
 def _best_tactics(
     position: Position, rounds: int | None, seed: int, progress: Progress | None
-) -> tuple[list[Change], str]:
-    """Tries each value of each tactic in turn, for the whole side, and keeps those that plainly help."""
+) -> tuple[list[Change], Odds]:
+    """Tries each value of each tactic in turn, for the whole side, and keeps those that plainly help.
+
+    Also gives the odds of the tactics as they are.
+    """
     game = position.standpoint.game
     side, names = game.sides[0], [each.name for each in game.combatants if each.side == 0]
     trials = list(tactics_of(position.rules))
@@ -94,7 +108,7 @@ def _best_tactics(
         return odds
 
     kept: dict[str, list[Change]] = {}
-    record = weigh(position.standpoint, 0)
+    record = usual = weigh(position.standpoint, 0)
     for done, (tactic, value) in enumerate(trials, 1):
         changes = [Change((name, "tactics", tactic), value) for name in names]
         if not (changes := [change for change in changes if _is_allowed(position, change)]):
@@ -103,14 +117,7 @@ def _best_tactics(
         odds = weigh(position.changed([change for each in tried.values() for change in each]), done)
         if odds.wins[side] - record.wins[side] > hypot(odds.error, record.error) / 2 + 1e-9:
             kept, record = tried, odds
-    found = ", ".join(f'{tactic} = "{changes[0].value}"' for tactic, changes in kept.items())
-    note = _(
-        "Not optimal: there are too many states. {side} follows the best tactics found ({tactics}); "
-        "best play does at least as well.",
-        side=side,
-        tactics=found or _("those of the scenario"),
-    )
-    return [change for each in kept.values() for change in each], note
+    return [change for each in kept.values() for change in each], usual
 
 
 def _is_allowed(position: Position, change: Change) -> bool:

@@ -62,9 +62,16 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
                 cause=printable(str(error)),
             )
         ) from None
-    with client:
-        threads = sum(client.nthreads().values())
-        if not threads:
-            logging.getLogger("fracas").warning("fracas: %s", _("waiting for a worker to join the cluster"))
-        # Leaving the client cancels what is still running.
-        yield client.get_executor(pure=False), max(threads, 8)
+    muted = logging.root.manager.disable
+    try:
+        with client:  # leaving it cancels what is still running
+            threads = sum(client.nthreads().values())
+            if not threads:
+                logging.getLogger("fracas").warning(
+                    "fracas: %s", _("waiting for a worker to join the cluster")
+                )
+            # Dask logs tracebacks for a lost connection, which the runner reports in a sentence.
+            logging.disable(logging.ERROR)
+            yield client.get_executor(pure=False), max(threads, 8)
+    finally:
+        logging.disable(muted)
