@@ -52,7 +52,7 @@ def sample(standpoint, count, samples, progress=None):
 
 def test_workers_play_the_fights_that_the_caller_would_have(started, monkeypatch):
     standpoint = in_mid_fight(SPECIAL, 1, 4)
-    alone = sample(standpoint, 1, 410)
+    alone = sample(standpoint, 1, 2010)
     assert not started
     mine, play = [], player.Player.play
     monkeypatch.setattr(player.Player, "play", lambda *args: mine.append(args) or play(*args))
@@ -63,8 +63,8 @@ def test_workers_play_the_fights_that_the_caller_would_have(started, monkeypatch
             time.sleep(0.02)
 
     before = threading.active_count()
-    assert repr(sample(standpoint, 3, 410, dawdle)) == repr(alone)
-    assert len(mine) < 5
+    assert repr(sample(standpoint, 3, 2010, dawdle)) == repr(alone)
+    assert sum(fights for _player, fights, *_more in mine) < 2010
 
 
 def test_a_worker_that_dies_costs_nothing(started):

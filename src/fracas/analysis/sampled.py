@@ -1,5 +1,6 @@
 """Sampled odds: many fights, on every core, with the same result for a seed whatever their number."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from math import ceil, inf
@@ -64,10 +65,14 @@ def sample_by_rules(
     if not samples:
         wanted = min(wanted, max(1, standpoint.game.most_sampled_steps // (player.steps + 1)) * _BATCH)
     size = ceil(wanted / _BATCH / _MOST_PIECES) * _BATCH
-    pieces += [range(first, min(first + size, wanted)) for first in range(_BATCH, wanted, size)]
+    while (first := pieces[-1].stop) < wanted:  # small ones first, so that help is not called late
+        pieces.append(range(first, min(wanted, first + min(size, ceil(first / _BATCH / 4) * _BATCH))))
 
-    def beat(played: int) -> None:
-        progress(min(1.0, (_BATCH + (len(done) - 1) * size + played) / wanted))
+    def played() -> int:
+        return sum([len(pieces[number]) for number in list(done)])
+
+    def beat(more: int) -> None:
+        progress(min(1.0, (played() + more) / wanted))
 
     def work(until: float) -> None:
         for number, fights in enumerate(pieces):
@@ -79,9 +84,9 @@ def sample_by_rules(
     # Clocks decide only who plays a piece, never what comes of it. Early pieces are slow while caches fill,
     # and a worker would have its own to fill, so the pace is taken afresh each time.
     while len(done) < len(pieces):
-        looked, before = monotonic(), len(done)
+        looked, before = monotonic(), played()
         work(looked + max(_FIRST_LOOK, (looked - began) / 4))
-        left = (monotonic() - looked) / (len(done) - before) * (len(pieces) - len(done))
+        left = (monotonic() - looked) / (played() - before) * (wanted - played())
         with spare_cores(min(len(pieces) - len(done), int(left / _WORTH_A_WORKER))) as count:
             if count:
                 from fracas.analysis.workers import helping
@@ -150,13 +155,16 @@ def _on_threads(
     rest = fights[played:]
     if not rest:
         return
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
 
     with spare_cores(len(rest) // size) as count:
-        pool = ThreadPoolExecutor(1 + count)
+        pool, running = ThreadPoolExecutor(1 + count), deque[Future[Totals]]()
         try:
-            for totals in pool.map(play, (rest[first : first + size] for first in range(0, len(rest), size))):
-                ledger.add(totals)
+            while rest or running:
+                while rest and len(running) < 3 * (1 + count):
+                    running.append(pool.submit(play, rest[:size]))
+                    rest = rest[size:]
+                ledger.add(running.popleft().result())
                 played += size
                 beat(min(played, len(fights)))
         finally:

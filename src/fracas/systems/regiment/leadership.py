@@ -69,8 +69,16 @@ def roll_for(table: Table, purpose: str, who: str, cold_blooded: bool) -> int:
     return sum(table.faces(3, purpose, who)[:2]) if cold_blooded else table.roll(2, purpose, who)
 
 
-@merged
 def passes(table: Table, test: Test) -> bool:
+    if table.narrating:
+        return _passes(table, test)
+    # Stripped of its reasons, so that tests with the same need share what is known of their rolls.
+    need = test.need
+    return need >= 2 and _passes(table, Test("", "", Leadership(need), 0, test.cold_blooded, test.reroll))
+
+
+@merged
+def _passes(table: Table, test: Test) -> bool:
     if (need := test.need) < 2:
         table.tell("hopeless_test", **_told(test))
         return False

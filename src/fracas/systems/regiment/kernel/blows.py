@@ -170,6 +170,8 @@ class Blows:
         if isinstance(roll, Strike):
             return _spread(self._outcomes(_wounds_of_an_attack, roll)[0])
         strike, each = roll
+        if not each.number:
+            return self._sum(strike, max(0, each.plus))
         attacks = self._outcomes(amount, each, 1, "", "")[0]
         spread = np.zeros(len(self._sum(strike, max(0, *attacks))))
         for count, chance in attacks.items():

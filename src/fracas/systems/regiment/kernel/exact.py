@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas.core.kernel import ALLOWANCE, SETTLED, Job, TooLarge, Totals
-from fracas.core.system import MOST_ROUNDS, Game
+from fracas.core.system import MOST_ROUNDS, Ending, Game
 from fracas.systems.regiment.kernel import arithmetic
 from fracas.systems.regiment.kernel.aftermath import Aftermath, Branch, mode_of
 from fracas.systems.regiment.kernel.blows import Blows, Floats
@@ -256,10 +256,8 @@ class Solver:
 
     def _sum_up(self, totals: Totals) -> None:
         cells, game = self._cells, self._game
-        ended, endings = (
-            np.zeros(len(self._ends) * cells.count),
-            [each.ending for each in self._aftermath.sequels],
-        )
+        ended = np.zeros(len(self._ends) * cells.count)
+        endings = [each.ending for each in self._aftermath.sequels]
         for states, afters, sequels, chances in self._results if self._ends else ():
             for targets, flows in _branches(endings, sequels, afters, self._visits.take(states) * chances):
                 ended += np.bincount(targets, flows, len(ended))
@@ -268,20 +266,21 @@ class Solver:
         fates: defaultdict[Status, list[Any]] = defaultdict(lambda: [np.zeros(n) for n in grids.shape[:0:-1]])
         for mode, *shares in zip([*self._ends, *self._modes], grids.sum(1), grids.sum(2), strict=True):
             if whole := float(shares[0].sum()):
-                ending = game.ending(mode)
-                totals.endings[(ending.winner, ending.reason) if ending else (None, "still_fighting")] += (
-                    whole
-                )
+                winner, reason, _before = game.ending(mode) or Ending(None, "still_fighting")
+                totals.endings[winner, reason] += whole
                 for body, unit in enumerate(mode.units):
                     fates[Status(0, unit.fate)][body] += shares[body]
+        pairs = list(zip_longest(*cells.remnants))
+        wounds = [(own or pairs[0][0]).wounds + (theirs or pairs[0][1]).wounds for own, theirs in pairs]
+        sides, standings = [each.side for each in game.combatants], totals.standings
         for status, (own, theirs) in fates.items():
-            for number, weights in enumerate(zip_longest(own.tolist(), theirs.tolist(), fillvalue=0)):
+            for left, weights in zip(wounds, zip_longest(own.tolist(), theirs.tolist()), strict=True):
                 if any(weights):
-                    first, second = (each[number % len(each)].wounds for each in cells.remnants)
-                    board = Board(first + second, (status, status), (), (), ())
-                    for who, (fate, left) in enumerate(game.standing(board)):
-                        if weight := weights[game.combatants[who].side]:
-                            totals.standings[who, fate, left] += weight
+                    for who, (fate, models) in enumerate(
+                        game.standing(Board(left, (status, status), (), (), ()))
+                    ):
+                        if weight := weights[sides[who]]:
+                            standings[who, fate, models] += weight
 
 
 def _branches(
