@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test messages
+.PHONY: run test benchmark messages
 
 run: .venv/installed
 	$(BIN)/fracas serve
@@ -12,6 +12,11 @@ test: .venv/installed
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -q -n auto
+
+# Prints the tables of docs/performance.md, in about three minutes.
+benchmark: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt icepool
+	$(BIN)/python benchmarks/run.py
 
 # Brings the French and Spanish catalogues in step with the source.
 messages: .venv/installed
