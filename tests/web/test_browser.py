@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import fracas
+from army_lists import roster, spearmen
 from fracas.systems import system_named, system_names
 from helpers import gamebook
 from serving import Server, until
@@ -274,3 +275,21 @@ def test_a_fight_is_played_by_keyboard_and_on_the_map(visit, server):
     page.wait_for_selector(f'[data-prompt="{asked}"]', state="detached")
     moved = fight()["combatants"][who]
     assert moved["at"] == pytest.approx([x + moved["speed"] / 2, y], abs=0.6)
+
+
+def test_an_army_list_becomes_a_charge(visit, server):
+    page = visit(server.url + "/", **PHONE)
+    with page.expect_file_chooser() as chooser:
+        press(page, "Open a file")
+    content = roster(spearmen())
+    content = content if isinstance(content, bytes) else content.encode()
+    chooser.value.set_files({"name": "army.ros", "mimeType": "text/xml", "buffer": content})
+    for side in (0, 1):
+        page.get_by_label("Add to").select_option(index=side)
+        page.locator(".recruit button").first.click()
+        expect(page.locator(f".recruit .mark.side-{side}")).to_be_visible()
+    press(page, "Done")
+    scenario = fracas.load(downloaded(page)).to_dict()
+    (charger,), (target,) = (side["unit"] for side in scenario["side"])
+    assert target["name"] == charger["name"] + " 2"
+    assert scenario["contact"] == [{"unit": charger["name"], "against": target["name"], "charged": True}]

@@ -13,6 +13,7 @@ from fracas.systems import system_named, system_names
 from fracas.web.forms import rulings
 from fracas.web.forms.draft import Draft, Place
 from fracas.web.forms.figures import differences, values_between
+from fracas.web.forms.slots import label_of, sheet_of
 from fracas.web.pages.odds_view import in_plain_words
 from helpers import CASES, gamebook
 
@@ -92,6 +93,36 @@ def test_a_ruling_holds_only_what_was_changed_and_sets_what_is_left():
     left = {name: (each["remaining"], each["full"]) for name, each in referee.state["combatants"].items()}
     assert left == {"A": (7, 10), "X": (8, 8), "Fighter": (8, 8)}
     assert differences(before, after) == ["A, STAMINA 6 → 7", "A, Leader yes → no", "+ Fighter"]
+
+
+@pytest.mark.parametrize("path", examples().values(), ids=list(examples()))
+def test_any_fight_takes_a_ruling_from_its_form(path):
+    referee = Referee(fracas.load(path), 1)
+    referee.run(lambda _prompt: len(referee.journal) < 2)
+    before, after = (rulings.as_it_stands(referee.rules, referee.record()["latest"]) for _n in range(2))
+    last = after.members()[-1]
+    after.type(Place(last.id, "points"), [], "12,5")
+    referee.change(rulings.changes(before, after))
+    referee.run(lambda prompt: prompt.round < 3)
+    assert referee.record()["latest"]["side"][1][referee.rules.members][-1]["points"] == 12.5
+
+
+@pytest.mark.parametrize("system", ["gamebook", "firefight", "regiment"])
+def test_every_key_and_keyword_has_a_label_and_every_layout_real_keys(system):
+    rules = system_named(system)
+    models, words = [rules.model], rules.display.keywords()
+    for model in models:
+        sheet = sheet_of(rules, model)
+        layout = sheet.layout
+        for key in " ".join([layout.line, layout.shown, layout.names]).replace("|", " ").split():
+            assert sheet.listed(key), key
+        for key, slot in sheet.slots.items():
+            assert (
+                label_of(rules.display, model, key.rpartition(".")[2])
+                or slot.label != key.rpartition(".")[2].replace("_", " ").capitalize()
+            ), key
+            assert all(value in words for value, _label in slot.choices if isinstance(value, str)), key
+            models += [slot.model] * bool(slot.model and slot.model not in models)
 
 
 @pytest.mark.parametrize(

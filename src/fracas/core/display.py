@@ -17,7 +17,7 @@ class Layout(NamedTuple):
     A key that is required or has a value is always shown. Any other is offered in a list.
     """
 
-    line: str = ""  # as the game's stat line
+    line: str = ""  # as the game's stat line. Of `life|armour`, it shows whichever has a value
     shown: str = ""  # under it, even when blank
     groups: Mapping[str, str] = {}  # the rest, under their headings in that list
     names: str = ""  # those that hold a combatant's name
@@ -91,6 +91,7 @@ class Drawing:
     legend: Sequence[str] = ()
     # What a tap on the map can answer, by label. The point is appended as `x,y`.
     at_a_point: Mapping[str, str] = field(default_factory=dict)
+    close_up: Sequence[Point] = ()  # where the action is, for a player who zooms in
 
 
 class Display:

@@ -48,6 +48,12 @@ class Part(NamedTuple):
         return int(self.values["_id"])
 
     @property
+    def line(self) -> list[Slot]:
+        either = (each.split("|") for each in self.sheet.layout.line.split())
+        keys = (next((key for key in keys if self.values.get(key, "") != ""), keys[0]) for keys in either)
+        return self.sheet.listed(" ".join(keys))
+
+    @property
     def name(self) -> str:
         return " ".join(str(self.values.get("name", "")).split())
 

@@ -34,13 +34,20 @@ def as_note(army: Army) -> Json:
     return {"name": army.name, "members": army.members[:_MOST_KEPT], "warnings": [*cut, *army.warnings]}
 
 
+def _side_names() -> list[str]:
+    return [_("Side {n}", n=n) for n in (1, 2)]
+
+
 def empty_draft(rules: System) -> Draft:
-    return Draft.of({"system": rules.name, "side": [{"name": _("Side {n}", n=n)} for n in (1, 2)]})
+    return Draft.of({"system": rules.name, "side": [{"name": name} for name in _side_names()]})
 
 
 def enlist(draft: Draft, side: int, tables: list[Json]) -> None:
     if side not in [each.id for each in draft.sides()]:
         raise InputError(_("That part of the form has been removed."))
+    part, names = draft.part(side), [each.name for each in draft.sides()]
+    if not draft.members(part) and part.name in _side_names() and tables[0]["name"] not in names:
+        part.values["name"] = tables[0]["name"]
     for table in tables:
         draft.add(Place(side, draft.rules.members), table)
     pair = [draft.members(each) for each in draft.sides()]

@@ -33,7 +33,7 @@ def _owner(part: Part) -> str:
 
 def numbers(draft: Draft) -> Iterator[Number]:
     for part in draft.parts():
-        line = part.sheet.listed(part.sheet.layout.line)
+        line = part.line
         for key, slot in part.sheet.slots.items():
             if slot.kind != "number" or not (key in part.values or slot in line):
                 continue
@@ -76,7 +76,7 @@ def differences(old: Draft, new: Draft) -> list[str]:
 
 
 def stat_line(part: Part) -> list[str]:
-    line = part.sheet.listed(part.sheet.layout.line)
+    line = part.line
     return [
         f"{slot.label}\xa0{_text(slot, part.values[slot.key])}" for slot in line if slot.key in part.values
     ]
@@ -84,21 +84,27 @@ def stat_line(part: Part) -> list[str]:
 
 def summary(draft: Draft, part: Part) -> Iterator[str]:
     """What a combatant has beyond its stat line."""
-    line = part.sheet.listed(part.sheet.layout.line)
+    line = part.line
     for key, slot in part.sheet.slots.items():
         value = part.values.get(key)
         if not value or key == "name" or slot in line:
             continue
         if slot.model:
             yield from (each.name or slot.label for each in draft.inside(part, slot))
-        elif slot.kind == "several":
+        elif value == slot.default:
+            continue
+        elif slot.kind == "several" or (slot.kind == "choice" and "." not in key and value is not True):
             yield _text(slot, value)
         elif isinstance(value, dict):
-            yield _("{a}: {b}", a=slot.label, b=draft.written(part).get(key, "—"))
-        elif slot.kind in ("flag", "rows"):
+            yield f"{slot.label} {draft.part(value['id']).name}"
+        elif value is True or slot.is_mapping:
             yield slot.label
-        elif slot.kind != "pair":
-            yield _("{a}: {b}", a=slot.label, b=_text(slot, value))
+        elif slot.kind not in ("pair", "rows"):
+            yield (
+                f"{slot.label}\xa0{_text(slot, value)}"
+                if slot.kind == "number"
+                else _("{a}: {b}", a=slot.label, b=_text(slot, value))
+            )
 
 
 def _text(slot: Slot, value: Any) -> str:

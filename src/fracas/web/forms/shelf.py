@@ -44,12 +44,12 @@ class Shelf:
         self._path = folder / "scenarios.sqlite"
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._path, timeout=20, isolation_level=None)) as database:
-                database.execute("BEGIN IMMEDIATE")
                 database.execute(_SCHEMA)
+                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 yield database
                 database.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
@@ -59,7 +59,7 @@ class Shelf:
 
     def add(self, draft: Draft, *, listed: bool = False, purpose: str | None = None) -> int:
         """If a draft has that purpose already, it stays, and its id is given."""
-        with self._transaction() as database:
+        with self._transaction(writing=True) as database:
             database.execute(
                 "DELETE FROM drafts WHERE NOT listed AND updated < ?"
                 " AND NOT coalesce(purpose, '') GLOB 'quick *'",
@@ -85,7 +85,7 @@ class Shelf:
     @contextmanager
     def editing(self, number: int) -> Iterator[Shelved]:
         """The latest draft, written back unless an error is raised."""
-        with self._transaction() as database:
+        with self._transaction(writing=True) as database:
             shelved = _read(database, number)
             shelved.listed = shelved.purpose is None
             yield shelved

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterator, Sequence
 from math import atan2, ceil, cos, dist, floor, log10, sin, tau
+from typing import TypeGuard
 
 from markupsafe import Markup
 
-from fracas.core.display import Area, Caption, Drawing, Point, Ring, Stroke, Token
+from fracas.core.display import Area, Caption, Drawing, Point, Ring, Shape, Stroke, Token
 from fracas.core.language import decimal
 from fracas.web.pages.markup import Content, tag
+from fracas.web.phrasebook import _
 
 Box = tuple[float, float, float, float]
 
@@ -17,6 +19,8 @@ _MARGIN = 34
 _LETTER, _LINE = 7.6, 17  # the room that text takes
 _RADIUS = 12
 _ROW = 50
+_WORTH_ZOOMING = 1.4
+_ZOOM_ICONS = (("whole", "zoom_in"), ("close", "zoom_out"))
 _SLIGHT = 30  # square pixels of overlap
 _HATCHING = Markup(
     '<svg class="spoken" aria-hidden="true"><pattern id="hatching" width="5" height="5" '
@@ -25,6 +29,23 @@ _HATCHING = Markup(
 
 
 def draw(drawing: Drawing, description: str) -> Content:
+    pictures: list[Content] = [_HATCHING]
+    for classes, size in _SIZES.items():
+        whole = _Picture(drawing, list(_points(drawing)), *size)
+        close = _Picture(drawing, drawing.close_up, *size) if drawing.close_up else whole
+        if close.zoom > _WORTH_ZOOMING * whole.zoom:
+            both = whole.svg("whole", description), close.svg("close", description), _zoom_button()
+            pictures.append(tag("div", classes, both))
+        else:
+            pictures.append(tag("div", classes, whole.svg("", description)))
+    return (
+        _track(drawing) if drawing.track else None,
+        pictures,
+        tag("p", "key", (tag("span", "", each) for each in drawing.legend)) if drawing.legend else None,
+    )
+
+
+def _track(drawing: Drawing) -> Markup:
     stages = (
         tag(
             "li",
@@ -35,13 +56,14 @@ def draw(drawing: Drawing, description: str) -> Content:
         )
         for each in drawing.track
     )
-    return (
-        tag("div", "track", tag("span", "kind", drawing.track_title), tag("ol", "", stages))
-        if drawing.track
-        else None,
-        _HATCHING,
-        [_Picture(drawing, *size).svg(classes, description) for classes, size in _SIZES.items()],
-        tag("p", "key", (tag("span", "", each) for each in drawing.legend)) if drawing.legend else None,
+    return tag("div", "track", tag("span", "kind", drawing.track_title), tag("ol", "", stages))
+
+
+def _zoom_button() -> Markup:
+    icons = (tag("i", f"material-icons {when}", name, aria_hidden="true") for when, name in _ZOOM_ICONS)
+    label = _("Zoom in or out")
+    return tag(
+        "button", "button icon zoom", icons, type="button", data_unfold="", aria_label=label, title=label
     )
 
 
@@ -70,51 +92,58 @@ def _clipped(text: str, room: float) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def _outline(corners: Sequence[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
+
+
+def _is_wall(shape: Shape) -> TypeGuard[Area]:
+    return isinstance(shape, Area) and shape.kind == "solid"
+
+
 def _side(side: int | None) -> str:
     return "" if side is None else f"side-{side}"
 
 
 class _Picture:
-    def __init__(self, drawing: Drawing, width: int, tallest: int) -> None:
+    def __init__(self, drawing: Drawing, in_view: Sequence[Point], width: int, tallest: int) -> None:
         self._drawing, self._width = drawing, width
-        left, bottom, right, top = _bounds(list(_points(drawing)))
+        left, bottom, right, top = _bounds(in_view)
         if drawing.unit:
-            least = max(
-                (
-                    2.2 * each.radius
-                    for each in drawing.shapes
-                    if isinstance(each, Ring) and each.kind == "move"
-                ),
-                default=0,
-            )
+            moves = (each.radius for each in drawing.shapes if isinstance(each, Ring) and each.kind == "move")
+            least = 2 * max(moves, default=0)
             across, up = max(right - left, least), top - bottom
             across = across if across or up else 10.0
             rooms = ((width - 2 * _MARGIN, across), (tallest - 2 * _MARGIN - 10, up))
-            self._zoom = self._zoom_up = min(room / length for room, length in rooms if length)
-            self._height = max(up * self._zoom + 2 * _MARGIN + 10, tallest * 0.6)
+            self.zoom = self._zoom_up = min(room / length for room, length in rooms if length)
+            self._height = max(up * self.zoom + 2 * _MARGIN + 10, tallest * 0.6)
         else:
-            self._zoom, self._zoom_up = width * 0.22 / ((right - left) or 1), _ROW
+            self.zoom, self._zoom_up = width * 0.22 / ((right - left) or 1), _ROW
             self._height = (top - bottom + 1) * _ROW + 8
-        self._left = (left + right - width / self._zoom) / 2
+        self._left = (left + right - width / self.zoom) / 2
         self._top = (bottom + top + self._height / self._zoom_up) / 2
-        self._taken: list[Box] = []
+        self._taken: list[Box] = [(width - 36, 0, width, 36)] if drawing.close_up else []  # the zoom button
         self._spots: dict[Point, Point] = {}
 
     def _at(self, point: Point) -> Point:
-        return (point[0] - self._left) * self._zoom, (self._top - point[1]) * self._zoom_up
+        return (point[0] - self._left) * self.zoom, (self._top - point[1]) * self._zoom_up
 
     def svg(self, classes: str, description: str) -> Markup:
         drawing, shapes = self._drawing, self._drawing.shapes
-        tokens = [(each, self._spot(each)) for each in shapes if isinstance(each, Token)]
+        listed = sorted((each for each in shapes if isinstance(each, Token)), key=lambda each: each.is_out)
+        tokens = [(each, self._spot(each)) for each in listed]
         layers: list[Content] = [list(self._grid()) if drawing.unit else None]
-        layers += [self._area(each) for each in shapes if isinstance(each, Area)]
-        layers += [self._stroke(each) for each in shapes if isinstance(each, Stroke)]
-        layers += [self._token(*each) for each in tokens]
+        areas = [each for each in shapes if isinstance(each, Area)]
+        strokes = [each for each in shapes if isinstance(each, Stroke)]
+        layers += [self._area(each) for each in areas if each.side is None and each.kind != "facing"]
+        layers += [self._stroke(each) for each in strokes if each.kind != "contact"]
+        layers += [self._area(each) for each in areas if each.side is not None or each.kind == "facing"]
+        layers += [self._stroke(each) for each in strokes if each.kind == "contact"]
+        layers += [self._token(*each) for each in reversed(tokens)]
         layers += [self._token_label(*each) for each in tokens]
         layers += [self._caption(each) for each in shapes if isinstance(each, Caption)]
-        layers += [self._measure(each) for each in shapes if isinstance(each, Stroke) and each.text]
+        layers += [self._measure(each) for each in strokes if each.text]
         layers[1:1] = [self._ring(each) for each in shapes if isinstance(each, Ring)]
-        places = max(0, ceil(log10(self._zoom)) - 1)
+        places = max(0, ceil(log10(self.zoom)) - 1)
         return tag(
             "svg",
             f"picture {classes}" + " map" * bool(drawing.unit),
@@ -123,16 +152,16 @@ class _Picture:
             viewBox=f"0 0 {self._width} {self._height:.0f}",
             role="img",
             aria_label=description,
-            data_map=json.dumps([self._left, self._top, self._zoom, places]) if drawing.at_a_point else None,
+            data_map=json.dumps([self._left, self._top, self.zoom, places]) if drawing.at_a_point else None,
         )
 
     def _grid(self) -> Iterator[Markup]:
         """Squares of a round size, and one side of a square as the scale."""
         scale = self._drawing.scale
-        rough = 45 / self._zoom * scale
+        rough = 45 / self.zoom * scale
         power = floor(log10(rough))
         size = next(each * 10.0**power for each in (1, 2, 5, 10) if each * 10.0**power >= rough)
-        step = size / scale * self._zoom
+        step = size / scale * self.zoom
         x, y = (each % step for each in self._at((0, 0)))
         lines = [f"M{x + n * step:.1f} 0V{self._height:.0f}" for n in range(ceil(self._width / step))]
         lines += [f"M0 {y + n * step:.1f}H{self._width}" for n in range(ceil(self._height / step))]
@@ -147,8 +176,9 @@ class _Picture:
         left, top, right, bottom = box = _bounds(corners)
         if area.kind in ("footprint", "apart", "solid", "rough"):
             self._taken.append(box)
-        outline = " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
-        shape = tag("polygon", f"{area.kind} {_side(area.side)}", points=outline)
+        if area.kind == "facing" and dist(*corners[:2]) < 3:
+            return None
+        shape = tag("polygon", f"{area.kind} {_side(area.side)}", points=_outline(corners))
         size = min(right - left, bottom - top, 22) * 0.7
         if not area.text or size < 6:
             return shape
@@ -159,16 +189,17 @@ class _Picture:
         (x, y), (x2, y2) = (self._spots.get(each) or self._at(each) for each in (stroke.start, stroke.end))
         path, angle = f"M{x:.1f} {y:.1f}L{x2:.1f} {y2:.1f}", atan2(y2 - y, x2 - x)
         line = tag("path", f"stroke {stroke.kind} {_side(stroke.side)}", d=path)
-        if stroke.kind == "aim" and dist((x, y), (x2, y2)) > 2 * _RADIUS:
-            x2, y2 = x2 - (_RADIUS + 3) * cos(angle), y2 - (_RADIUS + 3) * sin(angle)
-        elif stroke.kind != "flight":
+        if stroke.kind not in ("aim", "flight"):
             return line
-        barbs = [(x2 - 10 * cos(angle + turn), y2 - 10 * sin(angle + turn)) for turn in (0.6, -0.6)]
-        head = " ".join(f"{a:.1f},{b:.1f}" for a, b in ((x2, y2), *barbs))
-        return line, tag("polygon", f"arrowhead {_side(stroke.side)}", points=head)
+        # Its end lies under whatever it leads to, so its head is drawn on the way.
+        tip = max(dist((x, y), (x2, y2)) * 0.45, 10)
+        a, b = x + tip * cos(angle), y + tip * sin(angle)
+        barbs = [(a - 11 * cos(angle + turn), b - 11 * sin(angle + turn)) for turn in (0.5, -0.5)]
+        self._taken.append(_bounds([(a, b), *barbs]))
+        return line, tag("polygon", f"arrowhead {_side(stroke.side)}", points=_outline([(a, b), *barbs]))
 
     def _ring(self, ring: Ring) -> Content:
-        (x, y), radius = self._at(ring.centre), ring.radius * self._zoom
+        (x, y), radius = self._at(ring.centre), ring.radius * self.zoom
         if radius > 20 * self._width:
             return None
         half = len(ring.text) * _LETTER / 2
@@ -185,11 +216,15 @@ class _Picture:
     def _spot(self, token: Token) -> Point:
         """Where it is drawn: at its place, or as near as leaves the other tokens in sight."""
         x, y = self._at(token.at)
-        for n in range(200):
+        walls = [
+            _bounds(list(map(self._at, each.outline))) for each in self._drawing.shapes if _is_wall(each)
+        ]
+        a, b, box = x, y, (x - 8, y - 8, x + 8, y + 8)
+        for n in range(0 if token.is_out else 200):
             reach = 2 * _RADIUS * (n / 6) ** 0.5
             a, b = x + reach * cos(n * 2.4), y + reach * sin(n * 2.4)
             box = a - _RADIUS, b - _RADIUS, a + _RADIUS, b + _RADIUS
-            if not any(_overlap(box, other) for other in self._taken):
+            if not any(_overlap(box, other) for other in (self._taken + walls if n else self._taken)):
                 break
         self._taken.append(box)
         self._spots.setdefault(token.at, (a, b))
@@ -226,7 +261,7 @@ class _Picture:
         if token.label_at == "below":
             box, lines = (x - reach, y - reach, x + reach, y + reach), [token.name, gauge]
             whole = None if token.is_out else self._label(box, lines, classes, if_room=True)
-            return whole or self._label(box, lines[:1], classes)
+            return whole or self._label(box, lines[:1], classes, if_room=token.is_out)
         sign = -1 if token.label_at == "left" else 1
         x += sign * (_RADIUS + 11)
         room, anchor = (x, "end") if sign < 0 else (self._width - x, "start")
@@ -258,7 +293,7 @@ class _Picture:
     def _measure(self, stroke: Stroke) -> Content:
         """Somewhere along its line, if there is room."""
         (x, y), (x2, y2) = self._at(stroke.start), self._at(stroke.end)
-        for share in (1.0, 0.5) if stroke.kind == "flight" else (0.5, 0.65, 0.35, 0.8, 0.2):
+        for share in (1.0, 0.5) if stroke.kind == "flight" else (0.6, 0.75, 0.3, 0.85, 0.2):
             a, b = x + (x2 - x) * share, y + (y2 - y) * share
             if label := self._label((a, b, a, b), [stroke.text], "measure", if_room=True):
                 return label
@@ -272,6 +307,8 @@ class _Picture:
 
     def _label(self, beside: Box, lines: list[str], classes: str, if_room: bool = False) -> Markup | None:
         """Wherever round `beside` it hides the least."""
+        if beside[2] < 0 or beside[3] < 0 or beside[0] > self._width or beside[1] > self._height:
+            return None
         lines = [_clipped(line, self._width * 0.55) for line in lines]
         across, down = max(map(len, lines)) * _LETTER / 2, len(lines) * _LINE / 2
         left, top, right, bottom = beside

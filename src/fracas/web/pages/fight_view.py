@@ -97,8 +97,8 @@ def news(words: Words, events: list[Json], prompt: Prompt | None) -> str:
 
 def along_the_rounds(points: Sequence[Waypoint], finished: bool) -> list[float]:
     """Where each point lies on an axis of rounds. Those of one round are evenly spread."""
-    places = [float(points[0].round)]
-    for number, group in groupby(points[1:], key=lambda each: each.round):
+    places = [float(each.round) for each in points if not each.cause]  # the start
+    for number, group in groupby(points[len(places) :], key=lambda each: each.round):
         count = len(list(group))
         parts = count + (number == points[-1].round and not finished)
         places += [round(number + n / parts, 3) for n in range(1, count + 1)]

@@ -11,7 +11,7 @@ from typing import Any
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
-from fracas.web.forms.draft import Checked, Draft, Part, Place
+from fracas.web.forms.draft import MOST_TEXT, Checked, Draft, Part, Place
 from fracas.web.forms.figures import summary
 from fracas.web.forms.shelf import Shelved
 from fracas.web.forms.slots import Slot, sheet_of
@@ -22,6 +22,7 @@ from fracas.web.phrasebook import _
 
 _SLIM = 3  # values in a stat line, for the two sides to fit abreast
 _FEW = 3
+_LONG = 30  # characters, past which a text gets several lines
 
 
 class Form:
@@ -42,7 +43,7 @@ class Form:
         self._on_checked, self._brief, self._fixed, self._recruit = on_checked, brief, fixed, recruit
         self._only = next((each.id for each in shelved.draft.members() if each.name == only), None)
         sheet = sheet_of(shelved.draft.rules, shelved.draft.member_model())
-        self._is_slim = len(sheet.listed(sheet.layout.line)) <= _SLIM
+        self._is_slim = len(Part({}, sheet).line) <= _SLIM
         # In a large fight, each combatant starts as a stat line and a summary.
         self._folds = not self._is_slim and self._only is None and len(shelved.draft.members()) > _FEW
         self._unfolded: set[int] = set()
@@ -105,7 +106,9 @@ class Form:
 
     async def _catch_up(self) -> None:
         shelf, number = self.screen.shelf, self.shelved.id
-        if (await asyncio.to_thread(shelf.revision, number) or 0) > self.shelved.revision:
+        if self._box.is_deleted:  # its dialog has been closed
+            self.screen.stop(("draft", number))
+        elif (await asyncio.to_thread(shelf.revision, number) or 0) > self.shelved.revision:
             self.take(shelf.open(number), is_shown=False)
 
     async def _check(self) -> None:
@@ -120,7 +123,7 @@ class Form:
         for place, cause in problems:
             part = self.draft.part(place.table)
             slot = part.sheet.slots.get(place.key)
-            if slot and (place not in self._problems or slot in part.sheet.listed(part.sheet.layout.line)):
+            if slot and (place not in self._problems or slot in part.line):
                 cause = _("{a}: {b}", a=slot.label, b=cause)
             shown = place if place in self._problems else Place(part.id)
             while shown not in self._problems and part.parent and part.slot:
@@ -231,7 +234,7 @@ class Form:
         self.screen.tell_browser("focus", self._id(Place(table)))
 
     def _stat_line(self, part: Part) -> list[Slot]:
-        line = part.sheet.listed(part.sheet.layout.line)
+        line = part.line
         if line:
             with el("div", f"stat-line of-{len(line)}"):
                 for slot in line:
@@ -286,7 +289,7 @@ class Form:
 
     @contextmanager
     def _framed(self, place: Place, slot: Slot, may_go: bool) -> Iterator[None]:
-        with el("div", f"field {slot.kind}", id=self._id(place)):
+        with el("div", f"field {slot.kind}" + " single" * slot.may_be_single, id=self._id(place)):
             with el("div", "holds"):
                 yield
                 if may_go:
@@ -363,7 +366,10 @@ class Form:
         else:
             is_whole = slot.kind == "number" and slot.least is not None and slot.least >= 0
             hint = {} if slot.default is None else {"placeholder": _shown(slot.default)}
-            control = entry(_shown(value), inputmode="decimal" if is_whole else None, **hint | more)
+            if at and slot.kind == "text" and len(str(value)) > _LONG:
+                control = el("textarea", defaultValue=value, rows=2, maxlength=MOST_TEXT, **more)
+            else:
+                control = entry(_shown(value), inputmode="decimal" if is_whole else None, **hint | more)
         self._controls.setdefault(place, []).append(control)
         return control
 

@@ -42,7 +42,7 @@ def in_plain_words(odds: Odds) -> str:
     if chance - rival < 0.06:
         return _("An even fight: it could go either way.")
     # The simplest fraction that is near enough.
-    fractions = [(round(chance * whole), whole) for whole in (3, 4, 5, 10, 20, 100)]
+    fractions = [(round(chance * whole), whole) for whole in (3, 4, 5, 6, 10, 20, 100)]
     times, whole = next(
         ((n, d) for n, d in fractions if n < d and abs(n / d - chance) <= min(0.025, (1 - chance) / 4)),
         fractions[-1],
@@ -182,6 +182,8 @@ def details(words: Words, odds: Odds) -> Iterator[Markup]:
             high=high,
         )
         yield tag("h3", "", _("Length") if not odds.undecided else _("Length of the fights that end"))
+        if low == high:
+            length = _("{rounds}: {mean} on average.", rounds=words.rounds(), mean=mean_in(odds, spread))
         yield tag("p", "", length)
         first, last = middle(spread, 0.998)
         if last > first:

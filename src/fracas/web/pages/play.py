@@ -26,7 +26,6 @@ from fracas.web.pages.widgets import Canvas, button, el, on_change, text
 from fracas.web.phrasebook import _
 from fracas.wording import markdown
 from fracas.wording.advice import chance_text
-from fracas.wording.narration import outcome
 
 
 def _alike(old: list[Json], new: list[Json]) -> int:
@@ -120,7 +119,7 @@ class Play:
 
     def _show(self, sight: Sight, events_seen: int) -> None:
         self._sight, screen, words, state = sight, self._screen, self._words, sight.state
-        situation = outcome(words, state) if state["finished"] else words.situation(state)
+        situation = _("The fight is over") if state["finished"] else words.situation(state)
         self._situation.set_text(situation or words.round(state["round"]))
         drawing = sight.rules.display.draw(state, sight.pending, sight.record["events"])
         self._drawing.set_visibility(bool(drawing))

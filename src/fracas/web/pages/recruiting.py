@@ -106,7 +106,7 @@ class Recruiting:
                 alone = Draft.of({"system": rules.name, "side": [{rules.members: [table]}]})
                 (part,) = alone.members()
                 with el("div", "recruit"):
-                    about = (" · ".join(each) for each in (stat_line(part), summary(alone, part)))
+                    about = "\u2002".join(stat_line(part)), " · ".join(summary(alone, part))
                     Canvas("grows", tag("b", "", part.name), (tag("p", "note", each) for each in about))
                     marks = Canvas("")
                     adding = screen.doing(self._add, [table], marks)

@@ -143,6 +143,8 @@ class Screen:
         """The browser keeps each edit until it hears that it is saved, and else sends it again."""
         for number in dict.fromkeys(each["field"][0] for each in edits):
             own = [each for each in edits if each["field"][0] == number]
+            if self.shelf.revision(number) is None:
+                continue
             with self.shelf.editing(number) as shelved:
                 for each in own:
                     _draft, table, key, at = each["field"]
@@ -170,7 +172,9 @@ class Screen:
                 button(_("Close"), dialog.close, "icon quiet", "close")
             yield dialog
 
-    def upload(self, label: str, take: Callable[[dict[str, bytes]], Awaitable[None]]) -> None:
+    def upload(
+        self, label: str, take: Callable[[dict[str, bytes]], Awaitable[None]], classes: str = ""
+    ) -> None:
         """A button that asks for files. `take` is given their contents by name."""
 
         async def received(event: events.MultiUploadEventArguments) -> None:
@@ -188,4 +192,4 @@ class Screen:
         ).classes("hidden")
         picker.on("failed", self.doing(self.warn, _("The file did not arrive. Try again.")), [])
         opener = f"() => getElement({picker.id}).$refs.qRef.pickFiles()"
-        button(label, None, "", "upload").on("click", js_handler=opener)
+        button(label, None, classes, "upload").on("click", js_handler=opener)

@@ -91,9 +91,9 @@ class Setup:
         with el("div", "page-heading"):
             el("h1", "", _("Set up: {game}", game=title_of(rules)))
             with el("div", "actions"):
-                button(_("Download"), screen.doing(self._download), "", "download")
-                screen.upload(_("Upload"), lambda files: open_file(screen, files))
-                button(_("Copy"), screen.doing(self._copy), "", "content_copy")
+                button(_("Download"), screen.doing(self._download), "short", "download")
+                screen.upload(_("Upload"), lambda files: open_file(screen, files), "short")
+                button(_("Copy"), screen.doing(self._copy), "short", "content_copy")
         with el("div", "columns"):
             left, right = el("div", "column"), el("aside", "column weighing")
         with el("div", "dock"):

@@ -117,7 +117,7 @@ const fracas = (() => {
     field.closest("details").open = true;
     keep(field);
     map.querySelector(".pin").setAttribute("transform", `translate(${tapped.x} ${tapped.y})`);
-    field.form.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (innerWidth > 860) field.form.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   addEventListener("input", ({ target }) => {
@@ -148,7 +148,7 @@ const fracas = (() => {
       if (on("[data-theme-switch]")) switchTheme();
       else if (on("[data-face]")) tapFace(on("[data-face]"));
       else if (on("[data-map]")) tapMap(on("[data-map]"), event);
-      else if (on("[data-unfold]")) on("[data-unfold]").ariaExpanded = on("section").classList.toggle("unfolded");
+      else if (on("[data-unfold]")) on(".card").toggleAttribute("data-unfolded");
       else if (on(".moves button") && event.detail) settle();
     },
     true,

@@ -39,10 +39,10 @@ class FirefightDisplay(Display):
                 },
             ),
             Fighter: Layout(
-                line="initiative defence life protection shields dodge",
+                line="initiative defence life|armour protection shields dodge",
                 shown="at cover weapon",
                 groups={
-                    _("Vehicle or ship"): "armour structure",
+                    _("Vehicle or ship"): "armour structure life",
                     _("Tactics"): "tactics",
                     _("In mid-fight"): "wounds armour_lost structure_lost shields_lost protection_spent "
                     "gravely_wounded fallen moving actions exploit_phase condition",
@@ -68,4 +68,4 @@ class FirefightDisplay(Display):
         return _("Such as: attack NAME with WEAPON · move behind NAME · step towards NAME · use ITEM on NAME")
 
     def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
-        return draw_map(state, prompt)
+        return draw_map(state, prompt, events)

@@ -1,6 +1,6 @@
 """The map: fighters, obstacles, the ranges of whoever acts, and the track of phases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import dist
 
 from fracas.core.display import Area, Caption, Drawing, Point, Ring, Shape, Stage, Stroke, Token
@@ -12,7 +12,7 @@ from fracas.systems.firefight.display.phrasebook import _
 _MOST_MEASURED = 3  # enemies, the nearest first
 
 
-def draw_map(state: Json, prompt: Prompt | None) -> Drawing:
+def draw_map(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
     everyone = state["combatants"]
     sides = list(dict.fromkeys(each["side"] for each in everyone.values()))
     asked = prompt.who if prompt and prompt.who in everyone else state["acting"]
@@ -20,14 +20,19 @@ def draw_map(state: Json, prompt: Prompt | None) -> Drawing:
     for name, each in everyone.items():
         side, is_out = sides.index(each["side"]), each["fate"] != "standing"
         shapes.append(Token(_at(each), name, side, each["remaining"], each["full"], is_out, name == asked))
-    if prompt and asked:
-        shapes += _reach(state, prompt, everyone[asked])
+    close_up: list[Point] = []
+    if prompt and asked and prompt.purpose == "action":
+        shapes += _reach(state, everyone[asked])
+        (x, y), speed = _at(everyone[asked]), everyone[asked]["speed"]
+        close_up = [(x - speed, y - speed), (x + speed, y + speed)]
+    elif prompt and prompt.purpose in ("attack", "dodge", "scatter"):
+        shapes += _shot(state, events)
     kinds = {each["kind"] for each in state["obstacles"].values()}
     legend = [_("Hatched: cover")] * ("cover" in kinds) + [_("Solid: walls and objects")] * bool(
         kinds - {"cover"}
     )
     verbs = _verbs(state, prompt, everyone[asked]) if prompt and asked and prompt.kind == "choice" else {}
-    return Drawing(shapes, state["unit"], 1, _track(state), _("Phase"), legend, verbs)
+    return Drawing(shapes, state["unit"], 1, _track(state), _("Phase"), legend, verbs, close_up)
 
 
 def _at(placed: Json) -> Point:
@@ -46,29 +51,29 @@ def _obstacle(name: str, obstacle: Json) -> list[Shape]:
     ]
 
 
-def _reach(state: Json, prompt: Prompt, fighter: Json) -> Iterator[Shape]:
+def _reach(state: Json, fighter: Json) -> Iterator[Shape]:
     everyone, here = state["combatants"], _at(fighter)
 
     def length(size: float) -> str:
         return f"{short_number(size)} {state['unit']}"
 
-    if prompt.purpose == "action":
-        if fighter["speed"]:
-            yield Ring(here, fighter["speed"], "move", _("Move {length}", length=length(fighter["speed"])))
-        for weapon in fighter["weapons"]:
-            if weapon["range"] and not weapon["melee"] and _is_ready(weapon):
-                yield Ring(here, weapon["range"], "range", f"{weapon['name']} {length(weapon['range'])}")
-        enemies = (
-            _at(e) for e in everyone.values() if e["side"] != fighter["side"] and e["fate"] == "standing"
-        )
-        for there in sorted(enemies, key=lambda there: dist(here, there))[:_MOST_MEASURED]:
-            yield Stroke(here, there, "sight", text=length(dist(here, there)))
-    elif (aimed := prompt.data.get("at")) and prompt.purpose == "attack":
-        yield Stroke(here, (aimed[0], aimed[1]), "aim", text=length(dist(here, aimed)))
-    elif (
-        state["acting"] and state["acting"] != prompt.who and prompt.purpose in ("dodge", "spend_protection")
-    ):
-        yield Stroke(_at(everyone[state["acting"]]), here, "aim")
+    if fighter["speed"]:
+        yield Ring(here, fighter["speed"], "move", _("Move {length}", length=length(fighter["speed"])))
+    for weapon in fighter["weapons"]:
+        if weapon["range"] and not weapon["melee"] and _is_ready(weapon):
+            yield Ring(here, weapon["range"], "range", f"{weapon['name']} {length(weapon['range'])}")
+    enemies = (_at(e) for e in everyone.values() if e["side"] != fighter["side"] and e["fate"] == "standing")
+    for there in sorted(enemies, key=lambda there: dist(here, there))[:_MOST_MEASURED]:
+        yield Stroke(here, there, "sight", text=length(dist(here, there)))
+
+
+def _shot(state: Json, events: Sequence[Json]) -> list[Shape]:
+    """The attack that is being resolved."""
+    attack = next((each["data"] for each in reversed(events) if each["kind"] == "attack"), None)
+    if not attack:
+        return []
+    length = f"{short_number(attack['distance'])} {state['unit']}"
+    return [Stroke(_at(state["combatants"][attack["who"]]), _at(attack), "aim", text=length)]
 
 
 def _is_ready(weapon: Json) -> bool:

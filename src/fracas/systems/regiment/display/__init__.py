@@ -57,4 +57,4 @@ class RegimentDisplay(Display):
         return labels.keywords()
 
     def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
-        return draw_field(state, events)
+        return draw_field(state, prompt, events)

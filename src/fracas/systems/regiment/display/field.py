@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from fracas.core.display import Area, Caption, Drawing, Point, Shape, Stroke
 from fracas.core.events import Json
+from fracas.core.prompt import Prompt
 from fracas.systems.regiment import terms
 from fracas.systems.regiment.display.phrasebook import _
 from fracas.systems.regiment.measures import CM_TO_THE_INCH
@@ -14,7 +15,7 @@ _GAP = 3.0  # inches between areas, which are really further apart
 _MOST_ARROWS = 60  # a larger unit shows its facing in its front rank alone
 
 
-def draw_field(state: Json, events: Sequence[Json]) -> Drawing:
+def draw_field(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
     everyone = state["combatants"]
     sides = list(dict.fromkeys(each["side"] for each in everyone.values()))
     placed = {name: each["place"] for name, each in everyone.items() if each.get("place")}
@@ -46,7 +47,8 @@ def draw_field(state: Json, events: Sequence[Json]) -> Drawing:
             area = placed.get(event["data"]["who"], {}).get("area", 0)
             start, end = shifted(event["data"]["path"], area)
             if start != end:
-                shapes.append(Stroke(start, end, "flight", sides.index(each["side"])))
+                gone = f"✕ {event['data']['who']}" * (event["data"]["who"] not in placed)
+                shapes.append(Stroke(start, end, "flight", sides.index(each["side"]), gone))
     present = {letter for place in placed.values() for rank in place["ranks"] for letter in rank}
     legend = [f"{letter} {role}" for key, (letter, role) in roles.items() if key in present]
     legend += [_("Pale: lapping round")] * any(place["lapping"] for place in placed.values())
@@ -55,7 +57,18 @@ def draw_field(state: Json, events: Sequence[Json]) -> Drawing:
     )
     legend += [_("Separate combats are further apart than shown")] * (len(shifts) > 1)
     unit, scale = ("cm", CM_TO_THE_INCH) if state["lengths"] == "cm" else (_("in"), 1)
-    return Drawing(shapes, unit, scale, legend=legend)
+    in_hand = [placed[name] for name in _combat_of(everyone, prompt.who if prompt else "") if name in placed]
+    close_up = [point for place in in_hand for point in shifted(place["outline"], place["area"])]
+    return Drawing(shapes, unit, scale, legend=legend, close_up=close_up)
+
+
+def _combat_of(everyone: Json, who: str) -> list[str]:
+    """The units that are locked with a unit, a character or a part such as "Knights (mount)"."""
+    name = who if who in everyone else who.rpartition(" (")[0]
+    found = [everyone[name].get("joins", name)] if name in everyone else []
+    for unit in found:
+        found += [other for other in everyone[unit]["touching"] if other not in found]
+    return found
 
 
 def _roles() -> dict[str, tuple[str, str]]:
