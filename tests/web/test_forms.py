@@ -117,10 +117,8 @@ def test_every_key_and_keyword_has_a_label_and_every_layout_real_keys(system):
         for key in " ".join([layout.line, layout.shown, layout.names]).replace("|", " ").split():
             assert sheet.listed(key), key
         for key, slot in sheet.slots.items():
-            assert (
-                label_of(rules.display, model, key.rpartition(".")[2])
-                or slot.label != key.rpartition(".")[2].replace("_", " ").capitalize()
-            ), key
+            plain = key.rpartition(".")[2]
+            assert label_of(rules.display, model, plain) or slot.label != plain.replace("_", " ").capitalize()
             assert all(value in words for value, _label in slot.choices if isinstance(value, str)), key
             models += [slot.model] * bool(slot.model and slot.model not in models)
 

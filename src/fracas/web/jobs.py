@@ -58,14 +58,14 @@ def _affordable(samples: int, since: float, most: int, seconds: float = _PATIENC
 def estimate_then_odds(progress: Progress, source: Json, wishes: Json) -> Iterator[tuple[Odds, bool]]:
     """Each with whether it is the last word. A fight that is slow to sample gets fewer samples."""
     position, samples = _position(source), USUAL_SAMPLES
-    for size in (_ESTIMATE, 5 * _ESTIMATE):
+    for size in (_ESTIMATE // 10, _ESTIMATE, 5 * _ESTIMATE):
         since = time.monotonic()
         name, rounds = position.rules.name, wishes.get("rounds")
         estimate = reckon(name, position.standpoint, rounds, "sampled", size, None, progress)
         samples = _affordable(size, since, USUAL_SAMPLES)
         if not wishes.get("best"):
             yield estimate, False
-        if samples == USUAL_SAMPLES or samples < 5 * _ESTIMATE:
+        if size >= _ESTIMATE and not 5 * _ESTIMATE <= samples < USUAL_SAMPLES:
             break
     yield (
         odds_of(position, samples=None if samples == USUAL_SAMPLES else samples, progress=progress, **wishes),

@@ -10,15 +10,15 @@ from markupsafe import Markup
 from fracas.core.display import Area, Caption, Drawing, Point, Ring, Shape, Stroke, Token
 from fracas.core.language import decimal
 from fracas.web.pages.markup import Content, tag
+from fracas.web.pages.room import Box, Room
 from fracas.web.phrasebook import _
-
-Box = tuple[float, float, float, float]
 
 _SIZES = {"on-narrow": (340, 290), "on-wide": (640, 430)}  # the width, and the greatest height
 _MARGIN = 34
 _LETTER, _LINE = 7.6, 17  # the room that text takes
 _RADIUS = 12
 _ROW = 50
+_CROWD = 24  # tokens, past which they are drawn small and only the one who acts is named
 _WORTH_ZOOMING = 1.4
 _ZOOM_ICONS = (("whole", "zoom_in"), ("close", "zoom_out"))
 _SLIGHT = 30  # square pixels of overlap
@@ -83,10 +83,6 @@ def _bounds(points: Sequence[Point]) -> Box:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def _overlap(a: Box, b: Box) -> float:
-    return max(0.0, min(a[2], b[2]) - max(a[0], b[0])) * max(0.0, min(a[3], b[3]) - max(a[1], b[1]))
-
-
 def _clipped(text: str, room: float) -> str:
     most = max(3, int(room / _LETTER))
     return text if len(text) <= most else text[: most - 1] + "…"
@@ -121,7 +117,12 @@ class _Picture:
             self._height = (top - bottom + 1) * _ROW + 8
         self._left = (left + right - width / self.zoom) / 2
         self._top = (bottom + top + self._height / self._zoom_up) / 2
-        self._taken: list[Box] = [(width - 36, 0, width, 36)] if drawing.close_up else []  # the zoom button
+        self._room = Room(width, self._height)
+        if drawing.close_up:
+            self._room.take((width - 36, 0, width, 36))  # the zoom button
+        self._is_crowded = (
+            bool(drawing.unit) and sum(isinstance(each, Token) for each in drawing.shapes) > _CROWD
+        )
         self._spots: dict[Point, Point] = {}
 
     def _at(self, point: Point) -> Point:
@@ -169,13 +170,13 @@ class _Picture:
         foot, text = self._height - 8, f"{decimal(size, max(0, -floor(log10(size))))} {self._drawing.unit}"
         yield tag("path", "scale", d=f"M8 {foot - 5:.0f}v5h{step:.1f}v-5")
         yield tag("text", "measure start", text, x=14 + step, y=foot + 1)
-        self._taken.append((0, foot - 12, step + 14 + len(text) * _LETTER, self._height))
+        self._room.take((0, foot - 12, step + 14 + len(text) * _LETTER, self._height))
 
     def _area(self, area: Area) -> Content:
         corners = [self._at(each) for each in area.outline]
         left, top, right, bottom = box = _bounds(corners)
         if area.kind in ("footprint", "apart", "solid", "rough"):
-            self._taken.append(box)
+            self._room.take(box)
         if area.kind == "facing" and dist(*corners[:2]) < 3:
             return None
         shape = tag("polygon", f"{area.kind} {_side(area.side)}", points=_outline(corners))
@@ -195,7 +196,7 @@ class _Picture:
         tip = max(dist((x, y), (x2, y2)) * 0.45, 10)
         a, b = x + tip * cos(angle), y + tip * sin(angle)
         barbs = [(a - 11 * cos(angle + turn), b - 11 * sin(angle + turn)) for turn in (0.5, -0.5)]
-        self._taken.append(_bounds([(a, b), *barbs]))
+        self._room.take(_bounds([(a, b), *barbs]))
         return line, tag("polygon", f"arrowhead {_side(stroke.side)}", points=_outline([(a, b), *barbs]))
 
     def _ring(self, ring: Ring) -> Content:
@@ -206,8 +207,8 @@ class _Picture:
         for turn in (6, 18, 0, 12, *range(1, 24)):
             a, b = x + radius * cos(turn * tau / 24), y - radius * sin(turn * tau / 24)
             box = a - half, b - 9, a + half, b + 9
-            if radius > half and not self._crowding(box):
-                self._taken.append(box)
+            if radius > half and not self._room.crowding(box):
+                self._room.take(box)
                 return tag("circle", ring.kind, cx=x, cy=y, r=radius), tag(
                     "text", "measure", ring.text, x=a, y=b + 4
                 )
@@ -216,19 +217,25 @@ class _Picture:
     def _spot(self, token: Token) -> Point:
         """Where it is drawn: at its place, or as near as leaves the other tokens in sight."""
         x, y = self._at(token.at)
-        walls = [
-            _bounds(list(map(self._at, each.outline))) for each in self._drawing.shapes if _is_wall(each)
-        ]
-        a, b, box = x, y, (x - 8, y - 8, x + 8, y + 8)
-        for n in range(0 if token.is_out else 200):
-            reach = 2 * _RADIUS * (n / 6) ** 0.5
-            a, b = x + reach * cos(n * 2.4), y + reach * sin(n * 2.4)
-            box = a - _RADIUS, b - _RADIUS, a + _RADIUS, b + _RADIUS
-            if not any(_overlap(box, other) for other in (self._taken + walls if n else self._taken)):
-                break
-        self._taken.append(box)
-        self._spots.setdefault(token.at, (a, b))
-        return a, b
+
+        def box(spot: Point) -> Box:
+            reach = _RADIUS * (0.7 if token.is_out else 0.5 if self._is_crowded else 1)
+            return spot[0] - reach, spot[1] - reach, spot[0] + reach, spot[1] + reach
+
+        spot = x, y
+        if not (token.is_out or self._is_crowded) and self._room.overlap(box(spot)):
+            walls = Room(self._width, self._height)
+            for wall in filter(_is_wall, self._drawing.shapes):
+                walls.take(_bounds(list(map(self._at, wall.outline))))
+            turns = ((2 * _RADIUS * (n / 6) ** 0.5, n * 2.4) for n in range(1, 100))
+            spiral = ((x + reach * cos(angle), y + reach * sin(angle)) for reach, angle in turns)
+            spot = next(
+                (each for each in spiral if not self._room.overlap(box(each)) + walls.overlap(box(each))),
+                spot,
+            )
+        self._room.take(box(spot))
+        self._spots.setdefault(token.at, spot)
+        return spot
 
     def _token(self, token: Token, spot: Point) -> Content:
         (x, y), (true_x, true_y) = spot, self._at(token.at)
@@ -239,14 +246,14 @@ class _Picture:
             else tag("circle", "body", r=_RADIUS)
         )
         words = token.name.split()
-        initials = words[0][0] + (words[-1][:2] if words[-1].isdecimal() and len(words) > 1 else "")
+        initials = (words[0][0] + (words[-1] if words[-1].isdecimal() and len(words) > 1 else ""))[-2:]
         return (
             tag("path", "stroke leader", d=f"M{x:.1f} {y:.1f}L{true_x:.1f} {true_y:.1f}")
             if x != true_x
             else None,
             tag(
                 "g",
-                f"token side-{token.side}" + " out" * token.is_out,
+                f"token side-{token.side}" + " out" * token.is_out + " small" * self._is_crowded,
                 tag("title", "", token.name),
                 tag("circle", "acting", r=_RADIUS + 7) if token.is_acting else None,
                 body,
@@ -258,6 +265,8 @@ class _Picture:
     def _token_label(self, token: Token, spot: Point) -> Content:
         (x, y), classes = spot, f"caption side-{token.side}" + " out" * token.is_out
         gauge, reach = f"{token.left}/{token.full}", _RADIUS + (7 if token.is_acting else 3)
+        if token.label_at == "below" and self._is_crowded and not token.is_acting:
+            return None
         if token.label_at == "below":
             box, lines = (x - reach, y - reach, x + reach, y + reach), [token.name, gauge]
             whole = None if token.is_out else self._label(box, lines, classes, if_room=True)
@@ -299,12 +308,6 @@ class _Picture:
                 return label
         return None
 
-    def _crowding(self, box: Box) -> float:
-        outside = (box[2] - box[0]) * (box[3] - box[1]) - _overlap(
-            box, (2, 2, self._width - 2, self._height - 2)
-        )
-        return round(5 * outside + sum(_overlap(box, other) for other in self._taken), 3)
-
     def _label(self, beside: Box, lines: list[str], classes: str, if_room: bool = False) -> Markup | None:
         """Wherever round `beside` it hides the least."""
         if beside[2] < 0 or beside[3] < 0 or beside[0] > self._width or beside[1] > self._height:
@@ -319,10 +322,10 @@ class _Picture:
         )
         order = ((0, 1), (0, 2), (1, 0), (2, 0), (1, 1), (2, 1), (1, 2), (2, 2))
         boxes = [(xs[i] - across, ys[j] - down, xs[i] + across, ys[j] + down) for i, j in order]
-        box = min(boxes, key=self._crowding)
-        if if_room and self._crowding(box) > _SLIGHT:
+        box = min(boxes, key=self._room.crowding)
+        if if_room and self._room.crowding(box) > _SLIGHT:
             return None
-        self._taken.append(box)
+        self._room.take(box)
         texts = (
             tag("text", "measure" if n else "", line, x=box[0] + across, y=box[1] + 13 + n * _LINE)
             for n, line in enumerate(lines)

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
+from fracas.analysis.luck import Chance
 from fracas.core.events import Json
 from fracas.core.prompt import Prompt
 from fracas.core.system import Words
@@ -12,6 +13,8 @@ from fracas.web.jobs import Waypoint
 from fracas.web.pages.markup import Content, side_mark, tag, width
 from fracas.web.pages.screen import sentence
 from fracas.web.phrasebook import _
+from fracas.wording.advice import chance_text
+from fracas.wording.chances import percent
 from fracas.wording.narration import question, saved_lines
 
 _MOST_LINES = 400
@@ -103,3 +106,10 @@ def along_the_rounds(points: Sequence[Waypoint], finished: bool) -> list[float]:
         parts = count + (number == points[-1].round and not finished)
         places += [round(number + n / parts, 3) for n in range(1, count + 1)]
     return places
+
+
+def chance_now(chance: Chance, settled: bool) -> str:
+    """A result that was never or always sampled is given by its bound."""
+    if chance.error and chance.value in (0, 1):
+        return f">{percent(1 - chance.error)}" if chance.value else f"<{percent(chance.error)}"
+    return chance_text(chance, settled)

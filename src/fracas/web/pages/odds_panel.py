@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Callable
 from contextlib import aclosing
 from copy import deepcopy
@@ -29,10 +30,11 @@ async def weigh(screen: Screen, source: Json, wishes: Json, show: Callable[[Odds
     """Shows a first estimate, then the last word."""
 
     async def estimate(odds: Odds) -> None:
-        await asyncio.sleep(_BLINK)
+        await asyncio.sleep(due - time.monotonic())
         show(odds, False)
 
     held: asyncio.Task[None] | None = None
+    due = 0.0
     try:
         async with aclosing(screen.workers.results(jobs.estimate_then_odds, source, wishes)) as results:
             async for odds, is_final in results:
@@ -41,6 +43,7 @@ async def weigh(screen: Screen, source: Json, wishes: Json, show: Callable[[Odds
                 if is_final:
                     show(odds, True)
                 else:
+                    due = due or time.monotonic() + _BLINK
                     held = asyncio.create_task(estimate(odds))
     finally:
         if held:

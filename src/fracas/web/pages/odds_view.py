@@ -214,4 +214,9 @@ def plan(words: Words, advice: Advice) -> Content:
         (option_label(words, advice.prompt, each.option), each.odds.wins[advice.side], win_of(advice, each))
         for each in advice.options
     ]
-    return tag("h3", "", words.ask(advice.prompt)), _bars(rows), tag("p", "note", verdict(words, advice))
+    return (
+        tag("h3", "", words.ask(advice.prompt)),
+        tag("p", "kind right", _("Chance to win for {side}", side=advice.side)),
+        _bars(rows),
+        tag("p", "note", verdict(words, advice)),
+    )

@@ -25,7 +25,6 @@ from fracas.web.pages.setup import file_name
 from fracas.web.pages.widgets import Canvas, button, el, on_change, text
 from fracas.web.phrasebook import _
 from fracas.wording import markdown
-from fracas.wording.advice import chance_text
 
 
 def _alike(old: list[Json], new: list[Json]) -> int:
@@ -182,18 +181,14 @@ class Play:
     def _plot(self) -> None:
         points, finished = self._waypoints, self._sight.state["finished"]
         self._chance.classes(remove="stale")
-        self._chance.set_text(chance_text(points[-1].chance, finished))
+        self._chance.set_text(fight_view.chance_now(points[-1].chance, finished))
         basis = _("With the tactics choosing from here on.")
         sampled = _("± gives the 95% interval of a sampled chance.")
         self._basis.set_text(f"{basis} {sampled}" if any(each.chance.error for each in points) else basis)
-        dots = [
-            Dot(
-                x,
-                each.chance.value,
-                f"{chance_text(each.chance, finished and each is points[-1])}\n{each.cause}".strip(),
-            )
-            for x, each in zip(fight_view.along_the_rounds(points, finished), points, strict=True)
-        ]
+        dots = []
+        for x, each in zip(fight_view.along_the_rounds(points, finished), points, strict=True):
+            chance = fight_view.chance_now(each.chance, finished and each is points[-1])
+            dots.append(Dot(x, each.chance.value, f"{chance}\n{each.cause}".strip()))
         axis = {
             "min": points[0].round,
             "max": points[-1].round + 1,

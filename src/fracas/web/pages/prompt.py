@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from nicegui import ui
 
@@ -13,7 +12,7 @@ from fracas.core.prompt import Prompt
 from fracas.referee.referee import Referee
 from fracas.referee.table import Figure
 from fracas.web.fights import Sight, go_on
-from fracas.web.pages.markup import tag
+from fracas.web.pages.markup import Content, tag
 from fracas.web.pages.screen import Screen, sentence
 from fracas.web.pages.widgets import Canvas, button, el, entry, on_submit, select, text
 from fracas.web.phrasebook import _
@@ -27,7 +26,7 @@ _OPTIONS_AT_FIRST = 6
 _PIPS = {1: "5", 2: "37", 3: "357", 4: "1379", 5: "13579", 6: "134679"}  # as on a telephone's keys
 
 
-def _die(face: int) -> Any:
+def _die(face: int) -> Content:
     cells = (divmod(int(cell) - 1, 3) for cell in _PIPS[face])
     pips = (tag("circle", cx=8 + 8 * column, cy=8 + 8 * row, r=3) for row, column in cells)
     return tag("svg", "", pips, viewBox="0 0 32 32", aria_hidden="true")
@@ -143,7 +142,7 @@ class PromptCard:
         el("p", "kind right", _("Chance to win for {side}", side=prompt.side))
         self._buttons(options[:cut])
         if rest := options[cut:]:
-            with el("details") as self._folded:
+            with el("details"):
                 el("summary", "", _("{count} more", count=len(rest)))
                 self._buttons(rest)
         self._verdict = Canvas("advice")
@@ -194,20 +193,33 @@ class PromptCard:
     def advise(self, advice: Advice, is_final: bool) -> None:
         words, best = self._words, [each.option for each in advice.level]
         best = best if is_final and len(best) < len(advice.options) else []
-        differences = advice.differences[:2] if is_final else []
         for each in advice.options:
             element, figure = self._options[each.option]
             chance, plus_or_minus, margin = win_of(advice, each).partition(" ±")
             star = tag("span", "star", "★", role="img", aria_label=_("best")) if each.option in best else None
-            more = (
-                tag("small", "more", f"{difference_heading(words, advice, what)} {difference_in(each, what)}")
-                for what in differences[: 2 if len(advice.options) < 5 else 0]
-            )
-            figure.show(tag("b", "", star, chance, tag("small", "", plus_or_minus + margin)), more)
+            figure.show(tag("b", "", star, chance, tag("small", "", plus_or_minus + margin)))
             element.style(f"--share: {each.odds.wins[advice.side]:.1%}")
         if is_final:
             notes = tag("ul", "notes", (tag("li", "", each) for each in advice_notes(advice)))
-            self._verdict.show(tag("details", "", tag("summary", "", verdict(words, advice)), notes))
+            said = tag("details", "", tag("summary", "", verdict(words, advice)), notes)
+            self._verdict.show(said, self._differences(advice))
+
+    def _differences(self, advice: Advice) -> Content:
+        """Under the buttons, so that its arrival moves none of them."""
+        words, figures = self._words, advice.differences[:2]
+        if not figures or len(advice.options) > _OPTIONS_AT_FIRST:
+            return None
+        headings = (tag("th", "", difference_heading(words, advice, each)) for each in figures)
+        rows = (
+            tag(
+                "tr",
+                "",
+                tag("th", "", sentence(option_label(words, advice.prompt, each.option))),
+                (tag("td", "", difference_in(each, figure)) for figure in figures),
+            )
+            for each in advice.options
+        )
+        return tag("div", "scrolls note", tag("table", "", tag("tr", "", tag("td"), headings), rows))
 
     def cannot_advise(self, cause: str) -> None:
         self._verdict.show(tag("p", "note", sentence(cause)))

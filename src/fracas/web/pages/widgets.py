@@ -87,7 +87,7 @@ def fill_select(options: Options, chosen: object, groups: Mapping[str, Options] 
 
 def on_pick(element: ui.element, action: Callable[..., Any]) -> None:
     """For a list that acts as a menu. It waits for Enter, if arrow keys are moving through it."""
-    for event in ("change", "keyup"):
+    for event in ("change", "keydown"):
         element.on(event, action, js_handler="(event) => fracas.picked(event, emit)")
 
 

@@ -89,6 +89,7 @@ const fracas = (() => {
 
   let byKeyboard = false;
   let typesDice = false;
+  let browsedAt = -Infinity;
   let settling;
 
   function settle() {
@@ -207,7 +208,10 @@ const fracas = (() => {
     },
     picked(event, emit) {
       const menu = event.target;
-      if (!menu.value || (event.type === "change" ? byKeyboard : event.key !== "Enter")) return;
+      if (event.type === "keydown" && event.key !== "Enter") return void (browsedAt = performance.now());
+      // An arrow key changes a closed list at once. The keys of an open list never reach the page.
+      if (!menu.value || (event.type === "change" && performance.now() - browsedAt < 100)) return;
+      event.preventDefault();
       send();
       emit(menu.value);
       menu.value = "";

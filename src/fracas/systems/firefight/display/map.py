@@ -9,6 +9,7 @@ from fracas.core.language import short_number
 from fracas.core.prompt import Prompt
 from fracas.systems.firefight.display.phrasebook import _
 
+_MOST_QUEUED = 3
 _MOST_MEASURED = 3  # enemies, the nearest first
 
 
@@ -92,8 +93,11 @@ def _verbs(state: Json, prompt: Prompt, fighter: Json) -> dict[str, str]:
 
 def _track(state: Json) -> list[Stage]:
     """Phases count down. Under the one in hand stands whoever is still to act in it."""
-    now = state["phase"]
+    now, queue = state["phase"], state["to_act"]
+    queue = (
+        queue if len(queue) <= _MOST_QUEUED + 1 else [*queue[:_MOST_QUEUED], f"+{len(queue) - _MOST_QUEUED}"]
+    )
     return [
-        Stage(str(phase), phase == now, state["to_act"] if phase == now else ())
+        Stage(str(phase), phase == now, queue if phase == now else ())
         for phase in range(max(state["phases"], now or 0), 0, -1)
     ]

@@ -72,6 +72,7 @@ def keys() -> dict[str, str]:
         "fate": _("Fate"),
         "placed": _("Where it was left"),
         "area": _("Area"),
+        "aside": _("Group standing aside"),
         "moved": _("Has moved"),
         # Effects
         "effects": _("Item, spell or banner"),
