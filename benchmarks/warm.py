@@ -50,7 +50,7 @@ def rows(quick):
     ):
         if runs:
             slow, expected = min(timed(baseline) for _run in range(runs))
-            fast, found = ours(case, 10)
+            fast, found = ours(case, 10 * runs)
             assert abs(found - expected) < tolerance, (case, found, expected)
             yield f"`{case}`, exact", f"{peer}, {slow:.2f} s", f"{fast * 1000:.1f} ms", f"{slow / fast:,.0f}"
     slow, expected = min(timed(partial(baselines.duels, DUELS // 40)) for _run in range(5))

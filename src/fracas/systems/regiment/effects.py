@@ -62,7 +62,8 @@ def in_force(
     """`enemies` are the parts that the bearer has to do with. A rule given twice counts once."""
     effects = [boon.effect for boon in dict.fromkeys(boons) if works(boon, footing, enemies)]
     held = set(names).union(*(effect.rules for effect in effects))
-    return [*(rule for name, rule in SPECIAL_RULES.items() if name in held), *map(Described, effects)]
+    special = [rule for name, rule in SPECIAL_RULES.items() if name in held] if held else []
+    return [*special, *map(Described, effects)]
 
 
 def rules_of(armies: Armies, part: Part, footing: Footing, enemies: Collection[int]) -> list[Rule]:

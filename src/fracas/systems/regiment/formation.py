@@ -150,4 +150,4 @@ def _stand(rows: list[list[int]], part: Part, ranks: Iterable[int]) -> None:
 
 def rank_bonus(formation: Formation) -> int:
     """R13.3."""
-    return min(3, max(0, sum(len(row) >= 4 for row in formation.rows) - 1))
+    return min(3, max(0, sum([len(row) >= 4 for row in formation.rows]) - 1))

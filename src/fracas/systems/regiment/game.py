@@ -59,7 +59,9 @@ class Regiments(Game[State]):
         board = board_of(state)
         standings: list[tuple[str, int]] = []
         for combatant, parts in zip(self.combatants, self._parts, strict=True):
-            left = min(combatant.full, sum([part.models_left(board.wounds) for part in parts]))
+            left = parts[0].models_left(board.wounds)
+            if len(parts) > 1:
+                left = min(combatant.full, sum([part.models_left(board.wounds) for part in parts]))
             fate = board.units[parts[0].body].fate if left else "wiped_out"
             standings.append((fate, 0 if fate in _GONE else left))
         return standings

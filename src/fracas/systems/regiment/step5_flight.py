@@ -38,7 +38,8 @@ def pace(scene: Scene, body: int, purpose: str) -> Pace:
 def run(table: Table, pace: Pace) -> float:
     """In inches."""
     total = table.roll(pace.dice, pace.purpose, pace.who)
-    inches = max(0, round(total / (CM_TO_THE_INCH if pace.in_cm else 1) + pace.bonus, 1))
+    inches = round(total / CM_TO_THE_INCH + pace.bonus, 1) if pace.in_cm else float(total + pace.bonus)
+    inches = inches if inches > 0 else 0
     if not table.narrating:
         return inches
     table.tell(

@@ -114,13 +114,14 @@ class Body:
     def muster(self, wounds: Wounds) -> Muster:
         own = wounds[self.parts[0].index : self.parts[-1].index + 1]
         if (muster := self._musters.get(own)) is None:
-            left = {part: part.models_left(wounds) for part in self.parts}
-            muster = self._musters[own] = Muster(
-                living=tuple(part.index for part in self.parts if left[part]),
-                troopers=left[self.troopers] if self.troopers else 0,
-                own_models=sum(left[part] for part in self.parts if part.kind != "character"),
-                strength=sum(left[part] * part.strength for part in self.parts),
-            )
+            living, troopers, own_models, strength = [], 0, 0, 0
+            for part in self.parts:
+                if left := part.models_left(wounds):
+                    living.append(part.index)
+                    troopers += left * (part is self.troopers)
+                    own_models += left * (part.kind != "character")
+                    strength += left * part.strength
+            muster = self._musters[own] = Muster(tuple(living), troopers, own_models, strength)
         return muster
 
 

@@ -54,6 +54,7 @@ class Cells:
         link = next(iter(boards)).links[0]
         depth = max(WEAPONS[board.weapons[part.combatant]].ranks for board in boards for part in body.parts)
         before, wasting = (0,) * body.parts[0].index, wastes(body)
+        to_front, flanks = link.face_of(body.index) == FRONT, link.face != FRONT and link.unit == body.index
         shapes: dict[Hashable, int] = {}
         looks: dict[Hashable, int] = {}
         remnants: list[Remnant] = []
@@ -62,8 +63,8 @@ class Cells:
             muster = body.muster(before + wounds)
             formation = formation_of(body, status, muster) if muster.living else None
             rows = formation.rows if formation else ((),)
-            shape = muster.living, rows[:depth] if link.face_of(body.index) == FRONT else rows
-            threatens = link.face != FRONT and link.unit == body.index and muster.strength >= LEAST_STRENGTH
+            shape = muster.living, rows[:depth] if to_front else rows
+            threatens = flanks and muster.strength >= LEAST_STRENGTH
             look = looks.setdefault((muster.living, frozenset(rows[0]), threatens), len(looks))
             remnants.append(
                 Remnant(
