@@ -44,6 +44,16 @@ def home() -> Path:
     return Path(os.environ.get("FRACAS_HOME") or user_data_path("fracas", appauthor=False)).expanduser()
 
 
+@contextmanager
+def transaction(path: Path, schema: str, writing: bool) -> Iterator[sqlite3.Connection]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path, timeout=20, isolation_level=None)) as database:
+        database.executescript(schema)
+        database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        yield database
+        database.execute("COMMIT")
+
+
 @dataclass
 class Saved:
     """A fight's place in the store, and what was last read from it or written to it."""
@@ -61,12 +71,8 @@ class Store:
     @contextmanager
     def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=20, isolation_level=None)) as database:
-                database.executescript(_SCHEMA)
-                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            with transaction(self.path, _SCHEMA, writing) as database:
                 yield database
-                database.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
             raise InputError(
                 _(

@@ -4,12 +4,13 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.referee.store import transaction
 from fracas.web.fights import Missing
 from fracas.web.forms.draft import Draft
 from fracas.web.phrasebook import _
@@ -46,12 +47,8 @@ class Shelf:
     @contextmanager
     def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._path, timeout=20, isolation_level=None)) as database:
-                database.execute(_SCHEMA)
-                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            with transaction(self._path, _SCHEMA, writing) as database:
                 yield database
-                database.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
             raise InputError(
                 _("The scenarios in {path} cannot be used ({cause}).", path=self._path, cause=error)
