@@ -214,6 +214,7 @@ def test_an_outage_and_a_restart_lose_nothing(visit, tmp_path):
         press(page, "Inviter un téléphone")
         expect(page.get_by_role("dialog")).to_contain_text(re.compile(f"{server.token}|aucun réseau"))
         press(page, "Fermer")
+        press(page, "Clair ou sombre")
         table = page.context.new_page()
         table.goto(address)
         arrive(table, "/fights/")
@@ -228,6 +229,7 @@ def test_an_outage_and_a_restart_lose_nothing(visit, tmp_path):
         with page.expect_event("load"), table.expect_event("load"):
             server.start()
         expect(page.locator(".problem:not(:empty)")).to_be_visible()
+        expect(page.locator("html")).to_have_css("color-scheme", "dark")
         expect(skill).to_have_value("1x")
         expect(stamina).to_have_value("23")
         elsewhere = visit(server.link)

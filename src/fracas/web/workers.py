@@ -25,6 +25,7 @@ Job = Callable[..., Iterator[T]]
 
 MOST_SECONDS = 60.0
 MOST_WORKERS = 6
+_LEAVE = "leave"
 _MOST_CORES = 4  # for one job
 _GRACE = 8.0  # seconds for a dropped job to stop by itself: a kernel being compiled cannot hear for a while
 
@@ -55,8 +56,8 @@ def _work(pipe: Any, own_cores: int) -> None:
                 raise _Dropped
 
     with suppress(EOFError, OSError):
-        while True:
-            if (order := pipe.recv()) is None:  # the word to drop a job, which is over by now
+        while (order := pipe.recv()) != _LEAVE:
+            if order is None:  # the word to drop a job, which is over by now
                 continue
             code, job, arguments = order
             failure: Exception | None = None
@@ -113,7 +114,13 @@ class Workers:
         self._idle += [self._hire(), self._hire()]
 
     def close(self) -> None:
+        """A worker that leaves by itself frees what Numba holds; one that is killed leaves a warning."""
         for worker in self._all:
+            with suppress(OSError):
+                worker.pipe.send(_LEAVE)
+        deadline = time.monotonic() + 1.5
+        for worker in self._all:
+            worker.process.join(max(0, deadline - time.monotonic()))
             worker.process.kill()
 
     def _hire(self) -> _Worker:

@@ -22,7 +22,7 @@ from fracas.web.pages.setup import Starter, open_file, set_up
 from fracas.web.pages.widgets import Canvas, button, el, icon
 from fracas.web.phrasebook import _
 
-_AT_FIRST = 4  # rows of a list, before the rest is folded away
+_AT_FIRST = 5  # rows of a list, before the rest is folded away
 _MOST_ROWS = 100
 
 
@@ -59,15 +59,14 @@ class Start:
         systems = [system_named(name) for name in system_names()]
         with el("div", "page-heading"):
             el("h1", "", _("Know the odds. Fight by the book."))
-        with el("div", "columns"):
+        with el("div", "columns start"):
             with el("div", "column"):
                 for rules in systems:
                     if quick := rules.display.quick():
                         self._quick(rules, quick)
-            with el("div", "column"):
-                self._fights(fights)
-                self._mine = el("section", "card", aria_label=_("Your scenarios"))
-                self._list_mine()
+            self._fights(fights)
+            self._mine = el("section", "card", aria_label=_("Your scenarios"))
+            self._list_mine()
         el("h2", "chapter", _("Start from an example"))
         with el("div", "gallery"):
             for rules in systems:
@@ -107,7 +106,7 @@ class Start:
                     Canvas("grows", tag("b", "", title), tag("span", "note", _status(fight)))
 
         fights = sorted(fights, key=lambda each: each.get("finished", True))[:_MOST_ROWS]
-        with el("section", "card", aria_label=_("Your fights")):
+        with el("section", "card fights", aria_label=_("Your fights")):
             el("h2", "", _("Your fights"))
             if not fights:
                 el("p", "note", _("Each fight is saved as you play it, here or in the terminal."))
