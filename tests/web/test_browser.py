@@ -197,10 +197,14 @@ def test_two_browsers_and_the_terminal_stay_in_step(visit, server, cli, monkeypa
     expect(other.get_by_text("No connection to Fracas")).to_be_hidden()
     assert fight()["revision"] == 3
 
-    monkeypatch.setenv("FRACAS_HOME", str(server.home))
-    expect_prompt(one, cli("resume", fight()["id"], "--dice", "3 4", "--json").json["pending"]["id"])
+    # The terminal moves while a ruling is being written.
     press(other, "Change X")
     other.get_by_role("dialog").get_by_label("STAMINA").fill("1")
+    monkeypatch.setenv("FRACAS_HOME", str(server.home))
+    expect_prompt(one, cli("resume", fight()["id"], "--dice", "3 4", "--json").json["pending"]["id"])
+    press(other, "Apply the ruling")
+    expect(other.get_by_text("apply it again")).to_be_visible()
+    assert fight()["combatants"]["X"]["remaining"] > 1
     press(other, "Apply the ruling")
     expect(one.locator(".log")).to_contain_text("X.stamina = 1")
 

@@ -15,21 +15,26 @@ from fracas.web.phrasebook import _
 Make = Callable[[Sight, Callable[[Referee, Saved], object]], Awaitable[None]]
 
 
-def open_rulings(screen: Screen, sight: Sight, make: Make, name: str | None) -> None:
+def open_rulings(screen: Screen, latest: Callable[[], Sight], make: Make, name: str | None) -> None:
+    sight = latest()
     before = rulings.as_it_stands(sight.rules, sight.record["latest"])
     # Half-made rulings are kept for as long as the fight stays where it is.
     number = screen.shelf.add(before, purpose=f"ruling {sight.id} {sight.revision} {name or ''}")
 
     async def apply() -> None:
+        nonlocal sight
+
         def rule(referee: Referee, saved: Saved) -> None:
             referee.change(rulings.changes(before, form.draft))
             leave_to_tactics(referee, saved)
 
+        if dialog.is_deleted or not dialog.value:  # a doubled tap
+            return
         try:
             await make(sight, rule)
         except Conflict:
-            dialog.close()
-            raise
+            sight = latest()
+            screen.warn(_("The fight has moved on. If the ruling still stands, apply it again."))
         except InputError as error:
             form.mark(form.draft.placed(error))
             screen.tell_browser("showProblem")
@@ -40,6 +45,6 @@ def open_rulings(screen: Screen, sight: Sight, make: Make, name: str | None) -> 
         el("p", "note", _("A value that can be lost shows what is left of it. Undo takes a ruling back."))
         fixed = frozenset(each.id for each in (*before.sides(), *before.members()))
         form = Form(screen, screen.shelf.open(number), only=name, fixed=fixed)
-        with el("div", "actions foot"):
+        with el("div", "actions foot moves"):
             button(_("Cancel"), dialog.close)
             button(_("Apply the ruling"), screen.doing(apply), "primary grows", "gavel")

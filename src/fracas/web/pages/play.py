@@ -200,7 +200,7 @@ class Play:
     # Dialogs
 
     def _rule(self, name: str | None) -> None:
-        open_rulings(self._screen, self._sight, self.make, name)
+        open_rulings(self._screen, lambda: self._sight, self.make, name)
 
     def _more(self) -> None:
         screen, sight = self._screen, self._sight
