@@ -322,3 +322,9 @@ def test_an_engaged_unit_that_fails_its_fear_test_hits_the_newcomer_on_6():
         4,
         6,
     ]
+
+
+def test_a_flight_shows_before_the_pursuit_is_rolled():
+    fight = play(WINNER, BEATEN, rounds=0).go_on({"X: flight": 8}, until="A: pursuit")
+    assert (fight["X"]["fate"], fight["A"]["touching"]) == ("fled", [])
+    assert middle(fight, "X") == [0, 1.575 + 8]

@@ -45,7 +45,9 @@ def board_of(state: State) -> Board:
 def step(table: Table, field: Battlefield, state: State) -> State:
     """The opening of a round, one batch of blows, or all that follows the result."""
     if isinstance(state, Scored):
-        return steps_3_to_7(table, Scene(field, state))
+        scene = Scene(field, state)
+        table.expose(scene.so_far)
+        return steps_3_to_7(table, scene)
     if isinstance(state, Fighting):
         fighting = step1_fight.strike(table, state)
     elif isinstance(state, Resumed):

@@ -90,6 +90,18 @@ class Scene:
         self.tested: set[int] = set()  # for panic
         self.fleeing: dict[int, int | None] = {}  # and from whom, once that is known
 
+    def so_far(self) -> Scored:
+        """For the players to look at while a roll is awaited."""
+        units = tuple(
+            status._replace(fate="fled") if body in self.fleeing and status.fate == "standing" else status
+            for body, status in enumerate(self.units)
+        )
+        return Scored(
+            self.board._replace(
+                wounds=self.wounds, units=units, links=tuple(self.links), poses=tuple(self.poses)
+            )
+        )
+
     def name(self, body: int) -> str:
         return self.bodies[body].name
 
