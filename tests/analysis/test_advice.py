@@ -1,4 +1,4 @@
-"""Advice, hints and the luck report. The figures are worked out by hand from the dice."""
+"""Advice, hints and the luck report. The figures are worked out from the dice."""
 
 import json
 
@@ -146,3 +146,11 @@ def test_a_large_fight_has_a_sampled_report_that_ends_exactly(cli, file, monkeyp
         abs(report["start"]["value"] - fracas.odds(scenario).wins["Party"]) < 1.5 * report["start"]["error"]
     )
     assert "±" in cli("luck", 1, "--samples", 500).out
+
+
+def test_a_choice_that_follows_the_tactic_is_no_swing_even_when_sampled(cli):
+    cli("play", "heros-challenge", "--auto", "--seed", 2, "--rounds", 1)
+    report = cli("luck", 1, "--samples", 20, "--json").json
+    changes = [each["change"] for each in report["swings"] if each["kind"] == "choice"]
+    assert len(changes) > 3
+    assert [*changes, report["totals"]["choice"]] == [{"value": 0, "error": 0}] * (len(changes) + 1)

@@ -36,7 +36,12 @@ class Swing(NamedTuple):
 
     @property
     def error(self) -> float:
-        return hypot(self.before.error, self.after.error)
+        return 0.0 if _is_foreseen(self.moment) else hypot(self.before.error, self.after.error)
+
+
+def _is_foreseen(moment: Moment) -> bool:
+    """The odds assume the tactics, so a choice that follows them moves nothing."""
+    return moment.kind == "choice" and moment.prompt is not None and moment.answer == moment.prompt.default
 
 
 @dataclass(frozen=True)
@@ -53,8 +58,9 @@ class Luck:
 
     def total(self, kind: str) -> Chance:
         """What the rolls, the choices or the rulings added up to. Errors within a run of them cancel."""
-        own = [each.moment.kind == kind for each in self.swings]
-        chances = [self.start, *(each.after for each in self.swings)]
+        swings = [each for each in self.swings if not _is_foreseen(each.moment)]
+        own = [each.moment.kind == kind for each in swings]
+        chances = [self.start, *(each.after for each in swings)]
         edges = zip(chances, [False, *own], [*own, False], strict=True)
         return Chance(
             sum(each.change for each in self.swings if each.moment.kind == kind),
@@ -94,7 +100,9 @@ def luck_report(
 ) -> Luck:
     """Every chance is that of winning under the tactics from there. `progress` may raise."""
     check_request(None, "auto", samples, seed)
-    standpoints = [start, *(moment.after for moment in moments)]
+    points = [start, *(moment.after for moment in moments)]
+    foreseen = [*map(_is_foreseen, moments), False]
+    standpoints = [point for point, same in zip(points, foreseen, strict=True) if not same]
     name, count = start.game.sides[side], len(standpoints)
 
     def tell(share: float = 0.0) -> None:
@@ -133,5 +141,8 @@ def luck_report(
         chances.append(Chance(chance, half_width(chance, odds.samples) if odds.samples else 0.0))
         method = "sampled" if odds.samples else method
     sampled = fights if any(chance.error for chance in chances) else None
+    for place, same in enumerate(reversed(foreseen)):
+        if same:
+            chances.insert(place, chances[place - 1])
     chances.reverse()
     return Luck(name, chances[0], tuple(map(Swing, moments, chances, chances[1:])), sampled, seed or 0)
