@@ -13,7 +13,7 @@ test: .venv/installed
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -q -n auto
 
-# Prints the tables of docs/performance.md, in about three minutes.
+# Prints the tables of docs/performance.md, in about four minutes.
 benchmark: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt icepool
 	$(BIN)/python benchmarks/run.py

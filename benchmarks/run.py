@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. `--quick` skips icepool's slowest case. Needs Linux or macOS."""
+"""Prints the tables of docs/performance.md, or just those named: peer, commands, sizes."""
 
 import json
 import os
@@ -81,24 +81,25 @@ def machine():
     model = next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
     return (
         f"{os.cpu_count()} cores of {model}, {platform.system()}, Python {platform.python_version()}, "
-        f"Numba {version('numba')}; load average {os.getloadavg()[0]:.1f} at the start."
+        f"Numba {version('numba')}."
     )
 
 
-def main():
-    os.environ["FRACAS_LANG"] = "en"
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    print("Measured on", machine())
+def peer():
     # In a process of its own, since a child's peak memory is never reported as less than its parent's.
     heading("Beside a peer", "Work", "Baseline", "Fracas", "Times faster")
-    subprocess.run([sys.executable, HERE / "warm.py", *sys.argv[1:]], check=True)
+    subprocess.run([sys.executable, HERE / "warm.py"], check=True)
 
+
+def commands():
     heading("Whole commands", "Command", "Method", "Time", "Memory")
     print(f"| `fracas --help` | | {command('--help', runs=5)} |")
     cases = [CASES / f"{name}.toml" for name in ("gamebook-duel", "regiment-blocks", "gamebook-large-3v4")]
     for path in cases + [HERE / "fights" / f"{name}.toml" for name in ("melee", "flank", "squads")]:
         print(f"| `fracas odds {path.name}` | {odds(path)} |", flush=True)
 
+
+def ten_times():
     heading("Ten times the size", "Fight", "Ways to spread the losses", "Method", "Time", "Memory")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "fight.json"
@@ -108,6 +109,18 @@ def main():
                 f"| {name} | {ways:{',' if ways < 1e9 else '.0e'}} | {odds(path, *flags, runs=1)} |",
                 flush=True,
             )
+
+
+def main():
+    os.environ["FRACAS_LANG"] = "en"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    tables = {"peer": peer, "commands": commands, "sizes": ten_times}
+    if not tables.keys() >= set(sys.argv[1:]):
+        sys.exit(__doc__)
+    print("Measured on", machine())
+    for name in sys.argv[1:] or tables:
+        tables[name]()
+        print(f"\nLoad average at the end, this run included: {os.getloadavg()[0]:.1f}.")
 
 
 if __name__ == "__main__":

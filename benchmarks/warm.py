@@ -41,18 +41,17 @@ def ours(case, runs, **how):
     return seconds, next(iter(odds["wins"].values()))
 
 
-def rows(quick):
+def rows():
     peer = f"icepool {version('icepool')}"
     for case, baseline, runs, tolerance in (
-        ("gamebook-large-3v3", partial(baselines.melee, (10, 8, 9), (9, 9, 8), 12), 0 if quick else 1, 0.02),
+        ("gamebook-large-3v3", partial(baselines.melee, (10, 8, 9), (9, 9, 8), 12), 1, 0.02),
         ("gamebook-2v2", partial(baselines.melee, (10, 8), (9, 9), 12), 5, 1e-9),
         ("regiment-blocks", baselines.blocks, 5, 1e-6),
     ):
-        if runs:
-            slow, expected = min(timed(baseline) for _run in range(runs))
-            fast, found = ours(case, 10 * runs)
-            assert abs(found - expected) < tolerance, (case, found, expected)
-            yield f"`{case}`, exact", f"{peer}, {slow:.2f} s", f"{fast * 1000:.1f} ms", f"{slow / fast:,.0f}"
+        slow, expected = min(timed(baseline) for _run in range(runs))
+        fast, found = ours(case, 10 * runs)
+        assert abs(found - expected) < tolerance, (case, found, expected)
+        yield f"`{case}`, exact", f"{peer}, {slow:.2f} s", f"{fast * 1000:.1f} ms", f"{slow / fast:,.0f}"
     slow, expected = min(timed(partial(baselines.duels, DUELS // 40)) for _run in range(5))
     with using_cores(1):
         fast, found = ours("gamebook-duel", 5, method="sampled", samples=DUELS)
@@ -68,5 +67,5 @@ def rows(quick):
 
 
 if __name__ == "__main__":
-    for row in rows("--quick" in sys.argv):
+    for row in rows():
         print("|", " | ".join(row), "|", flush=True)
