@@ -7,7 +7,7 @@ from fracas.analysis.result import Odds, Prospects
 from fracas.cli.output import table
 from fracas.core.language import _
 from fracas.core.system import Words
-from fracas.wording.chances import chance_in, mean_in, method_of, middle
+from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
 from fracas.wording.narration import term
 
 SIDE_STYLES = ("cyan", "magenta")
@@ -62,16 +62,9 @@ def print_odds(console: Console, title: str, words: Words, odds: Odds) -> None:
         ]
         console.print(table([heading, "", ""], rows, right=[2]))
     if spread := odds.rounds.spread:
-        low, high = middle(spread)
         first, last = middle(spread, 0.998)
         console.print()
-        length = _(
-            "{rounds}: {mean} on average; nine times in ten, {low} to {high}.",
-            rounds=words.rounds(),
-            mean=mean_in(odds, spread),
-            low=low,
-            high=high,
-        )
+        length = length_of(odds, words.rounds())
         console.print(
             length if not odds.reasons.get("still_fighting") else _("Of the fights that end:") + " " + length
         )

@@ -46,6 +46,20 @@ def mean_in(odds: Odds, spread: dict[int, float]) -> str:
     return decimal(mean) + ("" if error is None else f" ±{decimal(points_up(error / 100))}")
 
 
+def length_of(odds: Odds, rounds: str) -> str:
+    """`rounds` is the game's word for them."""
+    (low, high), mean = middle(odds.rounds.spread), mean_in(odds, odds.rounds.spread)
+    if low == high:
+        return _("{rounds}: {mean} on average.", rounds=rounds, mean=mean)
+    return _(
+        "{rounds}: {mean} on average; nine times in ten, {low} to {high}.",
+        rounds=rounds,
+        mean=mean,
+        low=low,
+        high=high,
+    )
+
+
 def method_of(odds: Odds) -> str:
     if not odds.samples:
         return _("Exact odds.")

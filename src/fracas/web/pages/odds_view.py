@@ -15,7 +15,7 @@ from fracas.web.pages.markup import Content, side_mark, tag, width
 from fracas.web.pages.screen import sentence
 from fracas.web.phrasebook import _
 from fracas.wording.advice import chance_text, points, verdict, win_of
-from fracas.wording.chances import chance_in, mean_in, method_of, middle
+from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
 from fracas.wording.narration import option_label, term
 
 _MOST_COLUMNS = 24
@@ -173,17 +173,8 @@ def details(words: Words, odds: Odds) -> Iterator[Markup]:
     yield tag("h3", "", _("Fates and survivors"))
     yield tag("ul", "plain", (_prospects(words, odds, *each, order) for each in odds.combatants.items()))
     if spread := odds.rounds.spread:
-        low, high = middle(spread)
-        length = _(
-            "{rounds}: {mean} on average; nine times in ten, {low} to {high}.",
-            rounds=words.rounds(),
-            mean=mean_in(odds, spread),
-            low=low,
-            high=high,
-        )
+        length = length_of(odds, words.rounds())
         yield tag("h3", "", _("Length") if not odds.undecided else _("Length of the fights that end"))
-        if low == high:
-            length = _("{rounds}: {mean} on average.", rounds=words.rounds(), mean=mean_in(odds, spread))
         yield tag("p", "", length)
         first, last = middle(spread, 0.998)
         if last > first:
