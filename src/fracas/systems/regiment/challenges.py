@@ -39,8 +39,7 @@ def _may_refuse(combat: Combat, parts: Sequence[Part]) -> bool:
             and combat.armies.parts[model.part].kind == "troopers"
             for model in combat.touching
         )
-        lap = combat.units[part.body].lap
-        if combat.musters[part.body].troopers - (sum(lap.models) if lap else 0) <= engaged:
+        if combat.musters[part.body].troopers - combat.units[part.body].lapping <= engaged:
             return False
     return True
 

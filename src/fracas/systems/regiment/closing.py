@@ -34,7 +34,7 @@ def close_round(table: Table, scene: Scene, *, place: bool) -> Board:
 
 def release(scene: Scene) -> None:
     """Ends the contacts of the fled and the dead. A body that is left alone starts afresh (R1.5, R13.12)."""
-    scene.links = [link for link in scene.links if scene.stands(link.unit) and scene.stands(link.against)]
+    scene.links = scene.locked()
     engaged = {body for link in scene.links for body in link[:2]}
     for body, status in enumerate(scene.units):
         if status.lap and not scene.link(body, status.lap.enemy):  # R19.8

@@ -166,6 +166,11 @@ def linked(links: tuple[Link, ...]) -> tuple[tuple[tuple[Link, ...], tuple[int, 
     )
 
 
+def linked_to(body: int, links: Sequence[Link]) -> tuple[tuple[Link, ...], tuple[int, ...]]:
+    """The same, of the combat that one body is in."""
+    return next(each for each in linked(tuple(links)) if body in each[1])
+
+
 def combats_on(armies: Armies, board: Board) -> tuple[Combat, ...]:
     wounds, units, all_bodies = board.wounds, board.units, armies.bodies
     return tuple(

@@ -5,10 +5,9 @@ from functools import lru_cache
 from math import ceil, floor
 from typing import NamedTuple
 
+from fracas.systems.regiment.measures import HAIR
 from fracas.systems.regiment.state import FRONT, LEFT, REAR, RIGHT, Status
 from fracas.systems.regiment.troops import Body, Muster, Part
-
-_HAIR = 1e-6  # mm
 
 Cell = tuple[int, int]  # rank, and place in it from the left
 
@@ -47,7 +46,7 @@ class Size(NamedTuple):
     def touched(self, face: int, low: float, high: float) -> range:
         """R3.3. The places along a face whose bases meet a stretch of it, if only at a corner."""
         start, step = self.span(face)[0], self.step(face)
-        first, last = ceil((low - start) / step - 1 - _HAIR), floor((high - start) / step + _HAIR)
+        first, last = ceil((low - start) / step - 1 - HAIR), floor((high - start) / step + HAIR)
         return range(max(0, first), min(self.places(face), last + 1))
 
 
@@ -84,8 +83,7 @@ class Formation(NamedTuple):
 
 
 def formation_of(body: Body, status: Status, muster: Muster, retired: int | None = None) -> Formation:
-    lapping = sum(status.lap.models) if status.lap else 0
-    return _formation(body, muster, status.width, lapping, command(body, status), retired)
+    return _formation(body, muster, status.width, status.lapping, command(body, status), retired)
 
 
 def command(body: Body, status: Status) -> int:

@@ -10,10 +10,10 @@ from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from fracas.systems.regiment.formation import Size
+from fracas.systems.regiment.measures import HAIR
 from fracas.systems.regiment.state import FRONT, Link
 
 _MOST_ORDERS = 600  # of the bodies along one line, to try when the listed order leaves a contact out
-_HAIR = 1e-6
 
 
 class Edge(NamedTuple):
@@ -80,7 +80,7 @@ def align(links: tuple[Link, ...], sizes: Sizes) -> tuple[Meeting, ...]:
 
 
 def _meet(one: Edge, other: Edge, offset: float) -> bool:
-    return one.span[0] + other.span[0] - _HAIR <= offset <= one.span[1] + other.span[1] + _HAIR
+    return one.span[0] + other.span[0] - HAIR <= offset <= one.span[1] + other.span[1] + HAIR
 
 
 def _reach(row: Row) -> tuple[float, float]:
@@ -93,9 +93,9 @@ def _overhangs(rows: Sequence[Row]) -> Iterator[tuple[int, int]]:
     for row, opposite in (rows, rows[::-1]):
         low, high = _reach(opposite)
         for edge, at in row.items():
-            if -high < at + edge.span[0] - _HAIR:
+            if -high < at + edge.span[0] - HAIR:
                 yield edge.body, edge.face
-            if -low > at + edge.span[1] + _HAIR:
+            if -low > at + edge.span[1] + HAIR:
                 yield edge.body, (edge.face + 1) % 4
 
 
@@ -218,6 +218,6 @@ def _one_by_one(
 
 def _overlap(one: Edge, at: float, other: Edge, other_at: float) -> bool:
     return (
-        at + one.span[0] < other_at + other.span[1] - _HAIR
-        and other_at + other.span[0] < at + one.span[1] - _HAIR
+        at + one.span[0] < other_at + other.span[1] - HAIR
+        and other_at + other.span[0] < at + one.span[1] - HAIR
     )

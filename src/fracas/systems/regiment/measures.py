@@ -11,6 +11,7 @@ from fracas.systems.regiment.phrasebook import _
 
 CM_TO_THE_INCH = 2.5  # the game's own rate
 MM_TO_THE_INCH = 25.4  # for bases, which are real objects
+HAIR = 1e-6  # mm that rounding may put between two bases that touch
 MOST_ATTACKS = 30
 
 _LENGTH = re.compile(r"""([+-]?\d+(?:[.,]\d+)?)\s*(?:(cm)|"|″|”|''|in|inch|inches|ps|pas|pulgadas?)?""")

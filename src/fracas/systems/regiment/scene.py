@@ -126,6 +126,10 @@ class Scene:
     def won(self, body: int) -> bool:
         return body in self.verdict and self.verdict[body].winner == self.side(body)
 
+    def locked(self) -> list[Link]:
+        """The links between bodies that both still stand."""
+        return [link for link in self.links if self.stands(link.unit) and self.stands(link.against)]
+
     def link(self, one: int, other: int) -> Link | None:
         return next((link for link in self.links if link.holds(one) and link.holds(other)), None)
 

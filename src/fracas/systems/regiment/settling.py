@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from fracas.systems.regiment import ground
-from fracas.systems.regiment.combat import linked
+from fracas.systems.regiment.combat import linked, linked_to
 from fracas.systems.regiment.formation import Size, command
 from fracas.systems.regiment.lines import Meeting, Sizes, align
 from fracas.systems.regiment.placing import Footprint, arrange
@@ -39,7 +39,7 @@ def poses_for(scene: Scene, meetings: tuple[Meeting, ...], anchor: int | None = 
 
 def fits(scene: Scene, links: list[Link], anchor: int) -> tuple[Pose, ...] | None:
     """Where everyone would stand with these contacts in the anchor's combat; None if there is no room."""
-    own, bodies = next(each for each in linked(tuple(links)) if anchor in each[1])
+    own, bodies = linked_to(anchor, links)
     meetings = meetings_of(scene, own)
     if not set(own) <= {each.link for each in meetings}:
         return None
@@ -68,6 +68,11 @@ def room_to_lap(enemy: Size, face: int, base_width: int) -> int:
     return -int((low - high) // base_width)
 
 
+def most_lapping(scene: Scene, body: int) -> int:
+    """Its troopers, less those who must man the front."""
+    return scene.muster(body).troopers - max(1, command(scene.bodies[body], scene.units[body]))
+
+
 def _trim_lap(scene: Scene, body: int, lap: Lap) -> Lap | None:
     """R19.7. Lapping models go back only to keep the front manned, or when their place is gone."""
     link = scene.link(body, lap.enemy)
@@ -78,7 +83,7 @@ def _trim_lap(scene: Scene, body: int, lap: Lap) -> Lap | None:
     models = [
         0 if face in held else min(n, room_to_lap(size, face, width)) for face, n in enumerate(lap.models)
     ]
-    spare = scene.muster(body).troopers - max(1, command(scene.bodies[body], scene.units[body]))
+    spare = most_lapping(scene, body)
     far = (link.face_of(lap.enemy) + 2) % 4
     while sum(models) > max(0, spare):
         models[far if models[far] else models.index(max(models))] -= 1
@@ -91,7 +96,7 @@ def trim_laps(scene: Scene) -> None:
             scene.change(body, lap=lap)
 
 
-def settle(scene: Scene, *, place: bool) -> tuple[Meeting, ...]:
+def settle(scene: Scene, *, place: bool) -> None:
     """Settling a settled table changes nothing, so a saved round opens as it stood."""
     for _pass in range(_MOST_PASSES):
         before = list(scene.units)
@@ -106,4 +111,3 @@ def settle(scene: Scene, *, place: bool) -> tuple[Meeting, ...]:
         scene.links = links
     if place:
         scene.poses[:] = poses_for(scene, meetings)
-    return meetings

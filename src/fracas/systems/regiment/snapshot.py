@@ -16,7 +16,7 @@ def snapshot(scenario: RegimentScenario, field: Battlefield, board: Board) -> Js
     for body in scene.bodies:
         if not scene.strength(body.index):
             scene.change(body.index, fate="wiped_out")
-    scene.links = [link for link in scene.links if scene.stands(link.unit) and scene.stands(link.against)]
+    scene.links = scene.locked()
     settle(scene, place=False)
 
     data = scenario.model_dump(mode="json", exclude_unset=True, exclude_none=True)
@@ -94,6 +94,5 @@ def _status(scene: Scene, body: Body) -> Json:
 
 
 def _contact(scene: Scene, link: Link) -> Json:
-    names = {"unit": scene.name(link.unit), "against": scene.name(link.against)}
     offset = {} if link.offset is None else {"offset": round(link.offset / MM_TO_THE_INCH, 6)}
-    return names | {"face": FACES[link.face], "charged": link.charged} | offset
+    return scene.armies.contact(link) | offset

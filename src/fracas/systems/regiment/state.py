@@ -81,6 +81,10 @@ class Status(NamedTuple):
     lap: Lap | None = None
     moved: bool = False
 
+    @property
+    def lapping(self) -> int:
+        return sum(self.lap.models) if self.lap else 0
+
 
 class Board(NamedTuple):
     wounds: Wounds

@@ -9,7 +9,7 @@ from fracas.systems.regiment.batches import Batch, Declared, Orders, Slain
 from fracas.systems.regiment.blows import Harm, amount, strike_blows
 from fracas.systems.regiment.combat import Combat
 from fracas.systems.regiment.effects import part_temper
-from fracas.systems.regiment.state import FACES, SIDES, Board, Duel, Wounds
+from fracas.systems.regiment.state import SIDES, Board, Duel, Wounds
 from fracas.systems.regiment.strikes import IMPACT, IMPOSSIBLE, TIERS
 from fracas.systems.regiment.troops import Armies, Part
 from fracas.systems.regiment.weapons import choice_of_weapons
@@ -95,17 +95,7 @@ def go_on(table: Table, fighting: Fighting) -> Fighting:
 
 def _open(table: Table, combat: Combat) -> Orders:
     if table.narrating:
-        bodies = combat.armies.bodies
-        contacts = [
-            {
-                "unit": bodies[unit].name,
-                "against": bodies[against].name,
-                "face": FACES[face],
-                "charged": charged,
-            }
-            for unit, against, face, charged, _offset in combat.links
-        ]
-        table.tell("combat", contacts=contacts)
+        table.tell("combat", contacts=[combat.armies.contact(link) for link in combat.links])
     return batches.impacts(combat)
 
 

@@ -178,11 +178,7 @@ def where_matters(scene: Scene, movers: list[int]) -> bool:
         if body not in scene.fleeing and any(e not in scene.fleeing or e not in own_combat for e in enemies):
             return True
     # A combat that goes on may yet measure to them, for panic or for their general.
-    locked = {
-        scene.poses[k.unit].area.number
-        for k in scene.links
-        if scene.stands(k.unit) and scene.stands(k.against)
-    }
+    locked = {scene.poses[link.unit].area.number for link in scene.locked()}
     followers = [body for body in movers if body not in scene.fleeing]
     return bool(scene.board.arrivals) or any(scene.poses[body].area.number in locked for body in followers)
 

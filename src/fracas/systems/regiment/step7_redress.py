@@ -4,17 +4,16 @@ from collections.abc import Hashable
 
 from fracas.core.table import Choice, Option, Table
 from fracas.systems.regiment import contact, ground
-from fracas.systems.regiment.combat import linked
-from fracas.systems.regiment.formation import command, formation_of
+from fracas.systems.regiment.combat import linked_to
+from fracas.systems.regiment.formation import formation_of
 from fracas.systems.regiment.lines import Meeting
-from fracas.systems.regiment.measures import MM_TO_THE_INCH
+from fracas.systems.regiment.measures import HAIR, MM_TO_THE_INCH
 from fracas.systems.regiment.scene import Scene
-from fracas.systems.regiment.settling import fits, meetings_of, room_to_lap, settle
+from fracas.systems.regiment.settling import fits, meetings_of, most_lapping, room_to_lap, settle
 from fracas.systems.regiment.sheets import MOST_FILES
 from fracas.systems.regiment.state import FACES, FRONT, LEFT, RIGHT, Lap, Status
 
 EACH_FLANK = 2  # models, in one round
-_HAIR = 1e-6
 _REMEMBERED = 50_000
 
 
@@ -54,7 +53,7 @@ def _tactic(scene: Scene, body: int) -> Status:
 
 def _surroundings(scene: Scene, body: int) -> Hashable:
     """All that a change of formation depends on: its own combat, and whoever stands close to that."""
-    links, bodies = next(each for each in linked(tuple(scene.links)) if body in each[1])
+    links, bodies = linked_to(body, scene.links)
     own = [scene.footprint(each) for each in bodies]
     room = sum(2 * EACH_FLANK * max(each.size[2:]) + each.size.width for each in own) / MM_TO_THE_INCH
     others = (scene.footprint(other) for other in scene.neighbours(body) if other not in bodies)
@@ -126,7 +125,7 @@ def _reaches(scene: Scene, body: int, meeting: Meeting, face: int) -> bool:
         return True
     met = link.face_of(link.other(body))
     (low, high), half = scene.size(link.other(body)).span(met), scene.size(body).width / 2
-    return offset + half >= high - _HAIR if face == (met + 1) % 4 else offset - half <= low + _HAIR
+    return offset + half >= high - HAIR if face == (met + 1) % 4 else offset - half <= low + HAIR
 
 
 def _is_open(scene: Scene, body: int, enemy: int, face: int) -> bool:
@@ -164,5 +163,4 @@ def _spare(scene: Scene, body: int, meetings: tuple[Meeting, ...]) -> int:
         for place, part in enumerate(row)
         if rank or len(rows) == 1
     )
-    lapping = sum(status.lap.models) if status.lap else 0
-    return min(free, scene.muster(body).troopers - lapping - max(1, command(scene.bodies[body], status)))
+    return min(free, most_lapping(scene, body) - status.lapping)

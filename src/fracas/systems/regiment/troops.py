@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from fracas.core.events import Json
 from fracas.systems.regiment.measures import Dice
 from fracas.systems.regiment.sheets import Effect, Unit
-from fracas.systems.regiment.state import Wounds
+from fracas.systems.regiment.state import FACES, Link, Wounds
 
 Kind = Literal["troopers", "champion", "character"]
 
@@ -144,6 +145,11 @@ class Armies:
         """With a body free to pick its weapons again."""
         own = {part.combatant for part in self.bodies[body].parts}
         return tuple(self.sheets[n].weapon if n in own else weapon for n, weapon in enumerate(weapons))
+
+    def contact(self, link: Link) -> Json:
+        """As scenarios, events and views give it."""
+        names = {"unit": self.bodies[link.unit].name, "against": self.bodies[link.against].name}
+        return names | {"face": FACES[link.face], "charged": link.charged}
 
     def parts_of(self, combatant: int) -> list[Part]:
         return [part for part in self.parts if part.combatant == combatant]

@@ -6,7 +6,6 @@ from fracas.systems.regiment.formation import Formation, formation_of
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.placing import Footprint, rounded
 from fracas.systems.regiment.scene import Scene
-from fracas.systems.regiment.state import FACES, Link
 from fracas.systems.regiment.troops import Body, Part
 
 
@@ -16,17 +15,12 @@ def whole(scene: Scene) -> Json:
     return {
         "turn": armies.sides[board.turn],
         "lengths": scene.field.options.show_lengths,
-        "contacts": [_contact(scene, link) for link in board.links],
-        "charges_to_come": [_contact(scene, each.link) | {"round": each.round} for each in board.arrivals],
+        "contacts": [armies.contact(link) for link in board.links],
+        "charges_to_come": [armies.contact(each.link) | {"round": each.round} for each in board.arrivals],
         "challenges": [[armies.parts[part].label for part in duel] for duel in board.duels],
         "edges": land.edges and rounded(land.edges),
         "terrain": [{"kind": kind, "outline": rounded(shape)} for kind, shapes in pieces for shape in shapes],
     }
-
-
-def _contact(scene: Scene, link: Link) -> Json:
-    names = {"unit": scene.name(link.unit), "against": scene.name(link.against)}
-    return names | {"face": FACES[link.face], "charged": link.charged}
 
 
 def combatant(scene: Scene, number: int) -> Json:
