@@ -16,6 +16,7 @@ from fracas.core.table import Merged
 T = TypeVar("T")
 
 _SMALL = 600  # a merged rule is worth enumerating up to this many runs
+_MOST_DICE = 70  # and only if no roll has more dice: larger pools seldom come twice at the same size
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
 _TRIAL = 30_000  # steps between looks at whether remembering pays
 
@@ -26,6 +27,16 @@ class _SmallSpreads(ExactTable):
     def __init__(self) -> None:
         super().__init__(Budget(0))
         self.known: dict[tuple[Merged, tuple[Any, ...]], Spread[Any] | None] = {}
+
+    def roll(self, dice: int, purpose: str, who: str, sides: int = 6) -> int:
+        if dice > _MOST_DICE:
+            raise OverBudget
+        return super().roll(dice, purpose, who, sides)
+
+    def successes(self, dice: int, need: int, purpose: str, who: str) -> int:
+        if dice > _MOST_DICE:
+            raise OverBudget
+        return super().successes(dice, need, purpose, who)
 
     def spread(self, rule: Merged, args: tuple[Any, ...]) -> Spread[Any]:
         if (rule, args) not in self.known:
@@ -185,6 +196,7 @@ class Player:
             for bounds, branch in recorder.path:
                 if node[place] is None:
                     node[place] = [None] * (len(bounds) + 1) + [bounds]
+                    self._room -= len(bounds) // 50  # a huge pool has hundreds of branches
                 node, place = node[place], branch
             node[place] = leaf
             stop.tree = root[0]

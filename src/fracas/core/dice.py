@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from itertools import accumulate, compress, product
-from math import comb
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+
+# The weight of a pool's likeliest result. Those that would weigh under 1 are left out, so that the work for a
+# huge pool grows only with its spread. No pool of under 70 dice loses any.
+_LIKELIEST = 10**60
 
 
 class Spread(Generic[T]):
@@ -23,12 +26,15 @@ class Spread(Generic[T]):
         self.cumulative = tuple(accumulate(self.chances[:-1]))
 
 
-@cache
+@lru_cache(maxsize=1024)
 def totals(dice: int, sides: int = 6) -> Spread[int]:
-    ways = [1]  # from the lowest total up
-    for _die in range(dice):
-        ways = [sum(ways[max(0, n - sides + 1) : n + 1]) for n in range(len(ways) + sides - 1)]
-    return Spread(dict(enumerate(ways, dice)))
+    # From the lowest total up, by Miller's recurrence for the power of a polynomial. The halves mirror.
+    ways, span = [1], dice * (sides - 1)
+    for n in range(1, span // 2 + 1):
+        ways.append(sum([((dice + 1) * j - n) * ways[n - j] for j in range(1, min(sides, n + 1))]) // n)
+    least = ways[-1] // _LIKELIEST
+    weights = {dice + n: ways[min(n, span - n)] for n in range(span + 1)}
+    return Spread({total: weight for total, weight in weights.items() if weight > least})
 
 
 @cache
@@ -39,4 +45,14 @@ def sorted_faces(dice: int) -> Spread[tuple[int, ...]]:
 @lru_cache(maxsize=4096)
 def binomial(dice: int, good: int, sides: int = 6) -> Spread[int]:
     """How many dice show one of `good` faces."""
-    return Spread({k: comb(dice, k) * good**k * (sides - good) ** (dice - k) for k in range(dice + 1)})
+    bad, likeliest = sides - good, min(dice, (dice + 1) * good // sides)
+    weights = {likeliest: _LIKELIEST}
+    count = likeliest
+    while count < dice and weights[count]:
+        weights[count + 1] = weights[count] * (dice - count) * good // ((count + 1) * bad)
+        count += 1
+    count = likeliest
+    while count > 0 and weights[count]:
+        weights[count - 1] = weights[count] * count * bad // ((dice - count + 1) * good)
+        count -= 1
+    return Spread(dict(sorted(weights.items())))
