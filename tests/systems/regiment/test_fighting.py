@@ -91,13 +91,6 @@ def test_pikes_meet_a_cavalry_charge_but_only_to_the_front():
     assert (met("front"), met("left")) == (("X", [3]), ("A", [4]))
 
 
-def test_a_pair_of_pistols():
-    fight = play(
-        unit("A", 1, A=2, weapon="pair of pistols"), unit("X", 1, W=9), dice={"A: hits": [1, 1, 1]}, rounds=2
-    )
-    assert (fight.dice("A: hits"), fight.needs("A: wounds")) == ([2, 1, 3], [3, 4, 4])
-
-
 def test_ties_go_to_the_last_winner_and_otherwise_to_a_roll_off():
     fight = play(unit("A"), unit("X", 25), touch("A", "X"), rounds=2)
     assert (fight.order, len(fight.asked("Red: roll-off"))) == (["A", "X", "X", "A"], 1)

@@ -24,7 +24,7 @@ EFFECTS = [
 KEYS = {
     "base": st.sampled_from([20, 25, 40]),
     "weapon": st.sampled_from(
-        ["spear", "pike", "great weapon", "halberd", "two hand weapons", "flail", "pistol"]
+        ["spear", "pike", "great weapon", "halberd", "two hand weapons", "flail", "pistol", "pair of pistols"]
     ),
     "gear": st.just(["heavy armour", "shield"]),
     "command": st.lists(st.sampled_from(["standard", "musician", "champion"]), unique=True, min_size=1),
@@ -134,6 +134,27 @@ def test_it_takes_the_usual_fights_and_gives_the_same_odds_uncompiled(case):
     compiled = by_kernel(start_of(loaded), None)
     assert plain.wins == pytest.approx(compiled.wins, abs=1e-13)
     assert plain.rounds.spread == pytest.approx(compiled.rounds.spread, abs=1e-13)
+
+
+CHARIOTS = LONERS[-1] | {"type": "light chariot", "models": 2, "width": 2, "command": ["champion"]}
+NARROW = {"models": 5, "width": 2, "command": ["standard", "musician"]}
+
+
+@pytest.mark.parametrize(
+    ("blue", "red"),
+    [
+        (
+            [{"models": 3, "weapon": "pistol", "gear": ["shield"]}],
+            [{"models": 3, "weapon": "pair of pistols"}],
+        ),
+        ([{"models": 6, "type": "flyer"}], [{"models": 8, "width": 4, "high_ground": True}]),
+        ([{"models": 3, "profile": PROFILE | {"A": 4, "S": 5, "I": 5}}], [CHARIOTS]),
+        ([{"models": 5}], [NARROW, {"joins": "Red0", "general": True, "profile": PROFILE | {"Ld": 10}}]),
+    ],
+    ids=["pistols", "flyers", "chariots", "a hero who comes to the front"],
+)
+def test_it_solves_rarer_troops_as_the_rules_do(blue, red):
+    solves_as_the_rules_do(start_of(fight(blue, red)), 2)
 
 
 TEN = {"models": 10, "width": 5}

@@ -12,7 +12,7 @@ from fracas.systems.regiment.troops import Armies, Part
 class Loss(NamedTuple):
     wounds: Wounds  # what everyone has left
     slain: int  # models
-    excess: int  # wounds beyond those that there were to take
+    excess: int  # wounds beyond those that there were to take, if they can go on to count
     mortal: int  # wounds that cannot be regenerated
 
 
@@ -42,7 +42,7 @@ def suffer(table: Table, armies: Armies, wounds: Wounds, part: Part, harm: Harm)
             carried=-left % part.W,
             excess=caused - (had - left),
         )
-    return Loss(wounds, slain, caused - (had - left), mortal)
+    return Loss(wounds, slain, caused - (had - left) if part.passes_on_wounds else 0, mortal)
 
 
 def wreck(table: Table, armies: Armies, wounds: Wounds, chariot: Part, weapons: tuple[str, ...]) -> Wounds:

@@ -149,12 +149,19 @@ def _label(sheet: Unit, member: Member | None, role: str) -> str:
     return member.name if member and member.name and role == "champion" else f"{sheet.name} ({role})"
 
 
+def _implied_rules(sheet: Unit) -> set[str]:
+    """A unit of flyers skirmishes (R3.10), and light chariots are fast cavalry."""
+    if sheet.is_unit_of_flyers:
+        return {"flying", "skirmishers"}
+    return {"fast cavalry"} if sheet.type == "light chariot" else set()
+
+
 def _armour(sheet: Unit) -> int:
     """R7.2."""
     if sheet.save is not None:
         return 7 - sheet.save
     points = sum(ARMOURS.get(each, 0) for each in set(sheet.gear)) + 7 - (sheet.scaly_skin or 7)
-    if sheet.troop_type == "cavalry":
+    if sheet.troop_type == "cavalry" or (sheet.mount and not sheet.rides_monster and not sheet.is_chariot):
         thick_skinned = "thick-skinned" in (*sheet.rules, *(sheet.mount.rules if sheet.mount else ()))
         points += 1 + thick_skinned + ("barding" in sheet.gear)
     return points
@@ -195,7 +202,7 @@ def _parts(sheet: Unit, index: int, body: int, side: int, combatant: int, boons_
         armour=_armour(sheet),
         fixed_save=sheet.save is not None,
         ward=sheet.ward,
-        rules=rider.rules.union(*(each.rules for each in shared), ["flying"] * (sheet.type == "flyer")),
+        rules=rider.rules.union(*(each.rules for each in shared), _implied_rules(sheet)),
         boons=(*rider.boons, *(_for_the_model(boon) for each in shared for boon in each.boons)),
         strikers=(rider, *shared),
         troop_type=sheet.troop_type,
@@ -228,7 +235,7 @@ def _monster(rider: Part, beast: Striker) -> Part:
         armour=0 if mount.save is None else 7 - mount.save,
         fixed_save=True,
         ward=mount.ward,
-        rules=beast.rules,
+        rules=beast.rules.union(["flying"] * (rider.sheet.type == "flyer")),
         boons=beast.boons,
         strikers=(beast,),
         troop_type="monster",

@@ -37,7 +37,8 @@ class Blow:
 
     # Attack
     extra_attacks: int = 0
-    shots: int = 0  # attacks that are made with a pistol
+    one_shot: bool = False  # one of the attacks is made with a pistol
+    all_shots: bool = False
     to_hit: int = 0
     to_wound: int = 0
     piercing: int = 0

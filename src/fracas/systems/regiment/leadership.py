@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from fracas.core.table import Table, merged
+from fracas.systems.regiment.formation import formation_of
 from fracas.systems.regiment.troops import Part
 
 if TYPE_CHECKING:
@@ -35,6 +36,21 @@ def value_of(scene: "Scene", part: Part) -> int:
     return min(10, max(0, part.Ld + bonus))
 
 
+def _leads(scene: "Scene", part: Part) -> bool:
+    """A character outside the front rank lends no Leadership (R10.6)."""
+    body, muster = scene.bodies[part.body], scene.muster(part.body)
+    if part.kind != "character" or part.rides is not None or len(muster.living) == 1:
+        return True
+    retired = next((each for each in scene.retired if each in muster.living), None)
+    return part.index in formation_of(body, scene.units[part.body], muster, retired).rows[0]
+
+
+def leaders(scene: "Scene", body: int) -> list[Part]:
+    """Those of a body whose Leadership it may use."""
+    parts = [scene.armies.parts[part] for part in scene.footing(body).living]
+    return [part for part in parts if _leads(scene, part)] or parts
+
+
 def commander(scene: "Scene", body: int, office: str) -> Part | None:
     """The general or the battle standard, if in range. One whose unit has broken is as good as fleeing."""
     for part in scene.armies.officers[scene.side(body)]:
@@ -51,9 +67,8 @@ def best_of(scene: "Scene", body: int, parts: list[Part]) -> Leadership:
 
 
 def leadership(scene: "Scene", body: int) -> Leadership:
-    parts = [scene.armies.parts[part] for part in scene.footing(body).living]
-    general = commander(scene, body, "general")
-    return best_of(scene, body, [*parts, general] if general else parts)
+    parts, general = leaders(scene, body), commander(scene, body, "general")
+    return best_of(scene, body, [*parts, general] if general and _leads(scene, general) else parts)
 
 
 def plain_test(table: Table, scene: "Scene", body: int, purpose: str) -> bool:

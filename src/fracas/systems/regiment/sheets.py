@@ -298,6 +298,14 @@ class Unit(Member):
         return self.type or ("cavalry" if self.mount and not self.rides_monster else "infantry")
 
     @property
+    def is_unit_of_flyers(self) -> bool:
+        """Several models that fly, or any of that type; not monsters or chariots (R3.10)."""
+        if self.rides_monster or self.is_chariot or self.type == "monster":
+            return False
+        flies = "flying" in (*self.rules, *(self.mount.rules if self.mount else ()))
+        return self.type == "flyer" or (flies and self.models > 1)
+
+    @property
     def on_foot(self) -> bool:
         return self.troop_type != "cavalry" and not self.is_chariot and not self.mount
 

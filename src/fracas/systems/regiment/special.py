@@ -42,7 +42,7 @@ class ImmuneToPoison(Rule):
 
 class KillingBlow(Rule):  # R12.2
     def strike(self, blow: Blow) -> None:
-        blow.killing_blow = blow.target.troop_type in ("infantry", "cavalry", "war machine", "flyer")
+        blow.killing_blow = blow.target.is_man_sized
 
 
 class ImmuneToKillingBlow(Rule):
@@ -149,7 +149,7 @@ class FastCavalry(Rule):  # R13.3
         temper.counts_ranks = False
 
 
-class Flying(Rule):  # R5.4; step 5 counts it as swift
+class Flying(Rule):  # R3.10, R5.4; step 2 denies high ground against it, and step 5 counts it as swift
     def strike(self, blow: Blow) -> None:
         blow.over_obstacles = True
 

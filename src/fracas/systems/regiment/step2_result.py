@@ -29,6 +29,7 @@ class Standing(NamedTuple):
     standard: bool
     musician: bool
     high_ground: bool
+    looks_down: bool  # from that high ground, on an enemy that does not fly (R3.10)
     flanks: int  # its units that hold one
     rears: int
     other: int
@@ -47,6 +48,8 @@ def _standing(combat: Combat, side: int, musters: dict[int, Muster], retired: tu
     for body, faces in held.items():
         if (lap := combat.units[body].lap) and musters[lap.enemy].living and musters[body].troopers:
             faces.update(face for face, models in enumerate(lap.models) if models)
+    uphill = [body for body in bodies if combat.units[body].high_ground]
+    below = [link.other(body) for body in uphill for link in combat.links if link.holds(body)]
     return Standing(
         strength=sum(musters[body].strength for body in bodies),
         standard=any(combat.units[body].standard for body in manned)
@@ -54,7 +57,8 @@ def _standing(combat: Combat, side: int, musters: dict[int, Muster], retired: tu
             _bears_battle_standard(combat, part, away) for body in bodies for part in musters[body].living
         ),
         musician=any("musician" in armies.bodies[body].sheet.command for body in manned),
-        high_ground=any(combat.units[body].high_ground for body in bodies),
+        high_ground=bool(uphill),
+        looks_down=any(not armies.flies(combat.musters[enemy].living) for enemy in below),
         flanks=sum(LEFT in faces or RIGHT in faces for faces in held.values()),
         rears=sum(REAR in faces for faces in held.values()),
         other=sum(
@@ -78,7 +82,7 @@ def bonuses(ranks: int, own: Standing, theirs: Standing) -> tuple[int, ...]:
         ranks,
         int(own.strength > theirs.strength),
         int(own.standard),
-        int(own.high_ground > theirs.high_ground),
+        int(own.looks_down and not theirs.high_ground),
         int(own.flanks > theirs.flanks),
         2 * (own.rears > theirs.rears),
         own.other,

@@ -5,7 +5,15 @@ from typing import NamedTuple
 from fracas.core.table import Table
 from fracas.systems.regiment import casualties
 from fracas.systems.regiment.hooks import Temper
-from fracas.systems.regiment.leadership import Leadership, Test, best_of, commander, leadership, passes
+from fracas.systems.regiment.leadership import (
+    Leadership,
+    Test,
+    best_of,
+    commander,
+    leaders,
+    leadership,
+    passes,
+)
 from fracas.systems.regiment.scene import Fallen, Scene
 from fracas.systems.regiment.troops import Body, Muster
 
@@ -85,7 +93,7 @@ def _reroll(scene: Scene, body: int, temper: Temper) -> bool:
 
 
 def _stubborn_leadership(scene: Scene, body: int) -> Leadership:
-    parts = [scene.armies.parts[part] for part in scene.footing(body).living]
+    parts = leaders(scene, body)
     own = [
         p
         for p in parts

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from fracas.systems.regiment.effects import banners, in_force, part_temper, rules_of
+from fracas.systems.regiment.effects import banners, body_temper, in_force, part_temper, rules_of
 from fracas.systems.regiment.hooks import Blow, Rule
 from fracas.systems.regiment.measures import Dice
 from fracas.systems.regiment.state import Footing
@@ -101,7 +101,8 @@ def _defend(armies: Armies, blow: Blow, target: Fighter) -> None:
     part, weapon = target.part, WEAPONS[target.weapon]
     blow.target_WS, blow.target_T, blow.ward = part.WS, part.T, part.ward or IMPOSSIBLE
     blow.target_on_foot = target.is_on_foot(armies)
-    blow.armour = part.armour + (has_shield(part.sheet) and weapon.shield and not part.fixed_save)
+    shielded = has_shield(part.sheet) and weapon.allows_shield(blow.target_on_foot)
+    blow.armour = part.armour + (shielded and not part.fixed_save)
     attackers = [blow.attacker.index] if blow.attacker else []
     for rule in [weapon, *rules_of(armies, part, target.footing, attackers)]:
         rule.struck(blow)
@@ -162,7 +163,9 @@ def _only_sixes(armies: Armies, blow: Blow, attacker: Fighter, target: Fighter, 
         # A rider is as frightening as his mount.
         model = [target.part.index, *(p for p in target.footing.living if p == target.part.rides)]
         causes = max(part_temper(armies, p, target.footing, (attacker.part.index,)).causes for p in model)
-        if causes > part_temper(armies, attacker.part.index, attacker.footing, tuple(model)).ignores:
+        # A character shares the immunity of his unit or his mount (R10.9, R15.3).
+        own = part_temper(armies, attacker.part.index, attacker.footing, tuple(model))
+        if causes > max(own.ignores, body_temper(armies, attacker.footing, tuple(model)).ignores):
             return "fear"
     return ""
 
@@ -171,10 +174,10 @@ def _only_sixes(armies: Armies, blow: Blow, attacker: Fighter, target: Fighter, 
 def attacks(
     armies: Armies, striker: Striker, attacker: Fighter, target: Fighter, angle: Angle
 ) -> tuple[Attack, ...]:
-    """Usually one. A model with a pistol makes two kinds of attack."""
+    """Usually one. A model with one pistol makes two kinds of attack."""
     footing = attacker.footing
     boons = [*striker.boons, *(banners(armies, footing) if striker.armed else ())]
-    flies = any("flying" in armies.parts[p].rules for p in (attacker.part.index, footing.living[0]))
+    flies = "flying" in attacker.part.rules or armies.flies(footing.living)
     rules = in_force([*striker.rules, *["flying"] * flies], boons, footing, [target.part.index])
     if striker.armed:
         rules.insert(0, WEAPONS[attacker.weapon])
@@ -199,11 +202,12 @@ def attacks(
     if not striker.A.most:  # R2.2
         return ()
     each = striker.A._replace(plus=max(-striker.A.number, striker.A.plus + blow.extra_attacks))
-    shots = min(blow.shots, each.number + each.plus)
-    made = [
-        attack(struck_with(Shot()), Dice(plus=shots)),
-        attack(blow, each._replace(plus=each.plus - shots)),
-    ]
+    if blow.all_shots:
+        made = [attack(struck_with(Shot()), each)]
+    elif blow.one_shot and each.number + each.plus:
+        made = [attack(struck_with(Shot()), Dice(plus=1)), attack(blow, each._replace(plus=each.plus - 1))]
+    else:
+        made = [attack(blow, each)]
     return tuple(each for each in made if each.each.most)
 
 

@@ -72,6 +72,20 @@ class Part:
         return self.troop_type in ("chariot", "light chariot")
 
     @property
+    def is_man_sized(self) -> bool:
+        """Men, riders and crews are. Flyers are only if they have riders (R12.2)."""
+        if self.kind == "character" and self.sheet.rides_monster:
+            return self.troop_type != "ogre"  # any other type describes his mount
+        if self.sheet.is_unit_of_flyers:
+            return self.sheet.mount is not None or self.troop_type == "cavalry"
+        return self.troop_type in ("infantry", "cavalry", "war machine")
+
+    @property
+    def passes_on_wounds(self) -> bool:
+        """Wounds beyond the last trooper can reach his champion, but not in a unit of chariots (R10.3)."""
+        return not (self.is_chariot and self.kind == "troopers")
+
+    @property
     def every_rule(self) -> frozenset[str]:
         """Its own, and those that its effects may give."""
         return self.rules.union(*(boon.effect.rules for boon in self.boons))
@@ -150,6 +164,10 @@ class Armies:
         """As scenarios, events and views give it."""
         names = {"unit": self.bodies[link.unit].name, "against": self.bodies[link.against].name}
         return names | {"face": FACES[link.face], "charged": link.charged}
+
+    def flies(self, living: tuple[int, ...]) -> bool:
+        """Whether a body does, given its living parts: its troopers or its mount decide."""
+        return "flying" in self.parts[living[0]].rules
 
     def parts_of(self, combatant: int) -> list[Part]:
         return [part for part in self.parts if part.combatant == combatant]

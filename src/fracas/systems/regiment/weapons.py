@@ -8,6 +8,9 @@ class Weapon(Rule):
     shield = True  # whether one can be used with it
     ranks = 1  # that fight, on foot
 
+    def allows_shield(self, on_foot: bool) -> bool:
+        return self.shield
+
 
 class HandWeapon(Weapon):
     def struck(self, blow: Blow) -> None:
@@ -21,7 +24,7 @@ class TwoHandWeapons(Weapon):
     shield = False
 
     def strike(self, blow: Blow) -> None:
-        blow.extra_attacks += 1
+        blow.extra_attacks += blow.on_foot
 
 
 class GreatWeapon(Weapon):
@@ -76,16 +79,20 @@ class Pike(Weapon):
 
 
 class Pistol(Weapon):
-    def strike(self, blow: Blow) -> None:
-        blow.shots = blow.footing.first_round
-
-
-class PairOfPistols(Weapon):
-    shield = False
+    def allows_shield(self, on_foot: bool) -> bool:
+        return not on_foot
 
     def strike(self, blow: Blow) -> None:
-        blow.extra_attacks += 1
-        blow.shots = 2 * blow.footing.first_round
+        """On foot it is a second hand weapon, whose extra attack is a shot in the first round (R8.5)."""
+        blow.extra_attacks += blow.on_foot
+        blow.one_shot = blow.on_foot and blow.footing.first_round
+
+
+class PairOfPistols(Pistol):
+    def strike(self, blow: Blow) -> None:
+        """As one pistol, but in the first round every attack is a shot (R8.5)."""
+        blow.extra_attacks += blow.on_foot
+        blow.all_shots = blow.footing.first_round
 
 
 class Shot(Rule):
@@ -119,7 +126,7 @@ def choice_of_weapons(sheet: Unit) -> list[str]:
     if sheet.magic_weapon:
         return [sheet.weapon]
     carried: list[str] = [sheet.weapon, *(each for each in sheet.gear if each in WEAPONS)]
-    frees_shield = has_shield(sheet) and (sheet.on_foot or not WEAPONS[sheet.weapon].shield)
+    frees_shield = has_shield(sheet) and (sheet.on_foot or not WEAPONS[sheet.weapon].allows_shield(False))
     if frees_shield or sheet.weapon in ("great weapon", "pistol", "pair of pistols"):
         carried.append("hand weapon")
     return list(dict.fromkeys(carried))

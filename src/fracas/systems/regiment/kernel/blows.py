@@ -126,7 +126,7 @@ class Blows:
             for batch, striker, models in volleys:
                 champion = self._armies.bodies[batch.target.body].champion
                 shielded = champion and batch.target.kind == "troopers" and batch.turn.tier != IMPACT  # R10.3
-                behind = champion.index if champion and shielded else NOBODY
+                behind = champion.index if champion and shielded and batch.target.passes_on_wounds else NOBODY
                 self._row(striker.index, batch.target.index, behind, (batch.strike, batch.each), models)
             for part, need in layout.healing:
                 self._row(HEALS, part.index, NOBODY, need, tuple(range(self._most_taken(part, orders) + 1)))
