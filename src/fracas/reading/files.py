@@ -1,6 +1,5 @@
 """Reads a user's file as text, and that text as TOML or JSON."""
 
-import codecs
 import json
 import os
 import re
@@ -17,6 +16,9 @@ MOST_TYPED = 2_000_000  # characters of TOML, CSV or pasted text, which are slow
 MOST_VALUES = 2_000_000  # in JSON
 MOST_IN_SCENARIO = 100_000  # values, in a scenario or an army file
 MOST_DEPTH = 100
+
+# With ASCII among them, the library settles on UTF-8 whenever that reads well.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 # A comment, a string (even one left open), or a bare word and whether it stands as a key.
 _TOML_WORD = re.compile(
@@ -72,21 +74,14 @@ def check_nesting(data: object, most: int = MOST_VALUES) -> None:
 
 
 def decode(content: bytes) -> str:
-    """UTF-8 or UTF-16, with or without a mark; else Windows-1252, which covers our three languages."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in content[:2]:
-        encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return plain(text)
-    raise InputError(_("it is not a text file"))
+    """UTF-8, UTF-16 or Windows-1252, which covers our three languages."""
+    from charset_normalizer import from_bytes
+
+    # The usual threshold takes a table of figures and separators for noise.
+    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if found is None or "\0" in str(found):
+        raise InputError(_("it is not a text file"))
+    return plain(str(found))
 
 
 def plain(text: str) -> str:
