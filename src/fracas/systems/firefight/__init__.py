@@ -5,6 +5,7 @@ from pathlib import Path
 from fracas.core.system import System
 from fracas.systems.firefight.display import FirefightDisplay
 from fracas.systems.firefight.game import Firefight
+from fracas.systems.firefight.importing import FirefightImporter
 from fracas.systems.firefight.scenario import GAUGES, MOST_ITEMS, PASSING_KEYS, FirefightScenario
 from fracas.systems.firefight.words import FirefightWords
 
@@ -16,6 +17,7 @@ SYSTEM = System(
     display=FirefightDisplay(),
     folder=Path(__file__).parent,
     members="fighter",
+    importer=FirefightImporter,
     gauges=GAUGES,
     passing_keys=PASSING_KEYS,
     stakes=dict.fromkeys(("dodge", "spend_protection"), ("dead", "destroyed")),

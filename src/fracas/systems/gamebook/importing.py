@@ -15,14 +15,19 @@ _LABELS = {
     "stamina": "stam[il1]na|endurance|res[il1]stenc[il1]a",
     "luck": "luck|chance|suerte",
 }
-_LABEL = rf"\b(?:{'|'.join(_LABELS.values())})(?![^\W\d])"
-_FIGURE = r"[0-9]{1,5}(?![^\W_]|[°ºª]|\.[°ºª])"
+_LABEL = rf"(?<![^\W\d])(?:{'|'.join(_LABELS.values())})(?![^\W\d])"
+# This is a verb too, so it is a label only after another.
+_ATTACKS = r"(?<![^\W\d])(?:attacks|attaques|ataques)(?![^\W\d])"
+# Copying can lose the space before the next label or sentence, as in "STAMINA 6You flee".
+_GLUED = rf"(?-i:[A-ZÀ-Þ][a-zß-ÿ'’]|[AÀY] )|(?i:{_LABEL}|{_ATTACKS})"
+_FIGURE = rf"[0-9]{{1,5}}(?:(?![^\W_]|[°ºª]|\.[°ºª])|(?={_GLUED}))"
 _GAP = r"[\s|,;/–—.-]{0,80}"
-_SCORE = re.compile(rf"({_LABEL})[\s:=|]{{0,80}}({_FIGURE})", re.IGNORECASE)
-_HEADINGS = re.compile(rf"{_LABEL}(?:[\s|:/]{{1,80}}{_LABEL}){{1,2}}", re.IGNORECASE)
+_SCORE = re.compile(rf"({_LABEL}|{_ATTACKS})[\s:=|]{{0,80}}({_FIGURE})", re.IGNORECASE)
+_COUNTED_ATTACKS = re.compile(rf"[ \t,;(]{{1,9}}([0-9]{{1,2}}) {_ATTACKS}\)?(?= *(?:[\n.]|$))", re.IGNORECASE)
+_HEADINGS = re.compile(rf"{_LABEL}(?:[\s|:/]{{1,80}}(?:{_LABEL}|{_ATTACKS})){{1,3}}", re.IGNORECASE)
 _ROW = re.compile(
     rf"[\s|:-]{{0,400}}+((?:\w[\w'’°ºª-]*+(?:\.[°ºª]?)?[ \t]*+){{1,8}}?)"  # a name
-    rf"[\s|:]{{0,80}}+(?<!\w)({_FIGURE}(?:[\s|/]{{1,80}}{_FIGURE}){{1,3}})"
+    rf"[\s|:]{{0,80}}+(?<!\w)({_FIGURE}(?:[\s|/]{{1,80}}{_FIGURE}){{1,4}})"
 )
 _BROKEN_ROW = re.compile(r"[ \t|]*+\n[ \t|]*+(\w[^\n\d.,]{0,40}+)\d[^\n.,]{0,12}+(?=\n)")
 _ORDINAL = re.compile(
@@ -77,7 +82,8 @@ class GamebookImporter(Importer):
 
 
 def _key(label: str) -> str:
-    return next(key for key, pattern in _LABELS.items() if re.fullmatch(pattern, label, re.IGNORECASE))
+    keys = (key for key, pattern in _LABELS.items() if re.fullmatch(pattern, label, re.IGNORECASE))
+    return next(keys, "attacks")
 
 
 def _labelled(text: str) -> Iterator[_Block]:
@@ -91,18 +97,20 @@ def _labelled(text: str) -> Iterator[_Block]:
             and _key(score[1]) not in (_key(each[1]) for each in last)
         ):
             last.append(score)
-        else:
+        elif _key(score[1]) != "attacks":
             groups.append([score])
     after = 0
     for group in groups:
         start, name = _name_before(text, after, group[0].start())
         scores = {_key(each[1]): int(each[2]) for each in group}
+        after = group[-1].end()
+        if "attacks" not in scores and (counted := _COUNTED_ATTACKS.match(text, after)):
+            scores["attacks"], after = int(counted[1]), counted.end()
         # One score alone is prose, as in "regain STAMINA 4", unless a name in capitals comes with it.
-        if len(scores) > 1 or (
+        if len(scores.keys() - {"attacks"}) > 1 or (
             _is_capitals(name.rpartition(" ")[2]) and not _HEADINGS.search(f"{name} {group[0][1]}")
         ):
-            yield _Block(start, group[-1].end(), name, scores)
-        after = group[-1].end()
+            yield _Block(start, after, name, scores)
 
 
 def _is_capitals(word: str) -> bool:
@@ -148,7 +156,7 @@ def _name_before(text: str, after: int, end: int) -> tuple[int, str]:
 def _tabled(text: str) -> Iterator[_Block]:
     """SKILL STAMINA First IMP 5 4 Second IMP 6 3, on any number of lines."""
     for headings in _HEADINGS.finditer(text):
-        keys = [_key(label) for label in re.findall(_LABEL, headings[0], re.IGNORECASE)]
+        keys = [_key(label) for label in re.findall(f"{_LABEL}|{_ATTACKS}", headings[0], re.IGNORECASE)]
         at, count = headings.end(), 0
         while len(set(keys)) == len(keys):
             # A line that lacks a score does not end a table that goes on below it.

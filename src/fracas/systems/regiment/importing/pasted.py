@@ -8,6 +8,7 @@ from fracas.core.army import check_size
 from fracas.core.errors import InputError
 from fracas.core.importing import Muster, Path, Row
 from fracas.core.spelling import shown
+from fracas.systems.regiment.importing import army_builder
 from fracas.systems.regiment.importing.glossary import CHAMPION, CHARACTERISTICS, MOUNT
 from fracas.systems.regiment.importing.phrasebook import _
 
@@ -51,9 +52,16 @@ def read_lines(text: str, column: Column, muster: Muster) -> list[Row]:
     loose: list[str] = []  # lines that are not used
     if text.count("\n") > _MOST_LINES:
         raise InputError(_("it has more than the limit of {limit} lines", limit=_MOST_LINES))
+    if counted := army_builder.read_rows(text, column, muster):
+        return counted
     for number, line in _joined(text, column):
         place, at = _("line {number}", number=number), 0
-        runs = _runs(line, column) if len(line) <= _LONGEST_LINE else []
+        if len(line) > _LONGEST_LINE:
+            muster.leave_out(
+                place, _("it is longer than the limit of {limit} characters", limit=_LONGEST_LINE)
+            )
+            continue
+        runs = _runs(line, column)
         if not runs and not (rows and _adds_to(rows, line, column)):
             loose.append(line)
         for run in runs:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
@@ -158,7 +159,10 @@ def _draft(row: Row, cells: Cells, in_cm: bool, table_of: Callable[[Mapping[Path
     name = cells.pop(("name",), "")
     if not name:
         raise InputError(_("it has no name"))
-    draft = Draft(name, _stats(cells, name, in_cm) or Stats(name, {}))
+    own = _stats(cells, name, in_cm) or Stats(name, {})
+    # A list builder's saves count gear that may not serve in melee, so they are weighed as a roster's are.
+    listed = {key: cells.pop(("listed", key)) for key in ("save", "ward") if ("listed", key) in cells}
+    draft = Draft(name, replace(own, cells={**own.cells, **listed}))
     _count(draft, cells)
     _command(draft, cells)
     draft.champion = _stats(cells, name, in_cm, "champion")
