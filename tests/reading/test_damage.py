@@ -197,7 +197,7 @@ def multiplying_links():
         (lambda: "a,b\n" * 600_000, "limit of 2 MB"),
         (lambda: "name,skill,stamina\n" + "a,1,1\n" * 2001, "limit of 2000 combatants"),
         (lambda: "name,skill,stamina\n" + "a,1,1\n" * 10_001, "10000 rows"),
-        (lambda: workbook(Army=[["name", "skill", "stamina", *range(200)]]), "200 columns"),
+        (lambda: workbook(Army=[["name", "skill", "stamina", *range(200)]]), "the limit is 200"),
         (lambda: "<roster>" + "<a>" * 101, "limit of 100 levels"),
         (lambda: '{"a":' * 102 + "1" + "}" * 102, "limit of 100 levels"),
         (lambda: 'system = "gamebook"\n' + "a." * 100_000 + "a = 1", "limit of 100 levels"),

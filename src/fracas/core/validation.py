@@ -61,8 +61,12 @@ def cause_of(details: ErrorDetails) -> str:
             return _("must be at most {limit}, not {value}", limit=f"{limits['le']:.10g}", value=value)
         case "too_short":
             return _("needs at least {limit}", limit=limits["min_length"])
-        case "too_long" | "string_too_long":
-            return _("is too long: the limit is {limit}", limit=limits["max_length"])
+        case "too_long":
+            count = len(details["input"])
+            return _("has {count} items; the limit is {limit}", count=count, limit=limits["max_length"])
+        case "string_too_long":
+            count = len(details["input"])
+            return _("has {count} characters; the limit is {limit}", count=count, limit=limits["max_length"])
         case "literal_error":
             return _("unknown value {value}.", value=value)
     match kind.split("_")[0]:

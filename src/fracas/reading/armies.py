@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -14,12 +15,13 @@ from fracas.core.language import _
 from fracas.core.spelling import fold, printable, shown, suggestion
 from fracas.core.system import System
 from fracas.core.tidy import key_path
-from fracas.reading import archives, catalogues, files, rosters, spreadsheets
+from fracas.reading import archives, catalogues, exports, files, rosters, spreadsheets
 from fracas.reading.tables import Headings
 from fracas.systems import system_named, system_names
 
 _COMPANIONS = (".gst", ".gstz", ".cat", ".catz")
-_MOST_COMPANIONS = 200
+_MOST_COMPANIONS = 200  # files that are looked at
+_MOST_LIBRARIES = 30
 
 Beside = Callable[[], Iterable[bytes]]
 
@@ -89,6 +91,7 @@ def _from_text(text: str, name: str, beside: Beside) -> Army:
     if not text.strip():
         raise InputError(_("it is empty"))
     if text.lstrip().startswith("<"):
+        exports.refuse_html(text)
         return _from_builder(archives.read_xml(text), name, beside)
     toml = (
         r"""(?im)^[ \t]*(\[\[[^\]\n]{1,40}\]\]|["']?s[yi]st[eè]m[ea]?["']?[ \t]*=|\w{1,20}[ \t]*=[ \t]*\[)"""
@@ -103,7 +106,12 @@ def _from_text(text: str, name: str, beside: Beside) -> Army:
             and "forces" in roster
         ):
             return _from_builder(rosters.as_xml(roster), name, beside)
+        exports.refuse_json_export(data)
         return from_tables(data, name)
+    return _from_table_or_blocks(text, name)
+
+
+def _from_table_or_blocks(text: str, name: str) -> Army:
     headings = Headings(_systems())
     grids = list(spreadsheets.csv_grids(text))
     table = headings.find(grids)
@@ -112,9 +120,16 @@ def _from_text(text: str, name: str, beside: Beside) -> Army:
             return Army.of(table.rules, name, headings.read(table))
     except InputError:
         if table and not (table.may_be_askew and _pasted(text)):
+            if table.may_be_askew:  # a line of gear can pass for headings
+                exports.refuse_text_export(text)
             raise
-    if pasted := _pasted(text):
+    pasted = _pasted(text)
+    too_large = [grid.fault for grid in grids if grid.is_too_large]
+    if pasted and (pasted[1].recruits or not too_large):
         return Army.of(pasted[0], name, pasted[1])
+    if too_large:
+        raise InputError(too_large[0])
+    exports.refuse_text_export(text)
     faults = [grid.fault for grid in grids if grid.fault][:1]
     raise InputError(
         "\n".join([_("it is not an army list, a table with known headings or a stat block"), *faults])
@@ -186,25 +201,36 @@ def _from_builder(root: Element, name: str, beside: Beside) -> Army:
     )
 
 
+def _libraries(root: Element) -> dict[str, str]:
+    return {link.get("targetId", ""): rosters.text_of(link) for link in root.iter("catalogueLink")}
+
+
 def _companions(root: Element, beside: Beside, warnings: list[str]) -> list[Element]:
-    """The files that a catalogue links to. Only the opening tag of any other is read."""
+    """The files that a catalogue and its libraries link to. Only the opening tag of any other is read."""
     game = root.get("gameSystemId", "")
-    wanted = {game: ""} | {
-        link.get("targetId", ""): rosters.text_of(link) for link in root.iter("catalogueLink")
-    }
-    found = []
-    for _number, content in zip(range(_MOST_COMPANIONS), beside(), strict=False):
+    wanted, found = {game: ""} | _libraries(root), []
+    known, passed = {root.get("id"), *wanted}, dict[str | None, str]()
+    for number, content in enumerate(beside()):
+        if number == _MOST_COMPANIONS:
+            warnings.append(_("Only the first {limit} files beside it are searched.", limit=_MOST_COMPANIONS))
+            break
         try:
             text = files.decode(
                 _unpacked(archives.unzip(content))[0] if archives.is_zip(content) else content
             )
-            identity = next(archives.elements(text.lstrip())).get("id")
-            if identity in wanted:
-                found.append(archives.read_xml(text))
-                del wanted[identity]
+            passed.setdefault(next(archives.elements(text.lstrip())).get("id"), text)
         except InputError:
             continue
-        if not wanted or len(found) >= 10:
+        # A library may link to a file that has gone by already.
+        while identity := next((each for each in wanted if each in passed), None):
+            with suppress(InputError):
+                found.append(archives.read_xml(passed.pop(identity)))
+                del wanted[identity]
+                wanted |= {key: name for key, name in _libraries(found[-1]).items() if key not in known}
+                known.update(wanted)
+        if len(found) > _MOST_LIBRARIES + 1:
+            raise InputError(_("it draws on more than the limit of {limit} libraries", limit=_MOST_LIBRARIES))
+        if not wanted:
             break
     if wanted.pop(game, None) is not None:
         warnings.append(

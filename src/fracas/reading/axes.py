@@ -1,7 +1,7 @@
 """Reads what a sweep varies: `Warriors.models=15..30`, `Hero.skill=6..12 by 2`, `Hero.luck=7,9`."""
 
 import re
-from decimal import Decimal
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from fracas.core.changes import Change, read_change, read_value
@@ -11,7 +11,7 @@ from fracas.core.spelling import shown
 
 MOST_CELLS = 1_000_000
 
-_NUMBER = r"([-+]?\d{1,9}(?:\.\d{1,6})?)"
+_NUMBER = r"([-+]?\d{1,100}(?:\.\d{1,15})?)"
 _RANGE = re.compile(
     rf"{_NUMBER}\s*(?:\.\.\.?|…)\s*{_NUMBER}(?:\s*(?:by|step|par|pas|de|paso|:|\.\.)\s*{_NUMBER})?",
     re.I | re.A,
@@ -46,7 +46,12 @@ def read_axis(text: str) -> Axis:
     # One list in brackets is the values themselves. Lists as values come two or more at a time.
     if len(items) == 1 and items[0].startswith("[") and items[0].endswith("]"):
         items = _split(items[0][1:-1]) or items
-    values = {repr(value): value for item in items for value in _values(item)}
+    if len(items) == 1:  # no value is repeated, and a million take a second to compare
+        return Axis(tuple(paths), tuple(_values(items[0])))
+    values: dict[str, Any] = {}
+    for item in items:
+        values |= {repr(value): value for value in _values(item)}
+        check_cells(len(values))
     return Axis(tuple(paths), tuple(values.values()))
 
 
@@ -68,13 +73,15 @@ def _values(item: str) -> list[Any]:
             raise InputError(_("write a range as 15..30 or 15..30 by 5, not {text}", text=shown(item)))
         value = read_value(item)
         return [item if isinstance(value, float) and not abs(value) < float("inf") else value]
-    first, last, step = Decimal(found[1]), Decimal(found[2]), abs(Decimal(found[3] or 1))
+    first, last, step = Fraction(found[1]), Fraction(found[2]), abs(Fraction(found[3] or 1))
     if not step:
         raise InputError(_("the step of {text} must not be 0", text=shown(item)))
-    count = int(abs(last - first) / step) + 1
+    count = abs(last - first) // step + 1
     check_cells(count)
-    kind = float if first % 1 or step % 1 else int
-    return [kind(first + number * (step if last > first else -step)) for number in range(count)]
+    # Counting in whole parts of one keeps 0.1 + 0.2 at 0.3.
+    parts = first.denominator * step.denominator
+    start, stride = int(first * parts), int(step * parts) * (1 if last > first else -1)
+    return [each if parts == 1 else each / parts for each in range(start, start + count * stride, stride)]
 
 
 def check_cells(count: int) -> None:

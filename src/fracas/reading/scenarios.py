@@ -12,6 +12,7 @@ from fracas.core.language import _
 from fracas.core.scenario import Scenario, rules_of
 from fracas.core.spelling import fold, printable, suggestion
 from fracas.reading.enlisting import Lists, enlisted, lists_in
+from fracas.reading.exports import refuse_json_export
 from fracas.reading.files import MOST_IN_SCENARIO, check_nesting, decode, is_file, parse, read_bytes
 from fracas.systems import system_named, system_names
 
@@ -38,6 +39,7 @@ def from_mapping(typed: object, lists: Lists | None = None) -> Scenario:
         raise InputError(_("this is a saved fight, which `fracas replay` and `fracas resume` take"))
     keys = [key for key in typed if fold(str(key)) in ("system", "systeme", "sistema")]
     if not keys:
+        refuse_json_export(typed)
         raise InputError(
             _(
                 "it does not say which game it is for. Add the key system: {names}.",

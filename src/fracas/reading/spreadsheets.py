@@ -4,9 +4,9 @@ import csv
 import io
 import re
 import warnings
-from collections import deque
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from functools import partial
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
@@ -17,6 +17,7 @@ from fracas.reading.files import plain, too_many
 
 MOST_ROWS = 10_000
 MOST_COLUMNS = 200
+_MOST_CELLS = 4 * MOST_ROWS * MOST_COLUMNS
 UNSAVED_FORMULA = "=…"
 
 
@@ -24,32 +25,39 @@ class Grid(NamedTuple):
     sheet: str
     rows: list[tuple[int, list[str]]]  # those that hold anything, each with its number
     fault: str = ""  # why it stops short
+    is_too_large: bool = False
 
 
 def _cell(text: str) -> str:
+    if text.isascii() and text.isalnum():
+        return text[:2000]
     # A spreadsheet keeps a value as text by writing ="4+" or '4+.
     text = re.sub(r"""\A="(.*)"\Z|\A'(?=[-+=@\d])""", r"\1", plain(text).strip())
     return printable(" ".join(re.sub(r"\s*\n\s*", ", ", text[:2000]).split()))
 
 
 def _add(grid: Grid, number: int, cells: list[str]) -> None:
+    """A row that is too wide is kept in part, so that its headings still show the text to be a table."""
     while cells and not cells[-1].strip():
         cells.pop()
-    if len(cells) > MOST_COLUMNS or (cells and len(grid.rows) >= MOST_ROWS):
-        raise _too_large()
-    cells = [_cell(cell) if cell else "" for cell in cells]
-    if not all(re.fullmatch(r"|:?[-=]{2,}:?|:-:?|-:", cell) for cell in cells):
-        grid.rows.append((number, cells))
-
-
-def _too_large() -> InputError:
-    return InputError(
-        _(
-            "it is larger than the limit of {rows} rows and {columns} columns",
-            rows=MOST_ROWS,
-            columns=MOST_COLUMNS,
+    if cells and len(grid.rows) >= MOST_ROWS:
+        raise _too_many_rows()
+    kept = [_cell(cell) if cell else "" for cell in cells[:MOST_COLUMNS]]
+    if not all(re.fullmatch(r"|:?[-=]{2,}:?|:-:?|-:", cell) for cell in kept):
+        grid.rows.append((number, kept))
+    if len(cells) > MOST_COLUMNS:
+        raise InputError(
+            _(
+                "row {number} has {count} columns; the limit is {limit}",
+                number=number,
+                count=len(cells),
+                limit=MOST_COLUMNS,
+            )
         )
-    )
+
+
+def _too_many_rows() -> InputError:
+    return InputError(_("it has more than the limit of {limit} rows", limit=MOST_ROWS))
 
 
 def csv_grids(text: str) -> Iterator[Grid]:
@@ -71,7 +79,7 @@ def csv_grids(text: str) -> Iterator[Grid]:
         except csv.Error:
             grid = grid._replace(fault=_("line {line} opens a quote that is not closed", line=start))
         except InputError as error:
-            grid = grid._replace(fault=str(error))
+            grid = grid._replace(fault=str(error), is_too_large=True)
         yield grid
 
 
@@ -82,24 +90,28 @@ def _swallows_rows(cell: str, separator: str) -> bool:
 
 def workbook_grids(content: bytes, files: Mapping[str, bytes], left_out: list[str]) -> list[Grid]:
     """One grid a sheet. `files` is the workbook unzipped."""
+    for part in _visible_sheets(files):
+        _check_rows(part)
+
     from openpyxl import load_workbook
 
     room = 2 * MOST_ELEMENTS
     for part in files.values():
         if re.match(rb"[\s\0\xef\xbb\xbf\xff\xfe]*<", part) and b"vml" not in part[:200]:
-            last = deque(enumerate(elements(part, 2 * MOST_ELEMENTS), 1), maxlen=1)
-            if (room := room - last[0][0]) < 0:
+            next(elements(part, 2 * MOST_ELEMENTS))  # entities are declared before it, and refused
+            if (room := room - part.count(b"<") + part.count(b"</")) < 0:
                 raise too_many(2 * MOST_ELEMENTS)
     grids = []
     try:
         with warnings.catch_warnings(action="ignore"):
-            values, formulas = (
-                load_workbook(io.BytesIO(content), read_only=True, data_only=saved, keep_links=False)
-                for saved in (True, False)
-            )
-            for sheet, written in zip(values.worksheets, formulas.worksheets, strict=True):
+            opened = partial(load_workbook, read_only=True, keep_links=False)
+            values = opened(io.BytesIO(content), data_only=True)
+            # Formulas take a second reading of the whole workbook.
+            has_formulas = any(re.search(rb"[<:]\0?f\0?[\s/>]", part) for part in files.values())
+            formulas = opened(io.BytesIO(content)) if has_formulas else None
+            for sheet in values.worksheets:
                 if sheet.sheet_state == "visible":
-                    grids.append(_sheet(sheet, written))
+                    grids.append(_sheet(sheet, formulas[sheet.title] if formulas else None))
                 else:
                     left_out.append(_("The hidden sheet {name} is left out.", name=shown(sheet.title)))
     except InputError:
@@ -109,15 +121,45 @@ def workbook_grids(content: bytes, files: Mapping[str, bytes], left_out: list[st
     return grids
 
 
+def _visible_sheets(files: Mapping[str, bytes]) -> Iterator[bytes]:
+    book, links = files.get("xl/workbook.xml"), files.get("xl/_rels/workbook.xml.rels")
+    if not book or not links:
+        return
+    targets = {link.get("Id"): link.get("Target", "") for link in elements(links)}
+    for sheet in elements(book):
+        if sheet.tag == "sheet" and sheet.get("state", "visible") == "visible":
+            link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+            yield files.get("xl/" + targets.get(link, "").removeprefix("/xl/"), b"")
+
+
+def _check_rows(sheet: bytes) -> None:
+    """Refuses a long sheet before it is parsed, which takes seconds.
+
+    A row with two different values is surely not blank. `_add` counts the others.
+    """
+    rows = re.finditer(rb"<row\b[^<]*+(?:<(?!/?row\b)[^<]*+)*+", sheet)
+    filled = (row for row in rows if len(set(re.findall(rb"<[vt](?: [^<>]*)?>([^<\s]+)", row[0]))) > 1)
+    if next(islice(filled, MOST_ROWS, None), None):
+        raise _too_many_rows()
+
+
 def _sheet(values: Any, formulas: Any) -> Grid:
     grid = Grid(printable(values.title), [])
-    for sheet in (values, formulas):
+    for sheet in filter(None, (values, formulas)):
         sheet.reset_dimensions()  # some programs write these wrongly
-    rows = zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
-    room = 4 * MOST_ROWS * MOST_COLUMNS
+    unwritten = repeat(repeat(None))
+    rows = zip(
+        values.iter_rows(), formulas.iter_rows(values_only=True) if formulas else unwritten, strict=False
+    )
+    room = _MOST_CELLS
     for number, (row, written) in enumerate(islice(rows, 2**20), 1):
         if (room := room - len(row)) < 0:
-            raise _too_large()
+            raise InputError(
+                _(
+                    "a sheet spans more than the limit of {limit} cells, blank ones included",
+                    limit=_MOST_CELLS,
+                )
+            )
         if row:
             _add(grid, number, list(map(_written, row, written)))
     return grid

@@ -127,7 +127,7 @@ class Headings:
                     column: heading for column, heading in zip(columns, headings, strict=True) if column
                 }
                 rows.append(_priced(Row(place, known, written, others), muster))
-        check_size(len(rows))
+                check_size(len(rows))
         read = importer.from_rows(rows)
         if unknown:
             names = ", ".join(map(shown, unknown))
