@@ -1,21 +1,18 @@
 """Between one combat phase and the next: the turn passes, and charges that were announced arrive."""
 
 from fracas.core.table import Table
+from fracas.systems.regiment import room
 from fracas.systems.regiment.combat import linked
 from fracas.systems.regiment.scene import Scene
-from fracas.systems.regiment.settling import meetings_of, poses_for, settle
-from fracas.systems.regiment.state import FACES, Arrival, Board, Duel, Link
+from fracas.systems.regiment.state import FACES, Arrival, Board, Duel
 
 
 def close_round(table: Table, scene: Scene, *, place: bool) -> Board:
     board = scene.board
-    for body in scene.fleeing:
-        if scene.units[body].fate == "standing":
-            scene.change(body, fate="fled")
     release(scene)
     arrivals = tuple(filter(None, (_approach(table, scene, arrival) for arrival in board.arrivals)))
     if arrivals != board.arrivals:
-        settle(scene, place=place)
+        room.close_ranks(table, scene, place=place)
         release(scene)
     return Board(
         scene.wounds,
@@ -59,33 +56,22 @@ def _approach(table: Table, scene: Scene, arrival: Arrival) -> Arrival | None:
     link, both_stand = arrival.link, scene.stands(arrival.link.unit) and scene.stands(arrival.link.against)
     if both_stand and arrival.wait > 1:
         return arrival._replace(wait=arrival.wait - 1)
-    told = {"who": scene.name(link.unit), "enemy": scene.name(link.against), "face": FACES[link.face]}
-    if both_stand and not scene.enemies(link.unit) and _arrives(scene, link):
-        table.tell("arrives", **told)
+    told = {"who": scene.name(link.unit), "enemy": scene.name(link.against)}
+    # The movement phase is the players' own, so only the place where the charge ends is checked.
+    if both_stand and not scene.enemies(link.unit) and (landing := room.for_charge(scene, link)):
+        room.land(scene, landing)
+        if landing.link.face != link.face:
+            table.tell("forms_up", who=told["enemy"], enemy=told["who"])
+        table.tell("arrives", **told, face=FACES[landing.link.face])
     else:
-        table.tell("never_arrives", **told)
+        table.tell("never_arrives", **told, face=FACES[link.face])
     return None
-
-
-def _arrives(scene: Scene, link: Link) -> bool:
-    """The movement phase is the players' own, so only the room along the face is checked."""
-    before = scene.units[link.against]
-    scene.change(link.against, lap=None)  # R19.8
-    links = [*scene.links, link]
-    meetings = meetings_of(scene, links)
-    if not set(links) <= {meeting.link for meeting in meetings}:
-        scene.units[link.against] = before
-        return False
-    scene.links = links
-    scene.move(link.unit, None)
-    scene.poses[:] = poses_for(scene, meetings, link.against)
-    return True
 
 
 def _is_decided(table: Table, scene: Scene, number: int, arrivals: tuple[Arrival, ...]) -> bool:
     """Tallies the winner of one of the scenario's combats, once none of its bodies fights another of them."""
     bodies = scene.field.combats[number]
-    links = [*scene.links, *(arrival.link for arrival in arrivals)]
+    links = [link for body in bodies for link in scene.links_of(body)] + [each.link for each in arrivals]
     if any(link.unit in bodies and link.against in bodies for link in links):
         return False
     left = {scene.side(body) for body in bodies if scene.stands(body) and scene.units[body].fought}

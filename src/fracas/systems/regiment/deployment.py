@@ -5,7 +5,7 @@ from dataclasses import replace
 from fracas.core.errors import InputError, within
 from fracas.core.model import named
 from fracas.core.spelling import shown
-from fracas.systems.regiment import closing, ground, positions
+from fracas.systems.regiment import closing, ground, polygons, positions, skirmishers
 from fracas.systems.regiment.combat import linked
 from fracas.systems.regiment.enlisting import enlist
 from fracas.systems.regiment.ground import MAPPED, Ground, Outline
@@ -35,6 +35,7 @@ def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
     positions.pose_those_given(scene)
     arrivals = _link_up(scene, scenario)
     _open_the_fight(scene, scenario)
+    formed_up = skirmishers.face_opening_charges(scene)
     _settle(scene)
     positions.pose_the_rest(scene)
     scene.board = scene.board._replace(duels=_duels(armies, scenario))
@@ -58,12 +59,12 @@ def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
         _turn(scene, scenario, arrivals),
         tuple(range(len(combats))) if len(armies.bodies) > 2 else (),
     )
-    return replace(field, combats=combats), board
+    return replace(field, combats=combats, formed_up=formed_up), board
 
 
 def _ground(scenario: RegimentScenario) -> Ground:
     def sound(place: str, points: list[list[float]]) -> Outline:
-        if not ground.is_sound(shape := ground.outline(points)):
+        if not polygons.is_simple(shape := ground.outline(points)):
             raise InputError(place + ": " + _("an outline must enclose some ground, and never cross itself"))
         return shape
 

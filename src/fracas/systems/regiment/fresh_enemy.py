@@ -1,14 +1,13 @@
 """R18.7, R18.8 and R18.11. A pursuer runs into an enemy that it was not chasing."""
 
 from fracas.core.table import Table
-from fracas.systems.regiment import ground
+from fracas.systems.regiment import ground, room
 from fracas.systems.regiment.combat import LEAST_STRENGTH
 from fracas.systems.regiment.hooks import TERROR
 from fracas.systems.regiment.leadership import plain_test
 from fracas.systems.regiment.lines import best_offset
-from fracas.systems.regiment.placing import Point
+from fracas.systems.regiment.polygons import Point
 from fracas.systems.regiment.scene import Scene
-from fracas.systems.regiment.settling import fits
 from fracas.systems.regiment.state import FACES, FRONT, Link
 from fracas.systems.regiment.step3_break import feared_strength
 from fracas.systems.regiment.step5_flight import flee, lose
@@ -21,31 +20,26 @@ def charge(
     face = scene.footprint(enemy).arc(scene.footprint(body).centre)
     if scene.bodies[body].parts[0].is_chariot and face == FRONT and scene.units[enemy].obstacle:  # R5.4
         return False
-    link, before = (
-        Link(body, enemy, face, True, _offset(scene, body, enemy, face, reached)),
-        scene.units[enemy],
-    )
-    scene.change(enemy, lap=None)  # R19.8
-    poses = fits(scene, [*scene.links, link], enemy)
-    if poses is None or not ground.within(
-        scene.footprint(body)._replace(pose=poses[body]), scene.ground(body).edges
-    ):
-        scene.units[enemy] = before
+    link = Link(body, enemy, face, True, _offset(scene, body, enemy, face, reached))
+    landing = room.for_charge(scene, link)
+    if landing is None or not ground.within(landing.layout.places[body], scene.ground(body).edges):
         return False
-    table.tell("fresh_enemy", who=scene.name(body), enemy=scene.name(enemy), face=FACES[face])
+    link = landing.link
+    scene.change(enemy, lap=None)  # R19.8
+    table.tell("fresh_enemy", who=scene.name(body), enemy=scene.name(enemy), face=FACES[link.face])
     if _takes_fright(table, scene, link, overrun):
         table.tally("panicked", enemy)
         put_to_flight(table, scene, enemy, body, spare)
         return False
-    scene.links.append(link)
-    scene.move(body, None)
-    scene.poses[:] = poses
+    room.land(scene, landing)
+    if link.face != face:
+        table.tell("forms_up", who=scene.name(enemy), enemy=scene.name(body))
     return True
 
 
 def _offset(scene: Scene, body: int, enemy: int, face: int, reached: Point) -> float | None:
     """It stays near where it struck, unless others on that face slide and so must make room."""
-    if any(link.holds(enemy) and link.face_of(enemy) == face and link.offset is None for link in scene.links):
+    if any(link.face_of(enemy) == face and link.offset is None for link in scene.links_of(enemy)):
         return None
     along = scene.footprint(enemy).measured_from(face, reached)[0]
     return best_offset(scene.size(body), scene.size(enemy), face, round(round(along, 2) * 2) / 2)

@@ -1,15 +1,14 @@
-"""The table's shapes: distances, overlaps and clear paths. Shapely is loaded only once one is asked for."""
+"""The table's shapes: distances, overlaps and clear paths."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from fracas.systems.regiment import polygons
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
-from fracas.systems.regiment.placing import Footprint, Point, towards
-from fracas.systems.regiment.state import FRONT, Area
-
-if TYPE_CHECKING:
-    from shapely import Polygon
+from fracas.systems.regiment.placing import Footprint, towards
+from fracas.systems.regiment.polygons import Point
+from fracas.systems.regiment.state import Area
 
 Outline = tuple[Point, ...]
 Shape = Footprint | Outline
@@ -35,64 +34,51 @@ def outline(points: Sequence[Sequence[float]]) -> Outline:
 
 
 @lru_cache(maxsize=8192)
-def _polygon(shape: Shape) -> "Polygon":
-    import shapely
-
-    polygon: Polygon = shapely.polygons(shape.corners if isinstance(shape, Footprint) else shape)
-    return polygon
+def corners(shape: Shape) -> Outline:
+    return tuple(shape.corners) if isinstance(shape, Footprint) else shape
 
 
 @lru_cache(maxsize=8192)
-def _core(shape: Shape) -> "Polygon":
+def _core(body: Footprint) -> Outline:
     """What is left inside the leeway."""
-    if isinstance(shape, Footprint):
-        less, half = LEEWAY * MM_TO_THE_INCH, shape.size.width / 2
-        across, along = (less - half, half - less), (-less, less - shape.size.depth)
-        return _polygon(tuple(shape.point(across[a], along[b]) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1))))
-    return _polygon(shape).buffer(-LEEWAY, join_style="mitre")
-
-
-def is_sound(shape: Outline) -> bool:
-    return bool(_polygon(shape).is_valid and _polygon(shape).area > 0)
+    less, half = LEEWAY * MM_TO_THE_INCH, body.size.width / 2
+    across, along = (less - half, half - less), (-less, less - body.size.depth)
+    return tuple(body.point(across[a], along[b]) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1)))
 
 
 @lru_cache(maxsize=20_000)
 def distance(one: Shape, other: Shape) -> float:
     """Between nearest points, rounded so that six inches stays six however the table is turned."""
-    return round(float(_polygon(one).distance(_polygon(other))), 4)
+    return round(polygons.distance(corners(one), corners(other)), 4)
 
 
-def overlaps(one: Shape, others: Iterable[Shape]) -> bool:
-    return any(_core(one).intersects(_polygon(other)) for other in others)
+def overlaps(body: Footprint, others: Iterable[Shape]) -> bool:
+    return any(_overlap(body, other) for other in others)
 
 
-def within(shape: Shape, edges: Outline | None) -> bool:
-    return edges is None or bool(_polygon(edges).covers(_core(shape)))
+@lru_cache(maxsize=20_000)
+def _overlap(body: Footprint, other: Shape) -> bool:
+    return polygons.intersects(_core(body), corners(other))
+
+
+def within(body: Footprint, edges: Outline | None) -> bool:
+    return edges is None or polygons.surrounds(edges, _core(body))
 
 
 def crosses(start: Footprint, heading: float, inches: float, others: Sequence[Shape]) -> bool:
     """Whether a body would pass over any of `others` on a straight move."""
     if not others:
         return False
-    import shapely
-
-    corners = shapely.get_coordinates(_core(start))
-    swept = shapely.convex_hull(
-        shapely.linestrings([*corners, *(corners + towards((0, 0), heading, inches))])
-    )
-    return bool(shapely.intersects(swept, [_polygon(other) for other in others]).any())
+    core = _core(start)
+    swept = polygons.convex_hull([*core, *(towards(corner, heading, inches) for corner in core)])
+    return any(polygons.intersects(swept, corners(other)) for other in others)
 
 
 @lru_cache(maxsize=20_000)
 def gap_ahead(mover: Footprint, other: Shape, outside: bool = False) -> float | None:
     """How far a body can go straight on before its front meets a shape, or what lies outside that shape."""
-    import shapely
-
-    half = mover.size.width / 2 - LEEWAY * MM_TO_THE_INCH
-    lane = shapely.polygons(mover.strip(FRONT, -half, half, 200 * MM_TO_THE_INCH))
-    met = lane.difference(_polygon(other)) if outside else lane.intersection(_polygon(other))
-    if met.is_empty:
-        return None
-    return round(
-        min(mover.local((x, y))[1] for x, y in shapely.get_coordinates(met).tolist()) / MM_TO_THE_INCH, 4
-    )
+    seen = [mover.local(corner) for corner in corners(other)]
+    if polygons.encloses(seen, (0, 0)) != outside:
+        return 0.0
+    gap = polygons.first_crossing(seen, mover.size.width / 2 - LEEWAY * MM_TO_THE_INCH)
+    return None if gap is None else round(gap / MM_TO_THE_INCH, 4)

@@ -38,13 +38,20 @@ Corners = set[tuple[int, int]]  # body, and the face that a corner starts; an en
 
 def groups(pairs: Sequence[tuple[object, object]]) -> list[list[int]]:
     """The pairs that chain together through shared members, by their places, in listed order."""
-    found: list[tuple[set[object], list[int]]] = []
+    holding: dict[object, list[int]] = {}
     for place, pair in enumerate(pairs):
-        joined = [group for group in found if not group[0].isdisjoint(pair)]
-        members = set(pair).union(*(group[0] for group in joined))
-        found = [group for group in found if group not in joined]
-        found.append((members, sorted([place, *(each for group in joined for each in group[1])])))
-    return sorted(group[1] for group in found)
+        for member in pair:
+            holding.setdefault(member, []).append(place)
+    found = []
+    for pair in pairs:
+        group, members = set(), list(pair)
+        for member in members:
+            for place in holding.pop(member, ()):
+                group.add(place)
+                members += pairs[place]
+        if group:
+            found.append(sorted(group))
+    return found
 
 
 @lru_cache(maxsize=20_000)
@@ -126,9 +133,20 @@ def _shifts(moving: Row, fixed: Row) -> set[float]:
 @lru_cache(maxsize=4096)
 def best_offset(unit: Size, against: Size, face: int, arrival: float) -> float:
     """R18.7. The offset nearest to where a charger arrives that brings the most models into contact."""
-    moving, fixed = Edge(0, FRONT, unit), {Edge(1, face, against): 0.0}
-    places = sorted({-arrival, *_shifts({moving: 0.0}, fixed)})
-    return -max(places, key=lambda at: (_in_contact([{moving: at}, fixed]), -abs(at + arrival))) + 0.0
+    return max(
+        sorted({arrival + 0.0, *turning_points(unit, against, face)}, reverse=True),
+        key=lambda offset: (models_in_contact(unit, against, face, offset), -abs(offset - arrival)),
+    )
+
+
+def turning_points(unit: Size, against: Size, face: int) -> set[float]:
+    """The offsets at which a model comes into contact, or leaves it."""
+    return {-at + 0.0 for at in _shifts({Edge(0, FRONT, unit): 0.0}, {Edge(1, face, against): 0.0})}
+
+
+def models_in_contact(unit: Size, against: Size, face: int, offset: float) -> int:
+    """Of both bodies."""
+    return _in_contact([{Edge(0, FRONT, unit): -offset}, {Edge(1, face, against): 0.0}])
 
 
 def _abreast(edges: Iterable[Edge]) -> Row:

@@ -1,6 +1,7 @@
 """The events of steps 3 to 7, as text."""
 
 from fracas.core.events import Json, Line, summed
+from fracas.core.language import listed
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.terms import called, faces, length, tests
 
@@ -234,6 +235,21 @@ def _redress(kind: str, data: Json) -> Line | None:
                 ),
                 "R19.3",
             )
+        case "forms_up":
+            return Line("  " + _("{who}: forming up to face {enemy}.", **data), "R3.9")
+        case "contact_lost":
+            return Line(_("{who}: no room left to stay in contact with {enemy}.", **data), "R19.1")
+        case "gives_way":
+            told = {"who": listed(data["units"]), "length": length(data["distance"], data["unit"])}
+            return Line(_("{who}: moved {length} to stand on clear ground.", **told), "R19.1")
+        case "laps_crowded":
+            text = _.plural(
+                "{who}: {n} lapping model has no room, and goes back to the ranks.",
+                "{who}: {n} lapping models have no room, and go back to the ranks.",
+                data["models"],
+                who=data["who"],
+            )
+            return Line(text, "R19.3")
         case "arrives":
             return Line(
                 _(

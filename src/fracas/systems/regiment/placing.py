@@ -1,15 +1,15 @@
 """Where bodies stand on the table, given whom they touch. Plain trigonometry; ground.py has the shapes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import atan2, cos, degrees, hypot, radians, sin
+from functools import lru_cache
+from math import atan2, cos, degrees, dist, hypot, radians, sin
 from typing import NamedTuple
 
 from fracas.systems.regiment.formation import Size
 from fracas.systems.regiment.lines import Meeting
-from fracas.systems.regiment.measures import MM_TO_THE_INCH
+from fracas.systems.regiment.measures import HAIR, MM_TO_THE_INCH
+from fracas.systems.regiment.polygons import Point
 from fracas.systems.regiment.state import FRONT, LEFT, REAR, RIGHT, Area, Pose
-
-Point = tuple[float, float]
 
 
 def posed(point: Point, facing: float, area: Area) -> Pose:
@@ -69,6 +69,11 @@ class Footprint(NamedTuple):
         """The corners of a rectangle that lies against a face."""
         return [self.on_face(face, *each) for each in ((low, 0), (high, 0), (high, out), (low, out))]
 
+    def against(self, face: int, low: float, high: float, depth: int) -> "Footprint":
+        """A block whose front lies along a stretch of a face."""
+        pose = posed(self.on_face(face, (low + high) / 2), self.outward(face) + 180, self.pose.area)
+        return Footprint(pose, Size(1, 1, round(high - low), depth))
+
     def outward(self, face: int) -> float:
         return self.pose.facing + 90 * face
 
@@ -80,19 +85,33 @@ class Footprint(NamedTuple):
     def corners(self) -> list[Point]:
         return self.strip(FRONT, *self.size.span(FRONT), -self.size.depth)
 
+    @property
+    def diagonal(self) -> float:
+        return hypot(self.size.width, self.size.depth) / MM_TO_THE_INCH
+
     def is_far(self, other: "Footprint", inches: float) -> bool:
-        """A quick test that the two are more than so far apart. It may miss, but is never wrong."""
-        reach = sum(hypot(size.width / 2, size.depth) for size in (self.size, other.size)) / MM_TO_THE_INCH
-        return hypot(self.pose.x - other.pose.x, self.pose.y - other.pose.y) > reach + inches
+        """A quick test that the two are over so far apart, however they turn. It may miss, but never errs."""
+        (centre, radius), (other_centre, other_radius) = _circle(self), _circle(other)
+        return dist(centre, other_centre) > radius + other_radius + inches + HAIR
 
     def moved(self, facing: float, inches: float) -> "Footprint":
         """Turned about its centre, and then moved straight ahead."""
         front = towards(self.centre, facing, inches + self.size.depth / 2 / MM_TO_THE_INCH)
         return Footprint(posed(front, facing, self.pose.area), self.size)
 
+    def shifted(self, heading: float, inches: float) -> "Footprint":
+        """Moved with no turn."""
+        pose = self.pose
+        return Footprint(posed(towards(pose[:2], heading, inches), pose.facing, pose.area), self.size)
+
     def arc(self, point: Point) -> int:
         """The face that a charge from `point` strikes: the arcs divide at 45 degrees from the corners."""
         return max((FRONT, RIGHT, LEFT, REAR), key=lambda face: round(self.measured_from(face, point)[1], 3))
+
+
+@lru_cache(maxsize=8192)
+def _circle(body: Footprint) -> tuple[Point, float]:
+    return body.centre, body.diagonal / 2
 
 
 def arrange(
@@ -106,15 +125,14 @@ def arrange(
         for body in waiting:
             for meeting in meetings:
                 if meeting.link.holds(body) and (other := meeting.link.other(body)) not in done:
-                    placed[other] = _beside(
-                        Footprint(placed[body], sizes[body]), meeting, other, sizes[other]
-                    )
+                    placed[other] = beside(Footprint(placed[body], sizes[body]), meeting, other, sizes[other])
                     done.add(other)
                     waiting.append(other)
     return tuple(placed)
 
 
-def _beside(known: Footprint, meeting: Meeting, body: int, size: Size) -> Pose:
+def beside(known: Footprint, meeting: Meeting, body: int, size: Size) -> Pose:
+    """Where one body of a meeting stands, given the other."""
     (link, offset), area = meeting, known.pose.area
     if body == link.unit:
         return posed(known.on_face(link.face, offset), known.outward(link.face) + 180, area)

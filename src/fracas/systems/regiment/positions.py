@@ -1,7 +1,5 @@
 """Where each body starts: by its coordinates, by its contacts, beside a friend, or far from everyone."""
 
-from itertools import combinations
-
 from fracas.core.errors import InputError
 from fracas.core.language import short_number
 from fracas.core.spelling import shown
@@ -49,8 +47,11 @@ def _front_on(scene: Scene, unit: int, against: int) -> Link | None:
 
 def touching_enemies(scene: Scene) -> list[Link]:
     """The contacts that coordinates imply."""
-    links = []
-    for one, other in combinations(_positioned(scene), 2):
+    links, positioned = [], set(_positioned(scene))
+    pairs = [(one, other) for one in sorted(positioned) for other in scene.neighbours(one, LEEWAY)]
+    for one, other in pairs:
+        if other < one or other not in positioned:
+            continue
         shapes = scene.footprint(one), scene.footprint(other)
         if ground.distance(*shapes) > LEEWAY:
             continue
@@ -69,7 +70,7 @@ def touching_enemies(scene: Scene) -> list[Link]:
 
 def as_positioned(scene: Scene, link: Link, face_given: bool, touching: list[Link]) -> Link:
     """A listed contact between two bodies that have coordinates must agree with them."""
-    if not {link.unit, link.against} <= set(_positioned(scene)):
+    if not all(scene.bodies[body].sheet.at and scene.stands(body) for body in link[:2]):
         return link
     names = {"unit": shown(scene.name(link.unit)), "other": shown(scene.name(link.against))}
     if not any(each.holds(link.unit) and each.holds(link.against) for each in touching):
@@ -143,7 +144,7 @@ def _check_room(scene: Scene) -> None:
     fresh = [b.index for b in scene.bodies if (b.sheet.at or not b.sheet.placed) and scene.stands(b.index)]
     for body in fresh:
         shape, land, name = scene.footprint(body), scene.ground(body), shown(scene.name(body))
-        for other in scene.neighbours(body):
+        for other in scene.neighbours(body, 0):
             if not scene.link(body, other) and ground.overlaps(shape, [scene.footprint(other)]):
                 raise InputError(_("{unit} and {other} overlap", unit=name, other=shown(scene.name(other))))
         if land.impassable and ground.overlaps(shape, land.impassable):

@@ -10,12 +10,21 @@ from fracas.systems.regiment.placing import Footprint
 
 _SWERVES = (0, 15, -15, 30, -30, 45, -45)  # degrees that still count as running directly away
 _DETOURS = tuple(sign * turn for turn in range(60, 181, 15) for sign in (1, -1))
-_WIDE_BERTH = 4
+WIDE_BERTH = 4
 _NUDGE = 0.5
+# R17.4. What a route gives up, from the least to the most.
+_NOTHING, _AVOIDING_FRIENDS, _THE_BERTH, _AVOIDING_ENEMIES, _FIRM_GROUND = range(5)
+
+
+class Crowd(NamedTuple):
+    friends: tuple[Footprint, ...]
+    engaged: tuple[Footprint, ...]
+    other_enemies: tuple[Footprint, ...]
 
 
 class Route(NamedTuple):
     end: Footprint
+    inches: float
     swerve: int
     through: str  # "friends", "enemies" or nothing
     off_table: bool
@@ -23,49 +32,49 @@ class Route(NamedTuple):
 
 
 @lru_cache(maxsize=20_000)
-def flight(
-    start: Footprint,
-    away: float,
-    inches: float,
-    friends: tuple[Footprint, ...],
-    engaged: tuple[Footprint, ...],
-    other_enemies: tuple[Footprint, ...],
-    land: Ground,
-) -> Route | None:
-    """None if impassable ground leaves no way at all."""
-    enemies = engaged + other_enemies
-    best: tuple[int, int, str] | None = None
+def flight(start: Footprint, away: float, inches: float, crowd: Crowd, land: Ground) -> Route | None:
+    """The straightest way that gives up the least. None if impassable ground leaves no way. R17.4, R17.6."""
+    best: tuple[int, int, str, float] | None = None
     for swerve in (*_SWERVES, *_DETOURS):
-        if best and (best[0] == 0 or swerve in _DETOURS):
+        if best and (best[0] == _NOTHING or (swerve in _DETOURS and best[0] < _FIRM_GROUND)):
             break
         heading = away + swerve
         if ground.crosses(start, heading, inches, land.impassable):
             continue
-        # R17.4. The lowest priority is given up first.
-        if ground.crosses(start, heading, inches, enemies):
-            given_up, through = 3, "enemies"
-        else:
-            end = start.moved(heading, inches)
-            close = any(ground.distance(end, enemy) < _WIDE_BERTH for enemy in other_enemies)
-            through = "friends" if ground.crosses(start, heading, inches, friends) else ""
-            given_up = 2 if close else bool(through)
+        given_up, through = _given_up(start, heading, inches, crowd)
+        if best and given_up >= best[0]:
+            continue
+        clear = _until_clear(start, heading, inches, crowd, land)
+        if clear > inches and ground.crosses(start, heading, clear, land.impassable):
+            given_up = _FIRM_GROUND
         if best is None or given_up < best[0]:
-            best = given_up, swerve, through
+            best = given_up, swerve, through, clear
     if best is None:
         return None
-    _given_up, swerve, through = best
-    heading = away + swerve
-    crowd: list[Shape] = [*friends, *enemies, *land.impassable]
-    while ground.overlaps(start.moved(heading, inches), crowd):  # R17.5
-        inches += _NUDGE
+    _cost, swerve, through, inches = best
+    end = start.moved(away + swerve, inches)
+    rough = ground.crosses(start, away + swerve, inches, land.difficult)
+    return Route(end, inches, swerve, through, not ground.within(end, land.edges), rough)
+
+
+def _given_up(start: Footprint, heading: float, inches: float, crowd: Crowd) -> tuple[int, str]:
+    """And whom the way lies through."""
+    if ground.crosses(start, heading, inches, crowd.engaged + crowd.other_enemies):
+        return _AVOIDING_ENEMIES, "enemies"
     end = start.moved(heading, inches)
-    return Route(
-        end,
-        swerve,
-        through,
-        not ground.within(end, land.edges),
-        ground.crosses(start, heading, inches, land.difficult),
-    )
+    through = "friends" if ground.crosses(start, heading, inches, crowd.friends) else ""
+    close = (enemy for enemy in crowd.other_enemies if not end.is_far(enemy, WIDE_BERTH))
+    if any(ground.distance(end, enemy) < WIDE_BERTH for enemy in close):
+        return _THE_BERTH, through
+    return _AVOIDING_FRIENDS if through else _NOTHING, through
+
+
+def _until_clear(start: Footprint, heading: float, inches: float, crowd: Crowd, land: Ground) -> float:
+    """A flight that would end on top of anything goes on until it is clear. R17.5."""
+    shapes: list[Shape] = [*crowd.friends, *crowd.engaged, *crowd.other_enemies, *land.impassable]
+    while ground.overlaps(start.moved(heading, inches), shapes):
+        inches += _NUDGE
+    return inches
 
 
 def first_met(mover: Footprint, shapes: Sequence[Shape]) -> tuple[float, int] | None:

@@ -4,14 +4,15 @@ import dataclasses
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
+from math import dist, inf
 from typing import Any, NamedTuple
 
 from fracas.systems.regiment import ground
 from fracas.systems.regiment.effects import body_temper, part_temper
 from fracas.systems.regiment.formation import Size, formation_of
-from fracas.systems.regiment.ground import Ground, Shape
+from fracas.systems.regiment.ground import Ground
 from fracas.systems.regiment.hooks import Temper
+from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.placing import Footprint
 from fracas.systems.regiment.scenario import Options
 from fracas.systems.regiment.special import SPECIAL_RULES
@@ -29,12 +30,30 @@ class Battlefield:
     ground: Ground
     near: Mapping[tuple[int, int], float]  # distances that the scenario gives, both ways round
     combats: tuple[tuple[int, ...], ...] = ()  # the bodies of each one that the scenario sets up
+    formed_up: tuple[int, ...] = ()  # the bodies that turn to face a charge that the scenario sets up
     remembered: dict[Hashable, Status] = dataclasses.field(default_factory=dict)  # how tactics redress
 
     @cached_property
     def is_bare(self) -> bool:
         """With two bodies and no ground, where they stand can change nothing."""
         return len(self.armies.bodies) == 2 and not any(self.ground)
+
+    @cached_property
+    def greatest_extent(self) -> float:
+        """In inches. No body reaches further from the middle of its front, in any formation."""
+        return (
+            max(
+                (1 + sum(part.models * part.spaces[0] * part.spaces[1] for part in body.parts))
+                * max(body.base)
+                for body in self.armies.bodies
+            )
+            / MM_TO_THE_INCH
+        )
+
+    @cached_property
+    def deepest_base(self) -> float:
+        """In inches."""
+        return max(max(body.base) for body in self.armies.bodies) / MM_TO_THE_INCH
 
     @cached_property
     def ties(self) -> bool:
@@ -86,9 +105,12 @@ class Scene:
         self.verdict = {body: verdict for verdict in self.verdicts for body in verdict.bodies}
         self._musters: dict[int, tuple[Wounds, Muster]] = {}
         self._sizes: dict[int, tuple[Wounds, Status, Size]] = {}
+        self._indexed: list[Link] = []
+        self._links_of: dict[int, list[Link]] = {}
         self.broken: list[int] = []
         self.tested: set[int] = set()  # for panic
         self.fleeing: dict[int, int | None] = {}  # and from whom, once that is known
+        self.foregone: Mapping[int, float] | None = None  # distances rolled at once, as foregone.py explains
 
     def so_far(self) -> Scored:
         """For the players to look at while a roll is awaited."""
@@ -130,12 +152,20 @@ class Scene:
         """The links between bodies that both still stand."""
         return [link for link in self.links if self.stands(link.unit) and self.stands(link.against)]
 
+    def links_of(self, body: int) -> list[Link]:
+        if self._indexed != self.links:
+            self._indexed, self._links_of = list(self.links), {}
+            for link in self.links:
+                self._links_of.setdefault(link.unit, []).append(link)
+                self._links_of.setdefault(link.against, []).append(link)
+        return self._links_of.get(body, [])
+
     def link(self, one: int, other: int) -> Link | None:
-        return next((link for link in self.links if link.holds(one) and link.holds(other)), None)
+        return next((link for link in self.links_of(one) if link.holds(other)), None)
 
     def enemies(self, body: int, dead_too: bool = False) -> list[int]:
         """Those that it touches."""
-        touched = [link.other(body) for link in self.links if link.holds(body)]
+        touched = [link.other(body) for link in self.links_of(body)]
         return touched if dead_too else [enemy for enemy in touched if self.strength(enemy)]
 
     def footing(self, body: int) -> Footing:
@@ -188,24 +218,34 @@ class Scene:
 
     def is_within(self, inches: float, one: int, other: int) -> bool:
         """As by `distance`, which is not measured if the answer is plain."""
-        if (one, other) not in self.field.near and self.footprint(one).is_far(self.footprint(other), inches):
-            return False
+        if (one, other) not in self.field.near:
+            if dist(self.poses[one][:2], self.poses[other][:2]) > inches + 2 * self.field.greatest_extent:
+                return False
+            if self.footprint(one).is_far(self.footprint(other), inches):
+                return False
         return self.distance(one, other) <= inches
 
     def ground(self, body: int) -> Ground:
         return self.field.ground.of(self.poses[body].area)
 
-    def neighbours(self, body: int) -> list[int]:
-        """The other bodies that it could run into. Those that fled in earlier rounds are out of the way."""
-        area = self.poses[body].area
+    def around(self, place: Footprint, inches: float) -> list[int]:
+        """The bodies that may be so close to a place. Those that have got away do not count."""
+        x, y, _facing, area = place.pose
+        reach = inches + place.diagonal + self.field.greatest_extent
+        left, right, low, high = x - reach, x + reach, y - reach, y + reach
         return [
-            other
-            for other, status in enumerate(self.units)
-            if other != body and self.poses[other].area == area and status.fate == "standing"
+            body
+            for body, pose in enumerate(self.poses)
+            if left <= pose.x <= right
+            and low <= pose.y <= high
+            and pose.area == area
+            and self.units[body].fate == "standing"
+            and not place.is_far(self.footprint(body), inches)
         ]
 
-    def obstacles(self, body: int) -> list[Shape]:
-        return [*map(self.footprint, self.neighbours(body)), *self.ground(body).impassable]
+    def neighbours(self, body: int, inches: float = inf) -> list[int]:
+        """The other bodies that it could run into, on a move of that length."""
+        return [other for other in self.around(self.footprint(body), inches) if other != body]
 
     def move(self, body: int, to: Footprint | None) -> None:
         """It leaves its hill and its wall behind. With no `to`, nothing can turn on where it ends."""

@@ -1,69 +1,27 @@
 """Step 5. Restraint is declared and tested, then the broken and the panicked run (R17, R18.1 to R18.3)."""
 
-from typing import NamedTuple
-
 from fracas.core.table import Choice, Option, Table
-from fracas.systems.regiment import casualties, routes
+from fracas.systems.regiment import casualties, foregone, routes
 from fracas.systems.regiment.blows import amount, strike_blows
 from fracas.systems.regiment.leadership import plain_test
-from fracas.systems.regiment.measures import CM_TO_THE_INCH, Dice
+from fracas.systems.regiment.measures import Dice
+from fracas.systems.regiment.paces import pace
 from fracas.systems.regiment.placing import bearing, rounded
 from fracas.systems.regiment.scene import Scene
 from fracas.systems.regiment.state import FRONT
 from fracas.systems.regiment.strikes import Fighter, automatic_hit
 
-_DICE = {"inches": (2, 3), "cm": (5, 8)}  # R17.1, R21.1: for the slow, and for the swift
-
-
-class Pace(NamedTuple):
-    """What a body rolls to flee, pursue or overrun."""
-
-    purpose: str
-    who: str
-    dice: int
-    bonus: int  # inches
-    in_cm: bool
-    shown_in: str
-
-
-def pace(scene: Scene, body: int, purpose: str) -> Pace:
-    living, temper, options = scene.muster(body).living, scene.temper(body), scene.field.options
-    parts = [scene.armies.parts[part] for part in living]
-    swift = all(part.M > 6 or "flying" in part.rules for part in parts if part.rides not in living)
-    bonus = temper.flee if purpose == "flight" else temper.pursue
-    dice = _DICE[options.flight_dice][swift]
-    return Pace(purpose, scene.name(body), dice, bonus, options.flight_dice == "cm", options.show_lengths)
-
-
-def run(table: Table, pace: Pace) -> float:
-    """In inches."""
-    total = table.roll(pace.dice, pace.purpose, pace.who)
-    inches = round(total / CM_TO_THE_INCH + pace.bonus, 1) if pace.in_cm else float(total + pace.bonus)
-    inches = inches if inches > 0 else 0
-    if not table.narrating:
-        return inches
-    table.tell(
-        "runs",
-        purpose=pace.purpose,
-        who=pace.who,
-        total=total,
-        bonus=pace.bonus,
-        distance=inches,
-        unit="cm" if pace.in_cm else pace.shown_in,
-        in_cm=pace.in_cm,
-    )
-    return inches
-
 
 def may_follow(scene: Scene, body: int) -> bool:
-    return scene.won(body) and scene.stands(body) and scene.bodies[body].sheet.type != "war machine"
+    """The crew of a war machine never leaves it. R18.3."""
+    return scene.stands(body) and scene.bodies[body].sheet.type != "war machine"
 
 
 def declare_pursuits(table: Table, scene: Scene) -> dict[int, int]:
     """Each pursuer's quarry."""
     pursuits = {}
     for body in sorted(scene.verdict):
-        enemies = scene.enemies(body) if may_follow(scene, body) else []
+        enemies = scene.enemies(body) if scene.won(body) and may_follow(scene, body) else []
         if enemies and all(enemy in scene.fleeing for enemy in enemies):  # R18.1
             enemies.sort(key=lambda enemy: not _in_front(scene, body, enemy))
             if (quarry := _declare(table, scene, body, enemies)) is not None:
@@ -129,17 +87,29 @@ def _heading(scene: Scene, body: int, cause: int) -> float:
     return own.outward(link.face_of(body)) + 180
 
 
+def _route(scene: Scene, body: int, heading: float, inches: float) -> routes.Route | None:
+    """Those further off are looked at only if the flight has to go on past its roll."""
+
+    def among(others: list[int]) -> routes.Route | None:
+        friends = [each for each in others if scene.side(each) == scene.side(body)]
+        engaged = [each for each in others if scene.link(body, each)]
+        groups = friends, engaged, [each for each in others if each not in friends and each not in engaged]
+        crowd = routes.Crowd(*(tuple(map(scene.footprint, group)) for group in groups))
+        return routes.flight(scene.footprint(body), heading, inches, crowd, scene.ground(body))
+
+    reach = inches + routes.WIDE_BERTH
+    route = among(scene.neighbours(body, reach))
+    return among(scene.neighbours(body)) if route and route.inches > reach else route
+
+
 def flee(table: Table, scene: Scene, body: int) -> float:
-    """Rolls and moves, and gives the roll in inches."""
-    who, cause, inches = scene.name(body), scene.fleeing[body], run(table, pace(scene, body, "flight"))
+    """A unit runs its roll, away from the cause. Gives the roll, in inches. R17.2."""
+    who, cause = scene.name(body), scene.fleeing[body]
     assert cause is not None
-    others, engaged = scene.neighbours(body), scene.enemies(body)
-    friends = [each for each in others if scene.side(each) == scene.side(body)]
-    groups = friends, [e for e in others if e in engaged], [e for e in others if e not in friends + engaged]
-    crowd = [tuple(map(scene.footprint, group)) for group in groups]
-    route = routes.flight(
-        scene.footprint(body), _heading(scene, body, cause), inches, *crowd, scene.ground(body)
-    )
+    inches = foregone.distance(table, scene, body, pace(scene, body, "flight"))
+    if foregone.skips_move(scene, body):
+        return inches
+    route = _route(scene, body, _heading(scene, body, cause), inches)
     if route is None:  # R17.6
         own = scene.muster(body).living
         scene.wounds = tuple(0 if part in own else left for part, left in enumerate(scene.wounds))

@@ -3,13 +3,13 @@
 from collections.abc import Hashable
 
 from fracas.core.table import Choice, Option, Table
-from fracas.systems.regiment import contact, ground
+from fracas.systems.regiment import contact, lapping, room
 from fracas.systems.regiment.combat import linked_to
 from fracas.systems.regiment.formation import formation_of
 from fracas.systems.regiment.lines import Meeting
 from fracas.systems.regiment.measures import HAIR, MM_TO_THE_INCH
 from fracas.systems.regiment.scene import Scene
-from fracas.systems.regiment.settling import fits, meetings_of, most_lapping, room_to_lap, settle
+from fracas.systems.regiment.settling import meetings_of, most_lapping
 from fracas.systems.regiment.sheets import MOST_FILES
 from fracas.systems.regiment.state import FACES, FRONT, LEFT, RIGHT, Lap, Status
 
@@ -18,7 +18,7 @@ _REMEMBERED = 50_000
 
 
 def redress(table: Table, scene: Scene, *, place: bool) -> None:
-    settle(scene, place=place)
+    room.close_ranks(table, scene, place=place)
     winners = [
         body
         for body in sorted(scene.verdict)
@@ -33,7 +33,9 @@ def redress(table: Table, scene: Scene, *, place: bool) -> None:
             _tell(table, scene, body, before, after)
         if after != before:
             scene.units[body] = after
-            settle(scene, place=place)
+            if place and after.width != before.width and (layout := room.for_formation(scene, body)):
+                room.take_places(scene, layout)
+            room.close_ranks(table, scene, place=place)
 
 
 def _tactic(scene: Scene, body: int) -> Status:
@@ -55,9 +57,8 @@ def _surroundings(scene: Scene, body: int) -> Hashable:
     """All that a change of formation depends on: its own combat, and whoever stands close to that."""
     links, bodies = linked_to(body, scene.links)
     own = [scene.footprint(each) for each in bodies]
-    room = sum(2 * EACH_FLANK * max(each.size[2:]) + each.size.width for each in own) / MM_TO_THE_INCH
-    others = (scene.footprint(other) for other in scene.neighbours(body) if other not in bodies)
-    close = [other for other in others if not all(other.is_far(each, room) for each in own)]
+    reach = sum(2 * EACH_FLANK * max(each.size[2:]) / MM_TO_THE_INCH + each.diagonal for each in own)
+    close = lapping.crowd(scene, scene.footprint(body), reach + scene.field.deepest_base, bodies)
     return links, *own, *close, *((scene.units[each], scene.muster(each)) for each in bodies)
 
 
@@ -85,23 +86,23 @@ def _tell(table: Table, scene: Scene, body: int, before: Status, after: Status) 
 def _widened(scene: Scene, body: int, files: int) -> Status | None:
     """R19.2. With models from the rear, on flanks that no enemy holds, and only if there is room."""
     status, size = scene.units[body], scene.size(body)
-    held = {link.face for link in scene.links if link.against == body}
+    held = {link.face for link in scene.links_of(body) if link.against == body}
     if status.lap or files > EACH_FLANK * len({LEFT, RIGHT} - held) or size.files + files > MOST_FILES:
         return None
     scene.units[body] = wider = status._replace(width=size.files + files)
-    possible = scene.size(body).files == wider.width and fits(scene, scene.links, scene.enemies(body)[0])
+    possible = scene.size(body).files == wider.width and room.for_formation(scene, body)
     scene.units[body] = status
     return wider if possible else None
 
 
 def _lapped(scene: Scene, body: int) -> Status | None:
     """R19.3. Two more models round each open flank, and on to the rear once that flank is covered."""
-    status, meetings = scene.units[body], meetings_of(scene, scene.links)
+    status, meetings = scene.units[body], meetings_of(scene, linked_to(body, scene.links)[0])
     own = [each for each in meetings if each.link.holds(body)]
     meeting = min(own, key=lambda each: each.link.face_of(body) != FRONT)
     enemy = status.lap.enemy if status.lap else meeting.link.other(body)
     meeting = next(each for each in own if each.link.holds(enemy))
-    met, size, width = contact.met_face(meetings, body, enemy), scene.size(enemy), scene.bodies[body].base[0]
+    met = contact.met_face(meetings, body, enemy)
     before = status.lap.models if status.lap else (0, 0, 0, 0)
     models, spare, far = list(before), _spare(scene, body, meetings), (met + 2) % 4
     sides = [
@@ -109,11 +110,15 @@ def _lapped(scene: Scene, body: int) -> Status | None:
         for face in ((met + 1) % 4, (met + 3) % 4)
         if before[face] or _reaches(scene, body, meeting, face)
     ]
-    sides = [face for face in sides if _is_open(scene, body, enemy, face)]
-    covered = all(before[face] >= room_to_lap(size, face, width) for face in sides)
+    sides = [face for face in sides if lapping.is_open(scene, body, enemy, face)]
+    most = {
+        face: lapping.places(scene, body, enemy, face) if lapping.is_open(scene, body, enemy, face) else 0
+        for face in (*sides, far)
+    }
+    covered = all(before[face] >= most[face] for face in sides)
     for face in sides * EACH_FLANK:
         face = far if covered else face
-        if spare > 0 and models[face] < room_to_lap(size, face, width) and _is_open(scene, body, enemy, face):
+        if spare > 0 and models[face] < most[face]:
             models[face], spare = models[face] + 1, spare - 1
     return status._replace(lap=Lap(enemy, tuple(models))) if tuple(models) != before else None
 
@@ -126,22 +131,6 @@ def _reaches(scene: Scene, body: int, meeting: Meeting, face: int) -> bool:
     met = link.face_of(link.other(body))
     (low, high), half = scene.size(link.other(body)).span(met), scene.size(body).width / 2
     return offset + half >= high - HAIR if face == (met + 1) % 4 else offset - half <= low + HAIR
-
-
-def _is_open(scene: Scene, body: int, enemy: int, face: int) -> bool:
-    """Whether a face of the enemy is free of other units, their lapping models and impassable ground."""
-    if any(k.holds(enemy) and k.face_of(enemy) == face for k in scene.links):
-        return False
-    laps = [status.lap for other, status in enumerate(scene.units) if other != body and status.lap]
-    if any(lap.enemy == enemy and lap.models[face] for lap in laps):
-        return False
-    others = [scene.footprint(other) for other in scene.neighbours(enemy) if other != body]
-    crowd: list[ground.Shape] = [*others, *scene.ground(enemy).impassable]
-    if not crowd:
-        return True
-    theirs = scene.footprint(enemy)
-    strip = tuple(theirs.strip(face, *theirs.size.span(face), scene.bodies[body].base[1]))
-    return not ground.overlaps(strip, crowd)
 
 
 def _spare(scene: Scene, body: int, meetings: tuple[Meeting, ...]) -> int:
