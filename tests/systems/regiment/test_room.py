@@ -111,7 +111,7 @@ def test_two_flankers_never_slide_into_each_other(seed):
 
 
 def test_flankers_that_share_a_side_fight_from_where_they_stand():
-    """B, centred on the two ranks left, reaches a base past the line. Y makes way, and keeps all four files."""
+    """B, centred on the two ranks left, reaches a base past the line. Y makes way, and loses nothing."""
     units = [unit(name, 16, 4, **STEADY) for name in "ABXY"]
     units[0] |= {"at": [0, 0], "facing": 180}
     contacts = charge("A", "X"), touch("B", "X", "left"), touch("Y", "A", "right")
