@@ -392,7 +392,8 @@ def run(arguments: list[str]) -> int:
     root: Any = typer.main.get_command(app)
     try:
         return int(root.main(arguments or ["--help"], "fracas", standalone_mode=False) or 0)
-    except typer.Abort:
-        return 130
+    except typer.Abort as abort:
+        # Typer takes any EOFError for a user who left a prompt, but no prompt here is Typer's.
+        raise abort.__cause__ or abort from None
     except typer.TyperException as error:
         raise explain(error, arguments, root.commands) from None

@@ -26,7 +26,10 @@ class Job(NamedTuple):
 
     def save(self, rows: Callable[[], Sequence[Json]], draw: Callable[[str], bytes]) -> None:
         if self.out:
-            output.write_bytes(sheet(rows(), output.form_of(self.out, FORMATS)), self.out)
+            form, table = output.form_of(self.out, FORMATS), rows()
+            with output.writing(self.out):  # a workbook is made by way of temporary files
+                content = sheet(table, form)
+            output.write_bytes(content, self.out)
         if self.plot:
             output.write_bytes(draw(output.form_of(self.plot, output.PLOTS)), self.plot)
 

@@ -1,8 +1,9 @@
 """Printing. Everything goes out as Rich `Text`, never as markup, so that users' names stay text."""
 
 import json
+import os
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import monotonic
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from fracas.analysis.odds import Progress
 
 PLOTS = ("png", "svg")
+_SECONDS_BEFORE_A_BAR = 0.3
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -63,13 +65,28 @@ def write(text: str, out: str | None) -> None:
     if out is None:
         sys.stdout.write(text)
         return
-    with new_file(out) as path, path.open("x", encoding="utf-8") as file:
-        file.write(text)
+    with writing(out):
+        content = text.replace("\n", os.linesep).encode()
+    write_bytes(content, out)
 
 
 def write_bytes(content: bytes, out: str) -> None:
-    with new_file(out) as path, path.open("xb") as file:
-        file.write(content)
+    """Writes a new file whole or not at all: it gets its name only once all of it is on the disk."""
+    path = Path(out)
+    with writing(out), ExitStack() as tidying:
+        if os.path.lexists(path):
+            raise FileExistsError
+        draft = path.with_name(f".fracas-{os.urandom(8).hex()}.tmp")
+        with draft.open("xb") as file:
+            tidying.callback(draft.unlink)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        path.touch(exist_ok=False)  # claims the name, which a rename alone would take from another file
+        tidying.callback(path.unlink)
+        draft.replace(path)
+        tidying.pop_all()
+    print(_("Wrote {path}.", path=printable(out)), file=sys.stderr)
 
 
 def form_of(out: str, forms: Collection[str]) -> str:
@@ -84,22 +101,16 @@ def check_new(out: str | None, forms: Collection[str]) -> None:
     """Before long work, so that it is not done for nothing."""
     if out is not None:
         form_of(out, forms)
-        with _writing(out) as path:
-            path.open("xb").close()
-            path.unlink()
+        with writing(out):
+            Path(out).touch(exist_ok=False)
+            Path(out).unlink()
 
 
 @contextmanager
-def new_file(out: str) -> Iterator[Path]:
-    with _writing(out) as path:
-        yield path
-    print(_("Wrote {path}.", path=printable(out)), file=sys.stderr)
-
-
-@contextmanager
-def _writing(out: str) -> Iterator[Path]:
+def writing(out: str) -> Iterator[None]:
+    """Words whatever stops that file from being written."""
     try:
-        yield Path(out)
+        yield
     except FileExistsError:
         raise InputError(_("{path} exists already, and was left as it is", path=out)) from None
     except (OSError, ValueError) as error:
@@ -133,7 +144,7 @@ def progress_bar(lines: bool = False) -> Iterator["Progress | None"]:
     with ExitStack() as stack:
 
         def show(work: str, share: float) -> None:
-            if not bar.live.is_started and monotonic() - began > 0.3:
+            if not bar.live.is_started and monotonic() - began > _SECONDS_BEFORE_A_BAR:
                 stack.enter_context(bar)
             bar.update(task, description=labels.get(work, work), completed=share)
 
@@ -141,12 +152,36 @@ def progress_bar(lines: bool = False) -> Iterator["Progress | None"]:
 
 
 def _progress_lines() -> "Progress":
+    say = _now_and_then()
+    return lambda _work, share: say(_("{number}% done", number=int(share * 100)))
+
+
+@contextmanager
+def status() -> Iterator[Callable[[str], None]]:
+    """As `progress_bar` with `lines`, for work whose length is unknown: it shows the latest text given."""
+    if not sys.stderr.isatty():
+        yield _now_and_then()
+        return
+    began, spinner = monotonic(), None
+    with ExitStack() as stack:
+
+        def show(text: str) -> None:
+            nonlocal spinner
+            if spinner:
+                spinner.update(text)
+            elif monotonic() - began > _SECONDS_BEFORE_A_BAR:
+                spinner = stack.enter_context(console(stderr=True).status(text))
+
+        yield show
+
+
+def _now_and_then() -> Callable[[str], None]:
     last = monotonic()
 
-    def show(_work: str, share: float) -> None:
+    def say(text: str) -> None:
         nonlocal last
         if monotonic() - last > _SECONDS_BETWEEN_LINES:
             last = monotonic()
-            warn(_("{number}% done", number=int(share * 100)))
+            warn(text)
 
-    return show
+    return say

@@ -1,6 +1,8 @@
 """A fight at the terminal: asks, narrates, and saves after every answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from time import monotonic
 from typing import NamedTuple
 
 from rich.text import Text
@@ -24,10 +26,13 @@ from fracas.core.spelling import find, printable
 from fracas.referee.answers import check_faces, how_to_type, read_faces
 from fracas.referee.history import position_of
 from fracas.referee.referee import Referee
-from fracas.referee.store import Conflict, Saved, Store
+from fracas.referee.store import Conflict, Saved, Store, Unusable
 from fracas.wording.chances import method_of
 from fracas.wording.narration import narrate, question
 from fracas.wording.standings import standings
+
+_SECONDS_BETWEEN_SAVES = 2.0  # while Fracas answers for itself
+_PLAY_FOR_EACH_SAVE = 20  # times as long as the save took, so that saving never outgrows a long fight
 
 
 class Manner(NamedTuple):
@@ -79,6 +84,17 @@ class Session:
         self._explained: set[str | None] = set()
 
     def play(self, resumed: bool = False) -> None:
+        """Stops at the first save that fails, so that no answer is given for nothing."""
+        try:
+            self._play(resumed)
+        except Unusable as error:
+            raise Unusable(f"{error}\n{self._not_saved()}") from None
+        except KeyboardInterrupt:
+            if not self._is_saved():
+                output.warn(self._not_saved())
+            raise
+
+    def _play(self, resumed: bool) -> None:
         referee = self._referee
         if resumed:
             rounds = [n for n, event in enumerate(referee.events) if event.kind == "round"]
@@ -102,7 +118,9 @@ class Session:
         try:
             while self._take_a_turn():
                 pass
-        except (EOFError, KeyboardInterrupt):
+        except KeyboardInterrupt:
+            if not self._is_saved():  # it came in the middle of a move
+                raise
             self._console.print()
         self._close()
 
@@ -115,23 +133,39 @@ class Session:
         if not (prompt or last_word):
             return False
         self._narrate()
-        line = self._ask(prompt) if prompt else self._keyboard.read(_("Enter to finish, or undo") + " > ", [])
+        try:
+            line = (
+                self._ask(prompt)
+                if prompt
+                else self._keyboard.read(_("Enter to finish, or undo") + " > ", [])
+            )
+        except EOFError:
+            self._console.print()
+            return False
         order, rest = read_order(line)
         if prompt and find(line, prompts.labels(self._words, prompt)):
             order = None
         if order == "quit" or not (prompt or line.strip()):
             return False
         try:
-            self._obey(order, rest) if order else self._answer(prompt, line.strip())
-            self._save()
+            with self._showing_refusal():
+                self._obey(order, rest) if order else self._answer(prompt, line.strip())
+            self._save()  # after a refusal too, which may have come part of the way through a move
         except Conflict as conflict:
             self._console.print(str(conflict), style="red")
             self._saved = self._store.open(self._saved.id)
             self._referee = Referee.from_record(self._saved.record)
+        return True
+
+    @contextmanager
+    def _showing_refusal(self) -> Iterator[None]:
+        try:
+            yield
+        except (Conflict, Unusable):
+            raise
         except InputError as error:
             self._console.print("\n".join(map(printable, str(error).split("\n"))), style="red")
             self._refused = True
-        return True
 
     def _ask(self, prompt: Prompt) -> str:
         words, figures = self._words, self._referee.figures
@@ -181,24 +215,43 @@ class Session:
         """Gives the answers that are not the player's to give."""
         referee, round = self._referee, self._round_shown
         left = self._dice_left()
-        while prompt := referee.pending:
-            if prompt.kind == "choice":
-                if prompt.side in self._played:
+        with self._working() as goes_on:
+            while (prompt := referee.pending) and goes_on(prompt):
+                if prompt.kind == "choice":
+                    if prompt.side in self._played:
+                        return
+                    referee.answer(follows=follows)
+                elif len(left) >= prompt.dice:
+                    with within("--dice"):
+                        referee.answer(left[: prompt.dice], "given", follows)
+                    del left[: prompt.dice]
+                elif (
+                    self._my_dice
+                    or self._manner.dice is not None
+                    or (self._pauses and (prompt.round != round or self._words.worth_a_pause(prompt)))
+                ):
                     return
-                referee.answer(follows=follows)
-            elif len(left) >= prompt.dice:
-                with within("--dice"):
-                    referee.answer(left[: prompt.dice], "given", follows)
-                del left[: prompt.dice]
-            elif (
-                self._my_dice
-                or self._manner.dice is not None
-                or (self._pauses and (prompt.round != round or self._words.worth_a_pause(prompt)))
-            ):
-                return
-            else:
-                referee.answer(follows=follows)
-            follows = True
+                else:
+                    referee.answer(follows=follows)
+                follows = True
+
+    @contextmanager
+    def _working(self) -> Iterator[Callable[[Prompt], bool]]:
+        """Gives what to call before each answer of a long run. It shows progress, and saves now and then."""
+        next_save = monotonic() + _SECONDS_BETWEEN_SAVES
+        with output.status() as show:
+
+            def goes_on(prompt: Prompt) -> bool:
+                nonlocal next_save
+                count = len(self._referee.journal)
+                show(_("round {round}; rolls and choices so far: {count}", round=prompt.round, count=count))
+                if (began := monotonic()) > next_save:
+                    self._save()
+                    took = monotonic() - began
+                    next_save = monotonic() + max(_SECONDS_BETWEEN_SAVES, _PLAY_FOR_EACH_SAVE * took)
+                return True
+
+            yield goes_on
 
     def _dice_left(self) -> list[int]:
         used = [entry for entry in self._referee.journal[self._first_given :] if entry.by == "given"]
@@ -232,7 +285,8 @@ class Session:
             case "luck":
                 print_luck(self._console, referee, luck_of(referee, self._sides()[0]))
             case "auto":
-                referee.run(lambda prompt: True)
+                with self._working() as goes_on:
+                    referee.run(goes_on)
             case _:
                 self._console.print(output.table(["", ""], orders_help() + self._words.examples()))
                 if (prompt := referee.pending) and prompt.kind == "roll":
@@ -258,6 +312,19 @@ class Session:
         record = self._referee.record()
         if record != self._saved.record:
             self._store.save(self._saved, record)
+
+    def _is_saved(self) -> bool:
+        journal = [entry._asdict() for entry in self._referee.journal]
+        return journal == self._saved.record.get("journal")
+
+    def _not_saved(self) -> str:
+        if not self._saved.id:
+            return _("this fight is not saved")
+        return _(
+            "the last move is not saved. `{command}` goes on from the save before it, in round {round}",
+            command=f"fracas resume {self._saved.id}",
+            round=max(1, self._saved.record["state"]["round"]),
+        )
 
     def _narrate(self) -> None:
         events = self._referee.events

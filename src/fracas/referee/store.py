@@ -40,6 +40,10 @@ class Conflict(InputError):
     """The fight was saved from elsewhere since it was opened here."""
 
 
+class Unusable(InputError):
+    """The store cannot be read or written."""
+
+
 def home() -> Path:
     return Path(os.environ.get("FRACAS_HOME") or user_data_path("fracas", appauthor=False)).expanduser()
 
@@ -74,7 +78,7 @@ class Store:
             with transaction(self.path, _SCHEMA, writing) as database:
                 yield database
         except (sqlite3.Error, OSError) as error:
-            raise InputError(
+            raise Unusable(
                 _(
                     "the saved fights in {path} cannot be used ({cause}). "
                     "FRACAS_HOME can name another folder.",

@@ -44,7 +44,7 @@ const fracas = (() => {
     const key = field.dataset.field;
     unsaved[key] = { field: JSON.parse(key), value: valueOf(field), stamp: `${Date.now()} ${Math.random()}` };
     lasting.set("edits", { ...lasting.get("edits", {}), [key]: unsaved[key] });
-    unsent.add(key);
+    unsent = new Set(Object.keys(unsaved)); // with any that the server could not save
     clearTimeout(sending);
     sending = setTimeout(send, 150);
   }
