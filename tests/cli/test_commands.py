@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -55,6 +56,40 @@ def test_the_language_comes_from_the_flag_or_the_locale(cli, monkeypatch, langua
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LANG", f"{language}_XX.UTF-8")
     assert word in cli("duel", "9/4", "8/4").out
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "word"),
+    [
+        ("LANGUAGE", "ca:es", "RESISTENCIA"),
+        ("LANGUAGE", "de:fr_CH:es", "ENDURANCE"),
+        ("LANGUAGE", "en_GB:es", "STAMINA"),
+        ("FRACAS_LANG", "es-MX", "RESISTENCIA"),
+        ("LC_ALL", "es@euro", "RESISTENCIA"),
+        ("LANG", "Spanish_Spain.1252", "RESISTENCIA"),
+        ("LANG", "French_France", "ENDURANCE"),
+        ("LANG", "frr_DE", "STAMINA"),
+        ("LANG", "C.UTF-8", "STAMINA"),
+    ],
+)
+def test_the_language_is_the_first_wish_that_fracas_speaks(cli, monkeypatch, name, value, word):
+    for each in ("FRACAS_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.delenv(each, raising=False)
+    monkeypatch.setenv(name, value)
+    assert word in cli("duel", "9/4", "8/4").out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_piped_answers_are_read_as_utf_8(encoding):
+    duel = ["duel", "8/10", "8/10", "8/10", "--set", 'Enemy 2.name="Élfe"', "--dice", WIN, "--json"]
+    run = subprocess.run(
+        [sys.executable, "-m", "fracas", *duel],
+        input="Élfe\n".encode(encoding),
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert json.loads(run.stdout)["combatants"]["Élfe"]["remaining"] == 8
+    assert "> Élfe" in run.stderr.decode()
 
 
 def test_when_given_dice_run_out_the_next_roll_is_pending(cli):

@@ -1,27 +1,27 @@
 """The command line."""
 
 import gc
+import io
 import locale
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from fracas.core.errors import InputError
-from fracas.core.language import LANGUAGES, _, speaking
+from fracas.core.language import LANGUAGES, _, negotiate, speaking
 from fracas.core.spelling import printable, shown, suggestion
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     # Imports and solvers make many objects that last, and looking among them for cycles is wasted time.
     gc.set_threshold(100_000)
-    for stream in (sys.stdout, sys.stderr):
-        # A Windows pipe would otherwise fail on the first accent or bar.
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    _pipe_in_utf_8()
     asked, arguments = _take_language(list(sys.argv[1:] if arguments is None else arguments))
-    with speaking(asked if asked in LANGUAGES else _language_of_locale()):
+    chosen = negotiate([asked])
+    with speaking(chosen or _language_of_locale()):
         try:
-            if asked is not None and asked not in LANGUAGES:
+            if asked is not None and not chosen:
                 raise InputError(
                     "--lang: "
                     + _("unknown value {value}.", value=shown(asked))
@@ -42,6 +42,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 1
 
 
+def _pipe_in_utf_8() -> None:
+    """A Windows pipe would otherwise garble an accent on its way in, and fail on one on its way out."""
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
+        if hasattr(stream, "reconfigure"):
+            with suppress(io.UnsupportedOperation):  # a program that calls `main` has read from it already
+                stream.reconfigure(encoding=None if stream.isatty() else encoding, errors="replace")
+
+
 def _take_language(arguments: list[str]) -> tuple[str | None, list[str]]:
     """`--lang` may stand anywhere, and is read first, so that help and usage errors are translated too."""
     asked, rest, words = None, [], iter(arguments)
@@ -57,13 +65,5 @@ def _take_language(arguments: list[str]) -> tuple[str | None, list[str]]:
 
 def _language_of_locale() -> str:
     names = [os.environ.get(name) for name in ("FRACAS_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
-    name = (next(filter(None, names), None) or locale.getlocale()[0] or "").lower()
-    # Windows spells the language out, as in Spanish_Spain.
-    return next(
-        (
-            code
-            for code, starts in (("fr", "fr"), ("es", ("es_", "es.", "es:", "spanish")))
-            if name.startswith(starts) or name == code
-        ),
-        "en",
-    )
+    wishes = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return negotiate(wishes.split(":")) or "en"

@@ -32,10 +32,7 @@ class Keyboard:
                 complete_style=CompleteStyle.READLINE_LIKE,
             )
         print(label, end="", file=self._out, flush=True)
-        try:
-            line = sys.stdin.readline() if sys.stdin else ""
-        except UnicodeDecodeError:
-            line = "\ufffd"
+        line = sys.stdin.readline() if sys.stdin else ""
         if not self.at_terminal:
             print(printable(line.strip()), file=self._out, flush=True)
         if not line:

@@ -2,19 +2,30 @@
 
 import gettext
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
 LANGUAGES = ("en", "fr", "es")
+# Windows spells a language out, as in Spanish_Spain.
+_CODES = {code: code for code in LANGUAGES} | {"english": "en", "french": "fr", "spanish": "es"}
 
 _language: ContextVar[str] = ContextVar("language", default="en")
 
 
 def language() -> str:
     return _language.get()
+
+
+def negotiate(wishes: Iterable[str | None]) -> str | None:
+    """The first of these that Fracas speaks. Each is a tag or a locale, such as es-MX or fr_BE.UTF-8@euro."""
+    from babel import negotiate_locale
+
+    tags = [re.split("[.@;]", wish)[0].strip().lower().replace("-", "_") for wish in wishes if wish]
+    return _CODES.get(negotiate_locale(tags, _CODES, aliases={}) or "")
 
 
 @contextmanager
