@@ -1,13 +1,18 @@
 import asyncio
 import json
 import re
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 
 import fracas
+from fracas.referee.store import Store
 from fracas.systems import system_named, system_names
 from fracas.web import jobs, openapi
+from fracas.web.api import make_api
+from fracas.web.fights import Fights
 from fracas.web.workers import Workers
 from helpers import CASES, TESTS, gamebook
 
@@ -138,6 +143,51 @@ def test_heavy_work_holds_nobody_up_and_can_be_dropped():
         asyncio.run(run(workers))
     finally:
         workers.close()
+
+
+def test_a_light_request_is_answered_before_the_heavy_ones_ahead_of_it(home):
+    async def run(workers):
+        transport = httpx.ASGITransport(make_api(Fights(Store(home)), workers))
+        async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
+            # Three take the API's places, and the fourth must not keep the place for light work.
+            heavy = [
+                asyncio.create_task(client.post("/odds?samples=1000000", json=ENDLESS)) for _n in range(4)
+            ]
+            while len(workers.begun) < 4:
+                await asyncio.sleep(0.01)
+            light = await client.post("/odds", json=DUEL)
+            assert not any(each.done() for each in heavy)
+            assert light.json()["wins"] == pytest.approx(fracas.odds(fracas.load(DUEL)).wins)
+
+    class Watched(Workers):
+        begun = ()
+
+        def result(self, job, *arguments):
+            self.begun += (job,)
+            return super().result(job, *arguments)
+
+    workers = Watched(most_seconds=600)
+    try:
+        asyncio.run(asyncio.wait_for(run(workers), 120))
+    finally:
+        workers.close()
+
+
+@pytest.mark.parametrize("route", ["/api/odds", "/api/fights", "/api/fights/1/answer"])
+def test_a_client_that_drops_in_mid_body_leaves_a_quiet_log(server, route):
+    before = server.said
+    with socket.create_connection(("127.0.0.1", server.port)) as client:
+        client.sendall(f"POST {route} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 99\r\n\r\n{{".encode())
+        client.shutdown(socket.SHUT_WR)
+        assert client.recv(1) == b""
+    new_fight(server)
+    assert server.said == before
+
+
+@pytest.mark.parametrize("wishes", ["es-MX", "ca, es;q=0.9, fr;q=0.8", "frr, es"])
+def test_messages_follow_the_first_accepted_language_that_fracas_speaks(server, wishes):
+    reply = server.http.post("/api/odds", json={"system": "x"}, headers={"accept-language": wishes})
+    assert "desconocido" in reply.json()["error"]
 
 
 def test_work_has_a_limit():

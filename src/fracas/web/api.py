@@ -121,11 +121,16 @@ def make_api(fights: Fights, workers: Workers) -> FastAPI:
     for kind in (InputError, RequestValidationError, HTTPException):
         api.add_exception_handler(kind, _refusal)
     places, waiting = asyncio.Semaphore(MOST_WORKERS // 2), 0  # the other workers are kept for the pages
+    quick_place = asyncio.Lock()  # so that light work need not wait for heavy work to end
 
     async def weigh(request: Request, source: Json, wishes: Json) -> Json:
         nonlocal waiting
 
         async def in_turn() -> Json:
+            if places.locked():
+                async with quick_place:
+                    if found := await workers.result(jobs.odds_if_quick, source, wishes):
+                        return found.to_dict()
             async with places:
                 return (await workers.result(jobs.odds, source, wishes)).to_dict()
 

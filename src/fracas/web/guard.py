@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from urllib.parse import urlencode
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from fracas.core.language import LANGUAGES, speaking
+from fracas.core.language import negotiate, speaking
 from fracas.web.phrasebook import _
 
 MOST_BODY = 1_000_000
@@ -65,6 +65,8 @@ class Guard:
                     receive = await _within_size(asked, receive)
                     if not is_api and scope["method"] == "GET":
                         app = self._remembered(asked) or app
+            except ClientDisconnect:  # nobody is left to answer
+                return
             except Refused as refusal:
                 if scope["type"] == "websocket":
                     await send({"type": "websocket.close", "code": 1008})
@@ -77,12 +79,12 @@ class Guard:
             await app(scope, receive, send_with_headers)
 
     def _language_of(self, asked: HTTPConnection, is_api: bool) -> str:
-        accepted = [each.strip()[:2].lower() for each in asked.headers.get("accept-language", "").split(",")]
+        accepted = asked.headers.get("accept-language", "").split(",")
         wishes: Iterable[str | None] = (asked.query_params.get("lang"), *accepted)
         if not is_api:
             own = None if self._language == "en" else self._language
             wishes = (asked.query_params.get("lang"), asked.cookies.get("fracas_language"), own, *accepted)
-        return next((wish for wish in wishes if wish and wish in LANGUAGES), "en")
+        return negotiate(wishes) or "en"
 
     def _check_source(self, asked: HTTPConnection) -> None:
         host = asked.headers.get("host", "").lower()
@@ -124,7 +126,7 @@ class Guard:
         response = RedirectResponse(f"{path}?{urlencode(query)}" if query else path, 303)
         if self._token and self._is_token(token):
             response.set_cookie("fracas_token", self._token, _YEAR, httponly=True)
-        if language and language in LANGUAGES:
+        if language := negotiate([language]):
             response.set_cookie("fracas_language", language, _YEAR)
         return response
 
@@ -141,6 +143,8 @@ async def _within_size(asked: HTTPConnection, receive: Receive) -> Receive:
     size = 0
     while not messages or messages[-1].get("more_body"):
         messages.append(await receive())
+        if messages[-1]["type"] == "http.disconnect":
+            raise ClientDisconnect
         size += len(messages[-1].get("body", b""))
         if size > most:
             raise too_large

@@ -24,6 +24,7 @@ _FOR_A_POINT = 2000  # of a curve
 _FOR_NOW = 1000  # the latest point of a fight's line
 _MOST_POINTS = 48
 _PATIENCE = 15  # seconds
+_QUICK = 1.0  # seconds of work
 
 
 class Waypoint(NamedTuple):
@@ -47,6 +48,21 @@ def _position(source: Json) -> Position:
 
 def odds(progress: Progress, source: Json, wishes: Json) -> Iterator[Odds]:
     yield odds_of(_position(source), progress=progress, **wishes)
+
+
+def odds_if_quick(progress: Progress, source: Json, wishes: Json) -> Iterator[Odds | None]:
+    """The same odds, or None as soon as they prove to be long work."""
+    deadline = time.process_time() + _QUICK
+
+    def watch(work: str, share: float) -> None:
+        progress(work, share)
+        if time.process_time() > deadline:
+            raise _TooSlow
+
+    try:
+        yield from odds(watch, source, wishes)
+    except _TooSlow:
+        yield None
 
 
 def _affordable(samples: int, since: float, most: int, seconds: float = _PATIENCE) -> int:

@@ -138,10 +138,13 @@ class Workers:
         try:
             if self._tidying and not self._idle:  # a dropped job usually stops sooner than a process starts
                 await asyncio.wait(self._tidying, timeout=0.5, return_when=asyncio.FIRST_COMPLETED)
-            self._idle = [each for each in self._idle if each.process.is_alive()]
+            self._all -= {each for each in self._idle if not each.process.is_alive()}
+            self._idle = [each for each in self._idle if each in self._all]
             worker = self._idle.pop() if self._idle else self._hire()
             worker.pipe.send((language(), job, arguments))
             worker.is_working = True
+            if not self._idle and len(self._all) < MOST_WORKERS:  # the next job need not wait for a start
+                self._idle.append(self._hire())
             deadline = time.monotonic() + self._most_seconds
             while time.monotonic() < deadline:
                 listening = asyncio.get_running_loop().run_in_executor(self._listeners, worker.next, 0.1)
