@@ -1,9 +1,13 @@
 """A sweep gives the same table in one process, in several, and on a cluster, even if a worker is killed."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import socket
+import subprocess
+import sys
+from contextlib import ExitStack
 
 import pytest
 
@@ -70,6 +74,43 @@ def test_a_cluster(expected, monkeypatch):
         monkeypatch.setattr(runner, "release", lambda: "another")
         with pytest.raises(InputError, match="another release"):
             table(None, cluster.scheduler_address)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("lacking", "cause"),
+    [
+        ("scheduler", "Fracas is not installed on the Dask scheduler"),
+        ("worker", "Fracas is not installed on a Dask worker"),
+        ("late worker", "Fracas is not installed on a Dask worker"),
+    ],
+)
+def test_a_cluster_without_fracas_says_so(cli, tmp_path, monkeypatch, lacking, cause):
+    from distributed import Client
+
+    def start(part, *arguments):
+        hide = "sys.modules['fracas'] = None" if part in lacking else ""
+        code = f"import sys\n{hide}\nfrom distributed.cli.dask_{part} import main\nmain()"
+        where = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-c", code, *where, "--scheduler-file", tmp_path / "at.json", *arguments]
+        process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path))
+        stack.callback(process.kill)
+
+    def start_worker(*_message):
+        start("worker", "--no-nanny", "--nthreads", "1")
+
+    with ExitStack() as stack:
+        start("scheduler", "--port", "0")
+        with Client(scheduler_file=str(tmp_path / "at.json"), timeout=60, set_as_default=False) as client:
+            address = client.scheduler.address
+            if lacking == "worker":
+                start_worker()
+                client.wait_for_workers(1, timeout=60)
+            elif lacking == "late worker":  # it starts once Fracas says that it is waiting
+                monkeypatch.setattr(logging.getLogger("fracas"), "warning", start_worker)
+        run = cli("sweep", "cave-drake", "--vary", "Hero.skill=9,10", "--scheduler", address)
+    assert (run.code, run.out) == (2, "")
+    assert cause in run.err
 
 
 def test_a_scheduler_that_does_not_answer_is_named(cli, monkeypatch):

@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from threading import Thread
 from typing import Any
@@ -40,6 +40,24 @@ def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
         pool.shutdown(cancel_futures=True)
 
 
+def _check_installed(client: Any, is_empty: bool) -> None:
+    """A Dask worker that is sent work which it cannot import just dies."""
+
+    def has_fracas() -> bool:  # a nested function is sent whole, so it runs where Fracas is absent
+        from importlib.util import find_spec
+
+        return find_spec("fracas") is not None
+
+    if not client.run_on_scheduler(has_fracas):
+        raise InputError(
+            _("Fracas is not installed on the Dask scheduler; install the same release everywhere")
+        )
+    if is_empty:  # a task waits for the first worker, and makes an adaptive cluster start one
+        client.submit(has_fracas, pure=False).result()
+    if not all(client.run(has_fracas, on_error="ignore").values()):
+        raise InputError(_("Fracas is not installed on a Dask worker; install the same release everywhere"))
+
+
 @contextmanager
 def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
@@ -70,8 +88,12 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
                 logging.getLogger("fracas").warning(
                     "fracas: %s", _("waiting for a worker to join the cluster")
                 )
-            # Dask logs tracebacks for a lost connection, which the runner reports in a sentence.
+            # Dask logs tracebacks for a lost connection, which is reported in a sentence.
             logging.disable(logging.ERROR)
+            try:
+                _check_installed(client, is_empty=not threads)
+            except (CancelledError, OSError):
+                raise InputError(_("the workers were lost. Run the same command to go on.")) from None
             yield client.get_executor(pure=False), max(threads, 8)
     finally:
         logging.disable(muted)
