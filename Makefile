@@ -22,7 +22,9 @@ benchmark: .venv/installed
 messages: .venv/installed
 	$(BIN)/python tools/messages.py
 
+# The pinned pip resolves these in under half the time of the one that comes with Python 3.11.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
 	touch $@

@@ -6,8 +6,9 @@ from math import comb
 from xml.etree import ElementTree
 
 import openpyxl
-import polars
 import pytest
+from arro3.core import DataType
+from arro3.io import read_parquet
 
 import fracas
 from fracas.analysis import cells, runner
@@ -75,9 +76,11 @@ def test_a_cell_that_fails_is_reported_and_loses_no_other(cli, duel, monkeypatch
     run = cli("sweep", duel, "--vary", "A.stamina=0..6 by 2", "--out", "table.parquet")
     assert "A.stamina = 0" in run.err
     assert "failed: 2 of 4" in run.err
-    table = polars.read_parquet("table.parquet")
-    assert table["wins.Party"].to_list() == pytest.approx([None, race(1, 3), None, 0.5])
-    assert table["failure"][2] == "ZeroDivisionError: a fault"
+    table = read_parquet("table.parquet").read_all()
+    assert table["wins.Party"].to_pylist() == pytest.approx([None, race(1, 3), None, 0.5])
+    assert table["failure"].to_pylist()[2] == "ZeroDivisionError: a fault"
+    types = [table[name].type for name in ("A.stamina", "samples", "wins.Party", "failure")]
+    assert types == [DataType.int64(), DataType.int64(), DataType.float64(), DataType.string()]
 
 
 def test_an_interrupted_sweep_goes_on_where_it_stopped(cli, duel, home, monkeypatch):
@@ -96,9 +99,11 @@ def test_an_interrupted_sweep_goes_on_where_it_stopped(cli, duel, home, monkeypa
     notebook.write_bytes(notebook.read_bytes()[:-9])  # as if the power had failed in mid-line
     assert "already done: 2" in cli(*command).err
     assert done == [2, 4, 6, 8, 6, 8, 10]
-    assert polars.read_csv("table.csv")["wins.Party"].to_list() == pytest.approx(
-        [race(n, 3) for n in range(1, 6)]
-    )
+    wins = [
+        float(row["wins.Party"])
+        for row in csv.DictReader(duel.with_name("table.csv").read_text().splitlines())
+    ]
+    assert wins == pytest.approx([race(n, 3) for n in range(1, 6)])
     assert not notebook.exists()
 
 

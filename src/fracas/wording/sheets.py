@@ -25,7 +25,9 @@ def columns_of(rows: Sequence[Json]) -> Columns:
         if kinds == {int, float}:
             values = [None if value is None else float(value) for value in values]
         elif (
-            len(kinds) > 1 or kinds & {list, dict} or any(type(v) is int and abs(v) >= 2**63 for v in values)
+            len(kinds) > 1
+            or kinds - {bool, int, float, str}
+            or any(type(v) is int and abs(v) >= 2**63 for v in values)
         ):
             values = [value if value is None else as_text(value) for value in values]
         columns[name] = values
@@ -52,12 +54,16 @@ def _csv(columns: Columns) -> bytes:
 
 
 def _parquet(columns: Columns) -> bytes:
-    import polars
+    from arro3.core import Array, DataType, Table
+    from arro3.io import write_parquet
 
-    empty = {"failure": polars.String, "samples": polars.Int64}
-    kinds = {name: empty.get(name, polars.Float64) for name, each in columns.items() if set(each) == {None}}
-    file = io.BytesIO()
-    polars.DataFrame(columns, schema_overrides=kinds).write_parquet(file)
+    types = {bool: DataType.bool(), int: DataType.int64(), float: DataType.float64(), str: DataType.string()}
+    arrays: dict[str, Any] = {}
+    for name, values in columns.items():
+        if_empty = {"failure": str, "samples": int}.get(name, float)
+        kind = next((type(value) for value in values if value is not None), if_empty)
+        arrays[name] = Array(values, types[kind])
+    write_parquet(Table.from_pydict(arrays), file := io.BytesIO(), compression="zstd(3)")
     return file.getvalue()
 
 
