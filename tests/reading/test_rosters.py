@@ -240,11 +240,11 @@ def test_odd_cells_are_read_with_a_note():
 
 
 def test_a_unit_that_cannot_be_read_is_named_and_the_rest_import():
-    giant = unit("Colossus", profile("Colossus", "6 3 3 6 5 5 3 Special 10"))
+    giant = unit("Colossus", profile("Colossus", "6 3 3 6 Special 5 3 3 10"))
     broken = unit("Smudge", profile("Smudge", MAN), models("Smudge", "many"))
     army = read(roster(pick("Allow heroes?"), giant, broken, unit("Ghost"), spearmen()))
     assert [each["name"] for each in army["units"]] == ["Levy"]
-    assert all(name in " ".join(army["warnings"]) for name in ("Allow heroes?", "Special", "many", "Ghost"))
+    assert all(name in " ".join(army["warnings"]) for name in ("Allow heroes?", "Colossus", "many", "Ghost"))
 
 
 def test_a_spanish_roster():

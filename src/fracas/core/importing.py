@@ -36,6 +36,7 @@ class Entry:
     points: float = 0  # of all its number, without its children
     profiles: list[ListProfile] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
+    rule_texts: dict[str, str] = field(default_factory=dict)  # by the rule's name
     categories: list[str] = field(default_factory=list)
     children: list["Entry"] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # what the reader had to assume

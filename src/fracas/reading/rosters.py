@@ -13,10 +13,10 @@ from fracas.reading.archives import MOST_ELEMENTS
 from fracas.reading.files import too_many
 
 POINTS = ("pts", "pt", "points", "puntos", "ptos")
-_SINGULARS = {"categories": "category"}
+_LONGEST_RULE = 2000
 
 
-def as_xml(roster: Mapping[str, Any]) -> Element:
+def as_xml(tree: Mapping[str, Any], tag: str = "roster") -> Element:
     """New Recruit's JSON is the same tree: an array stands for a container, and `$text` for the text."""
     count = 0
 
@@ -27,7 +27,7 @@ def as_xml(roster: Mapping[str, Any]) -> Element:
         element = Element(tag)
         for key, value in table.items():
             if isinstance(value, list):
-                item, container = _SINGULARS.get(key, key.removesuffix("s")), Element(key)
+                item, container = _singular(key), Element(key)
                 container.extend([convert(item, each) for each in value if isinstance(each, dict)])
                 element.append(container)
             elif key == "$text":
@@ -36,7 +36,14 @@ def as_xml(roster: Mapping[str, Any]) -> Element:
                 element.set(key, str(value).lower() if isinstance(value, bool) else str(value))
         return element
 
-    return convert("roster", roster)
+    return convert(tag, tree)
+
+
+def _singular(container: str) -> str:
+    """`sharedSelectionEntries` holds `selectionEntry` elements."""
+    name = container.removeprefix("shared")
+    name = name[:1].lower() + name[1:]
+    return name.removesuffix("ies") + "y" if name.endswith("ies") else name.removesuffix("s")
 
 
 def text_of(element: Element, key: str = "name") -> str:
@@ -69,10 +76,16 @@ def profile_of(element: Element) -> ListProfile:
     )
 
 
-def names_in(element: Element, path: str) -> list[str]:
-    return [
-        text_of(each) for each in element.iterfind(path) if text_of(each) and each.get("hidden") != "true"
-    ]
+def description_of(rule: Element) -> str:
+    return (rule.findtext("description") or rule.get("description", ""))[:_LONGEST_RULE]
+
+
+def _visible(element: Element, path: str) -> list[Element]:
+    return [each for each in element.iterfind(path) if each.get("hidden") != "true"]
+
+
+def _names_in(element: Element, path: str) -> list[str]:
+    return [name for each in _visible(element, path) if (name := text_of(each))]
 
 
 def read_roster(root: Element, warnings: list[str]) -> BuiltList:
@@ -84,7 +97,7 @@ def read_roster(root: Element, warnings: list[str]) -> BuiltList:
                 entries.append(_entry(selection))
             except InputError as error:
                 warnings.append(_("{name} is left out: {cause}", name=shown(text_of(selection)), cause=error))
-        forces.append(Force(text_of(force, "catalogueName"), entries, names_in(force, "rules/rule")))
+        forces.append(Force(text_of(force, "catalogueName"), entries, _names_in(force, "rules/rule")))
     return BuiltList(text_of(root), forces)
 
 
@@ -104,9 +117,10 @@ def _entry(selection: Element) -> Entry:
         label=text_of(selection, "customName"),
         group=text_of(selection, "group"),
         points=sum(number_in(cost, "value", 0) for cost in costs),
-        profiles=[profile_of(each) for each in selection.iterfind("profiles/profile")],
-        rules=names_in(selection, "rules/rule"),
-        categories=names_in(selection, "categories/category"),
+        profiles=[profile_of(each) for each in _visible(selection, "profiles/profile")],
+        rules=_names_in(selection, "rules/rule"),
+        rule_texts={text_of(each): description_of(each) for each in _visible(selection, "rules/rule")},
+        categories=_names_in(selection, "categories/category"),
         doubts=[doubt] * uncounted,
         children=[child for child in children if child.number or child.kind == "model"],
     )

@@ -20,11 +20,14 @@ class Draft:
     crew: Stats | None = None
     crew_count: int | None = None
     machine: Stats | None = None  # that the troopers serve
+    handlers: Stats | None = None  # who drive the troopers, and are not among them
+    on_monster: bool = False  # its crew or handlers, whom it may shelter
     command: list[str] = field(default_factory=list)
     character: bool = False
     items: list[Entry] = field(default_factory=list)  # gear, magic items and any other upgrade
     rules: list[str] = field(default_factory=list)
     mount_rules: list[str] = field(default_factory=list)
+    rule_texts: dict[str, str] = field(default_factory=dict)  # by the rule's name
     given: Json = field(default_factory=dict)  # keys that the list states outright
     left_out: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -39,13 +39,23 @@ STANDARD = Pattern(
 )
 MUSICIAN = Pattern("musician|musico|musicien|bellower|bramador")
 CHAMPION = Pattern("champion|campeon|oficial|sergeant|sergent|sargento")
+LEADER = Pattern("^(?:leader|lider|chef)$")
 FULL_COMMAND = Pattern("full command|^full$|^fc$|etat major complet|^complet$|mando completo|^completo$")
 CHARACTER = Pattern("^(?:special |named )?(?:lord|hero|character|comandante|personaje|personnage|seigneur)")
+SPECIAL_CHARACTER = Pattern("(?:special|named) character|personajes? especial|pj especial")
 CREW = Pattern("crew|crewman|crewmen|dotacion|tripulacion|tripulante|equipage|servant")
 CHARIOT = Pattern("chariot|coach|carro|carruaje|char")
 LIGHT_CHARIOT = Pattern("light chariot|carros? ligero|chars? leger")
 SWARM = Pattern("swarm|enjambre|nuee")
 PACK = Pattern("pack|team|herd|manada|meute")
+EACH_PACK = Pattern("(?:each|per|por|par|cada) (?:pack|team|manada|meute)")
+HANDLER = Pattern(
+    "handler|(?:pack|beast) ?master|apprentice|keeper|herder|"
+    "aprendiz|aprendice|batidor|cuidador|pastor|senor(?:es)? de las bestia|dresseur|maitre de meute"
+)
+RIDERS = Pattern(r"rider|horsem[ae]n|knight|cavalry|jinete[sz]?|caballero|caballeria|cavalier|cavalerie")
+MOUNTED = Pattern("rider|horsem[ae]n|cavalry|jinete[sz]?|caballeria|cavalier|cavalerie")
+SEVERAL = Pattern(r"(?:\w+s|crew|crewmen|dotacion|tripulacion|equipage)$")
 MOUNTS = Pattern("mount|steed|montura|monture")
 MOUNT = Pattern(
     "(?:war)?horse|steed|mount|nightmare|boar|wolf|wolve|cold one|pegasus|spider|unicorn|"
@@ -60,15 +70,48 @@ WEAPON = Pattern("weapon|arma|arme")
 ARMOUR = Pattern("armou?r|armadura|armure")
 SHIELD = Pattern("shield|escudo|bouclier")
 MISSILE = Pattern(r"\w*bow|\w*gun|arco|ballesta|arcabuz|arc|arbalete|missile|ranged|proyectil|arrow")
+SHOOTING = Pattern(
+    "shoot|shooting|shot|missile|ranged|dart|javelin|blowpipe|arrow|bow|thrown|throwing|"
+    "disparo|distancia|proyectil|dardo|jabalina|cerbatana|flecha|tir|javelot|fleche|sarbacane"
+)
+CLOSE_COMBAT = Pattern(
+    "combat|melee|hand to hand|hand weapon|blade|all (?:its |their |his )?attack|"
+    "combate|cuerpo a cuerpo|incluso|corps a corps"
+)
+# A remark that makes a rule hold only at times, and a name that is about some other unit's rule.
+CONDITION = Pattern(
+    r"if|when|while|unless|until|only|once|against|vs|versus|with|within|on|first|charge|charging|optional|"
+    r"si|cuando|mientras|solo|contra|con|carga|primera?|quand|contre|avec|seulement|[0-9]+"
+)
+OPPOSED = Pattern("immune|immunity|ignore|hate|slayer|bane|no|not|inmune|ignora|odia|immunise")
+PROTECTION = Pattern(
+    r"armou?r|mail|\w*plate|helm|helmet|elmet|shield|cloak|coat|pelt|hide|skin|crown|gromril|"
+    "armadura|[ck]ora[sz]a|yelmo|escudo|capa|piel|pellejo|armure|heaume|bouclier"
+)
+SCALY_SKIN = Pattern("^(?:scaly skin|piel escamosa|peau ecailleuse)$")
+BARDED = Pattern("barded|barding|barda|caparacon|caparaconne")
+UNBARDED = Pattern("(?:no|without|sin|sans) (?:barding|barda|caparacon)")
 # Selections that only hold others, or say what the fight never asks.
 WRAPPER = Pattern(
-    r"^(?:magic|magic items?|magic selection|objetos magicos|grupo de mando|command(?: group)?|mount)$"
+    r"^(?:magic|magic items?|magic selection|objetos magicos|grupo de mando|command(?: group)?|mount|"
+    r"weapons and armour|equipment)$"
 )
 ARMY_RULES = Pattern("army rule|reglas del ejercito")
 
 # Their lists often leave out the rule that nearly all of their units have.
-UNDEAD_ARMY = Pattern("vampire counts|tomb kings|condes vampiro|reyes funerarios")
-ALIVE = Pattern("alive|necromancer|nigromante|ghoul|necrofago|vivo|mercenaries|mercenario|dogs of war")
+UNDEAD_ARMY = Pattern("vampire counts|tomb kings|condes vampiro|reyes funerarios|no muertos")
+ALIVE = Pattern("alive|necromancer|nigromante|ghoul|necrofago|vivo")
+HIRED = Pattern("mercenaries|mercenario|dogs of war|regiments? of renown|regimientos? de renombre")
+# Likewise daemons: they are known by a rule that only they have, or by their names.
+DAEMONS_RULE = Pattern("^(?:da?emon|demonio|da?emonic attack)$")
+DAEMON = Pattern(
+    r"bloodletter|plague ?bearer|da?emonette|nurgling|flesh hound|bloodthirster|great unclean one|"
+    r"keeper of secrets|lord of change|(?:exalted|greater) da?emon|da?emon prince|"
+    r"da?emonic (?:herald|chariot)|"
+    r"desangrador|portador(?:es)? de plaga|diablilla|nurglete|principe demonio|sanguinaire|portepeste"
+)
+CHAOS_DAEMON = Pattern("^(?:0 1 )?(?:chaos |pink |blue )?(?:furies|fury|horror|flamer|screamer)")
+CHAOS_ARMY = Pattern("chaos|caos|da?emon|demonio|dark elves")
 OGRE = Pattern("ogre|ogro")
 BROAD = Pattern(
     "orc|orco|orque|saurus|saurio|chaos warrior|warriors? of chaos|guerreros? del caos|gor|bestigor"
@@ -76,7 +119,8 @@ BROAD = Pattern(
 
 _MORE_GEAR = {
     "hand weapon": "armas de mano, armes de base, sword, épée, espada, HW",
-    "two hand weapons": "2 hand weapons, second hand weapon, armas de mano adicionales, AHW",
+    "two hand weapons": "2 hand weapons, second hand weapon, two poisoned hand weapons, "
+    "armas de mano adicionales, AHW",
     "great weapon": "great axe, great sword, greatsword, great hammer, two-handed weapon, "
     "double-handed weapon, arme à deux mains, armes lourdes, armas a dos manos, GW",
     "spear": "spear infantry, infantry spear, cavalry spear, mounted spear",
@@ -96,7 +140,9 @@ _MORE_RULES = {
     "undead": "no muertos, morts-vivants, undead construct",
     "immune to psychology": "inmune a la psicología, inmunes a psicología",
     "unbreakable": "inmune a la desmoralización, indesmoralizable",
-    "thick-skinned": "thick skin",
+    "thick-skinned": "thick skin, pellejo duro",
+    "immune to poison": "immune to poisoned attacks, inmune a ataques envenenados",
+    "strikes last": "siempre ataca último",
     "fear": "causa miedo, causan miedo",
     "terror": "causa terror",
 }
@@ -152,6 +198,11 @@ COMMON_ITEMS: dict[str, dict[str, int | bool]] = {
 def bare(name: str) -> str:
     """Folded, and without remarks in brackets or stray punctuation."""
     return " ".join(re.sub(r"[(\[][^()\[\]]*[)\]]|[!.:*‘“”\"]", " ", fold(name)).split())
+
+
+def remarks(name: str) -> list[str]:
+    """What a name says in round or square brackets."""
+    return [each.strip() for each in re.findall(r"[(\[]([^()\[\]]*)[)\]]", name)]
 
 
 def look_up(name: str, index: dict[str, str]) -> str | None:

@@ -1,7 +1,7 @@
 """Sorts a unit's upgrades and special rules into what the rules of the fight know, and what is left out."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fracas.core.events import Json
 from fracas.core.importing import Entry
@@ -11,12 +11,14 @@ from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.stats import dice_in
 
 _SUITS = {6: "light armour", 5: "heavy armour", 4: "full plate armour"}
-_FIGURE = r"[ :(]*([0-9]?d[36](?:\+[0-9])?|[0-9]{1,2}) ?\+?\)?"
+_FIGURE = r"[ :(+]*([0-9]?d[36](?:\+[0-9])?|[0-9]{1,2}) ?(?:\+|sv)?\)?"
+_AIMED = ("hatred", "fear", "terror")  # a remark after one of these names its object
+_KINDS = ("undead", "daemonic", "shambling", "flying")  # in a remark, these are what the rule is about
 _GRADED = {
     key: re.compile(rf"(?:{names}){_FIGURE}|([1-6])\+ (?:{names})")
     for key, names in {
         "scaly_skin": "scaly skin|piel escamosa|peau ecailleuse",
-        "ward": "ward|ward save|salvacion especial|tse|sauvegarde invulnerable",
+        "ward": "ward|ward save|(?:tirada de )?salvacion especial|tse|sauvegarde invulnerable",
         "save": "save|armou?r save|salvacion|salvacion por armadura|tsa|sauvegarde",
         "regeneration": "regeneration|regeneracion",
         "impact_hits": "impact hits|impactos por carga|touches d impact",
@@ -31,26 +33,45 @@ class Kit:
     gear: list[str] = field(default_factory=list)
     magic_weapon: tuple[str, str] | None = None  # its name, and the weapon that it counts as
     rules: list[str] = field(default_factory=list)
+    mount_rules: list[str] = field(default_factory=list)  # listed for the unit, and marked as its mount's
+    scaly: str = ""  # the name of a scaly skin that has no figure
     graded: Json = field(default_factory=dict)  # rules with a figure, by a unit's key
     effects: list[Json] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def add_rule(self, name: str) -> None:
+    def _read_as(self, name: str, word: str) -> None:
+        self.notes.append(_("{name} is read as {value}.", name=shown(name), value=shown(word)))
+
+    def add_rule(self, name: str, text: str = "") -> None:
+        """A bracket may say whose rule it is, or narrow it: "Frenzy (Zealots)", but "Hatred (Giants)"."""
         if self._add_graded(name):
             return
-        # "Frenzy: Savage Orcs" is frenzy, but "Hatred (Dwarfs)" and "Regeneration (6+)" are narrower.
-        head, _colon, whose = name.partition(":")
-        rule = words.look_up(head, words.RULES)
-        narrowed = "(" in name or (whose.strip() and rule in ("hatred", "fear", "terror"))
-        if rule is None and (rule := words.misspelt_rule(head)):
-            self.notes.append(_("{name} is read as {value}.", name=shown(name), value=shown(rule)))
-        if rule and not narrowed:
-            self.rules.append(rule)
-        elif narrowed or (
-            not words.LIGHT_CHARIOT(name) and words.look_up(name, words.TYPES) not in ("chariot", "swarm")
-        ):
+        if words.SCALY_SKIN(words.bare(name)):
+            self.scaly = name
+            return
+        head, _colon, whose = re.sub(r"\([^()]*\)", "", name).partition(":")
+        remark = " ".join(re.findall(r"\(([^()]*)\)", name))
+        rule, plain = words.look_up(head, words.RULES), not remark
+        if rule is None:
+            rule, plain = words.misspelt_rule(head), False
+        if rule is None and (rule := _rule_in_brackets(name)):
+            remark = ""
+        if rule is None:
+            is_type = words.LIGHT_CHARIOT(name) or words.look_up(name, words.TYPES) in ("chariot", "swarm")
+            self.left_out += [] if is_type else [name]
+        elif rule in _AIMED and (remark or whose.strip()) and not words.MOUNTS(remark):
             self.left_out.append(name)
+        elif words.MOUNT(remark) and not words.RIDERS(remark):
+            self.mount_rules.append(rule)
+        elif words.SHOOTING(remark, whose) or (rule == "poisoned attacks" and _is_for_shooting(text)):
+            self.left_out.append(_("{name}, which is for its missiles", name=name))
+        elif words.CONDITION(remark) and (rule, remark) != ("killing blow", "6+"):
+            self.left_out.append(name)
+        else:
+            self.rules.append(rule)
+            if not plain:
+                self._read_as(name, rule)
 
     def _add_graded(self, name: str) -> bool:
         for key, pattern in _GRADED.items():
@@ -69,12 +90,16 @@ class Kit:
     def add_item(self, item: Entry) -> None:
         """The rules that an item carries describe the item, so they are not given to the unit."""
         named, whole = words.gear_in(item.name)
-        if whole or self._add_graded(item.name):
+        shelves = [each for each in words.remarks(item.name) if words.MAGIC(each)]
+        if shelves := [each for each in shelves if words.WEAPON(each) or words.ARMOUR(each)]:
+            self._add_magic(replace(item, group=shelves[0]))
+        elif named in ([], ["hand weapon"]) and (remarked := _gear_in_brackets(item.name)):
+            self.gear += remarked
+            self._read_as(item.name, remarked[0])
+        elif whole or self._add_graded(item.name):
             self.gear += named
             if whole and "(" in item.name:
-                self.notes.append(
-                    _("{name} is read as {value}.", name=shown(item.name), value=shown(named[0]))
-                )
+                self._read_as(item.name, named[0])
         elif words.bare(item.name) in words.COMMON_ITEMS or words.MAGIC(item.group):
             self._add_magic(item)
         elif not self._add_described(item, named) and not (
@@ -85,17 +110,15 @@ class Kit:
             )
             own = [] if armed else [rule for rule in item.rules if words.likeness(rule, item.name) < 0.8]
             for rule in own:
-                self.add_rule(rule)
-            self.add_rule(item.name)
+                self.add_rule(rule, item.rule_texts.get(rule, ""))
+            self.add_rule(item.name, item.rule_texts.get(item.name, ""))
 
     def _add_described(self, item: Entry, named: list[str]) -> bool:
         """An item with a name of its own may carry the profile of a common one."""
         profiles = [each for each in item.profiles if not words.MISSILE(item.name)]
         described = [gear for each in profiles for gear in words.gear_in(each.name)[0]]
         if described and not named:
-            self.notes.append(
-                _("{name} is read as {value}.", name=shown(item.name), value=shown(described[0]))
-            )
+            self._read_as(item.name, described[0])
         self.gear += named + described
         if named and not described:
             self.left_out.append(_("the rest of {name}", name=item.name))
@@ -105,9 +128,11 @@ class Kit:
 
     def _add_armour(self, item: Entry, magic: bool) -> bool:
         cells = [next(iter(each.cells.values()), "") for each in item.profiles if words.ARMOUR(each.kind)]
-        saves = [int(found[1]) for cell in cells if (found := re.fullmatch(r"([1-6])\+", cell))]
+        saves = [save for cell in cells if (save := _save_in(cell, item.name))]
         if words.SHIELD(item.name) and (magic or cells):
             counts_as = "magic shield" if magic else "shield"
+        elif words.BARDED(item.name) and cells:
+            counts_as = "barding"
         elif saves and saves[0] in _SUITS and (magic or words.ARMOUR(item.name)):
             counts_as = _SUITS[saves[0]]
         elif saves:
@@ -142,3 +167,36 @@ class Kit:
             not self._add_armour(item, magic=True) and not effect and not words.WRAPPER(words.bare(item.name))
         ):
             self.left_out.append(item.name)
+
+
+def _is_for_shooting(text: str) -> bool:
+    return words.SHOOTING(text) and not words.CLOSE_COMBAT(text)
+
+
+def _rule_in_brackets(name: str) -> str | None:
+    """As in "Blood Rage (Frenzy)"."""
+    rules = (words.look_up(_unhedged(each), words.RULES) for each in words.remarks(name))
+    return (
+        None if words.OPPOSED(name) else next((each for each in rules if each and each not in _KINDS), None)
+    )
+
+
+def _gear_in_brackets(name: str) -> list[str]:
+    """As in "Claws (counts as two hand weapons)"."""
+    found = (words.gear_in(_unhedged(each)) for each in words.remarks(name))
+    return next((gear for gear, whole in found if whole), [])
+
+
+def _unhedged(remark: str) -> str:
+    return re.sub(
+        r"^(?:(?:counts?|treated) as|as|cuentan? como|como|compte comme) (?:an? |une?a? )?", "", fold(remark)
+    )
+
+
+def _save_in(cell: str, name: str) -> int | None:
+    """An armour's own save. A bare figure is one only for armour: beside a mount's name it is a bonus."""
+    if found := re.fullmatch(r"([1-6])(\+?)", cell):
+        is_save = found[2] or words.ARMOUR(words.bare(name)) or (found[1] != "1" and words.PROTECTION(name))
+        return int(found[1]) if is_save else None
+    suit = words.look_up(re.split(r"[.,(]", cell)[0], words.GEAR)
+    return next((save for save, each in _SUITS.items() if each == suit), None)

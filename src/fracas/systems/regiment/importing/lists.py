@@ -1,46 +1,50 @@
 """The units of a roster or a catalogue."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
 
-from fracas.core.army import check_size
+from fracas.core.army import check_size, numbered
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.importing import BuiltList, Entry, Force, Muster, Recruit
-from fracas.core.spelling import fold, shown
+from fracas.core.spelling import shown
 from fracas.systems.regiment.importing import glossary as words
-from fracas.systems.regiment.importing.draft import Draft
+from fracas.systems.regiment.importing.options import note_options
 from fracas.systems.regiment.importing.outfit import champion_of, fitted, outfit
 from fracas.systems.regiment.importing.phrasebook import _
-from fracas.systems.regiment.importing.roles import Casting
-from fracas.systems.regiment.importing.selections import is_troops, stats_of
+from fracas.systems.regiment.importing.roles import Roles
+from fracas.systems.regiment.importing.selections import is_troops
+from fracas.systems.regiment.importing.splitting import SplitUnit, separate_units, split
+from fracas.systems.regiment.importing.stand_ins import add_stand_ins
+from fracas.systems.regiment.importing.troop_types import rides_monster
+
+_LONGEST_NAME = 100
+_OWN_KIND_ONLY = {"unbreakable", "undead", "daemonic"}  # R10.12
+# New Recruit copies these definitions into every force. They are a weapon's, and never an army's.
+_WEAPON_RULES = ("armour piercing", "ignores armour", "killing blow", "strikes last", "always strikes first")
+
+Tables = dict[SplitUnit, Json]
 
 
 def muster_of(built: BuiltList) -> Muster:
     muster, skipped, unresolved = Muster(), [], []
+    tables: Tables = {}
     check_size(sum(len(force.entries) for force in built.forces))
     for force in built.forces:
-        shared = [rule for each in force.entries if words.ARMY_RULES(each.name) for rule in each.rules]
-        notes = list(built.notes)
-        if force.rules and not built.is_catalogue:
-            rules = {"army": force.army or "-", "names": "; ".join(force.rules)}
-            notes.append(_("Rules that are listed for {army} as a whole are left out: {names}.", **rules))
+        notes = [*built.notes, *([] if built.is_catalogue else _rules_of_the_force(force))]
         muster.warnings += notes
-        for entry in (unit for each in force.entries for unit in _units(each, built.is_catalogue)):
-            try:
-                if is_troops(entry):
-                    recruit = _recruit(entry, force, shared, built.is_catalogue, muster)
-                    recruit.table["notes"] = fitted([*recruit.table["notes"], *notes])
-                    muster.recruits.append(recruit)
-                elif entry.unresolved:
-                    unresolved.append(entry.name)
-                elif entry.kind in ("unit", "model") or any(each.points for each in entry.walk()):
-                    raise InputError(_("the list gives it no profile"))
-                else:
-                    skipped.append(entry.name or "?")
-            except InputError as error:
-                muster.leave_out(shown(entry.name), error)
-        check_size(len(muster.recruits))
+        first = len(muster.recruits)
+        for entry in (unit for each in force.entries for unit in separate_units(each, built.is_catalogue)):
+            if is_troops(entry):
+                tables |= _add_units(entry, force, built.is_catalogue, muster)
+            elif entry.unresolved:
+                unresolved.append(entry.name)
+            elif entry.kind in ("unit", "model") or any(each.points for each in entry.walk()):
+                muster.leave_out(shown(entry.name), _("the list gives it no profile"))
+            else:
+                skipped.append(entry.name or "?")
+            check_size(len(muster.recruits))
+        for recruit in muster.recruits[first:]:
+            _add_notes(recruit.table, *notes)
     if unresolved:
         muster.warnings.append(
             _("These are described in another file, and are left out: {names}.", names="; ".join(unresolved))
@@ -49,105 +53,127 @@ def muster_of(built: BuiltList) -> Muster:
         muster.warnings.append(
             _("These are not troops, and are left out: {names}.", names="; ".join(dict.fromkeys(skipped)))
         )
+    _number(tables)
+    _join(tables)
     for key in ("general", "battle_standard"):
         _keep_one(key, muster)
     return muster
 
 
-def _units(entry: Entry, is_catalogue: bool) -> Iterator[Entry]:
-    """An entry without its detachments, and then each of them."""
-    detached: list[Entry] = []
-
-    def pruned(parent: Entry) -> Entry:
-        own: list[Entry] = []
-        has_models = any(each.kind == "model" for each in parent.children)
-        for child in parent.children:
-            (detached if _is_detachment(child, has_models) else own).append(child)
-        offers = [each for each in parent.offers if not words.DETACHMENT(each.group)]
-        return replace(parent, children=[pruned(child) for child in own], offers=offers)
-
-    yield pruned(entry)
-    for each in () if is_catalogue else detached:
-        yield from _units(each, is_catalogue)
+def _add_notes(table: Json, *notes: str) -> None:
+    table["notes"] = fitted([*table["notes"], *notes])
 
 
-def _is_detachment(child: Entry, among_models: bool) -> bool:
-    if words.DETACHMENT(child.group, child.name):
-        return is_troops(child)
-    # BattleScribe itself writes no groups: there, it is a regiment inside another that has its own models.
-    return (
-        child.kind != "model"
-        and any(each.kind == "model" for each in child.children)
-        and among_models
-        and any(stats.has("WS", "T", "W") for each in child.walk() for stats in stats_of(each))
-        and not words.CREW(child.name)
-    )
+def _rules_of_the_force(force: Force) -> list[str]:
+    """A note of those that no unit has for itself."""
+    own = {rule for entry in force.entries for each in entry.walk() for rule in each.rules}
+    rules = [each for each in force.rules if each not in own]
+    names = "; ".join(each for each in rules if words.look_up(each, words.RULES) not in _WEAPON_RULES)
+    army = force.army or "-"
+    return [
+        _("Rules that are listed for {army} as a whole are left out: {names}.", army=army, names=names)
+    ] * bool(names)
+
+
+def _add_units(entry: Entry, force: Force, is_catalogue: bool, muster: Muster) -> Tables:
+    try:
+        units = split(entry)
+    except InputError as error:
+        muster.leave_out(shown(entry.name), error)
+        return {}
+    tables = {}
+    for unit in units:
+        try:
+            recruit = _recruit(unit, force, entry.categories, is_catalogue, muster)
+        except InputError as error:
+            muster.leave_out(shown(unit.entry.name), error)
+            continue
+        muster.recruits.append(recruit)
+        tables[unit] = recruit.table
+    return tables
 
 
 def _recruit(
-    entry: Entry, force: Force, army_rules: list[str], is_catalogue: bool, muster: Muster
+    unit: SplitUnit, force: Force, categories: list[str], is_catalogue: bool, muster: Muster
 ) -> Recruit:
-    casting = Casting(entry)
-    draft = casting.draft(force.army or "-")
-    draft.left_out += army_rules
-    draft.doubts += [doubt for each in casting.entries for doubt in each.doubts]
-    draft.given["points"] = round(sum(each.points for each in casting.entries), 2)
+    entry, aliases = unit.entry, list(unit.aliases)
+    if not is_troops(entry):
+        raise InputError(_("the list gives it no profile"))
+    roles = Roles(entry)
+    draft = roles.draft(force.army or "-")
+    draft.categories, draft.on_monster = categories, unit.on_monster
+    draft.handlers = unit.handlers or draft.handlers
+    draft.notes[:0] = unit.notes
+    draft.left_out += [rule for each in force.entries if words.ARMY_RULES(each.name) for rule in each.rules]
+    draft.doubts[:0] = [doubt for each in roles.entries for doubt in each.doubts]
+    draft.given["points"] = round(sum(each.points for each in roles.entries), 2)
+    add_stand_ins(draft)
+    if len(entry.name) > _LONGEST_NAME:
+        draft.name = _shortened(entry.name)
+        draft.notes.insert(0, _("Its full name is: {name}", name=entry.name))
+        aliases.append(entry.name)
     if entry.label:
         draft.notes.insert(0, _("In the list it is called {name}.", name=shown(entry.label)))
+        aliases.append(entry.label)
     spare: Json = {}
-    if len(casting.counted) == 1 and casting.counted[0].number == draft.models > 0 and not draft.crew:
-        spare["points_each"] = casting.counted[0].points / draft.models
+    if len(roles.counted) == 1 and roles.counted[0].number == draft.models > 0 and not draft.crew:
+        spare["points_each"] = roles.counted[0].points / draft.models
     if is_catalogue:
-        _describe_choices(casting, draft)
+        note_options(roles, draft)
     table = outfit(draft)
-    if casting.offered_champion:
+    if roles.offered_champion:
         try:
-            spare["champion"] = champion_of(casting.offered_champion, table.get("crew", table)["profile"], [])
+            spare["champion"] = champion_of(roles.offered_champion, table.get("crew", table)["profile"], [])
         except InputError as error:
-            table["notes"] = fitted([*table["notes"], f"{casting.offered_champion.name}: {error}"])
-    muster.warnings += [f"{entry.name}: {doubt}" for doubt in draft.doubts]
-    return Recruit(table, aliases=[entry.label] if entry.label else [], spare=spare)
+            _add_notes(table, f"{roles.offered_champion.name}: {error}")
+    muster.warnings += [f"{draft.name}: {doubt}" for doubt in draft.doubts]
+    return Recruit(table, aliases=aliases, spare=spare)
 
 
-def _describe_choices(casting: Casting, draft: Draft) -> None:
-    if casting.counted and not draft.machine:
-        most = casting.counted[0].most if len(casting.counted) == 1 else None
-        if most is None:
-            draft.notes.append("models: " + _("a catalogue gives no size, so this is the least allowed."))
-        elif most > casting.counted[0].number:
-            draft.notes.append(
-                "models: "
-                + _("a catalogue gives no size, so this is the least allowed; the most is {most}.", most=most)
-            )
-    command = [
-        casting.offered[role] for role in ("champion", "standard", "musician") if role in casting.offered
-    ]
-    if command:
-        draft.notes.append(
-            "command: "
-            + _("on offer and not taken: {names}.", names="; ".join(each.name for each in command))
-        )
-    if options := options_of(casting):
-        draft.notes.append("gear: " + _("on offer and not taken: {names}.", names="; ".join(options)))
-    draft.notes.append(
-        _(
-            "From a catalogue: it has only what is compulsory or the default, and "
-            "changes that depend on other choices are not made."
-        )
-    )
+def _shortened(name: str) -> str:
+    """Remarks in brackets go first, from the last."""
+    while len(name) > _LONGEST_NAME and (shorter := re.sub(r" *[(\[][^()\[\]]*[)\]][ .]*$", "", name)):
+        if shorter == name:
+            break
+        name = shorter
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1].rstrip() + "…"
 
 
-def options_of(casting: Casting) -> list[str]:
-    """Without magic items, which are many, or what only the champion may take."""
-    owners = [each for each in casting.entries if each not in casting.apart]
-    offers = [offer for each in owners for offer in each.offers if offer not in casting.offered.values()]
-    return list(
-        dict.fromkeys(
-            each.name
-            for each in offers
-            if not words.MAGIC(each.group, each.name) and not words.WRAPPER(fold(each.name))
-        )
-    )
+def _number(tables: Tables) -> None:
+    """What is split off a unit yields its name to a unit that the list itself calls that."""
+    if all(each.is_main for each in tables):
+        return
+    main = [table for unit, table in tables.items() if unit.is_main]
+    rest = [table for unit, table in tables.items() if not unit.is_main]
+    names = numbered(each["name"] for each in main)
+    names += numbered((each["name"] for each in rest), taken=names)
+    for table, name in zip([*main, *rest], names, strict=True):
+        table["name"] = name
+
+
+def _join(tables: Tables) -> None:
+    for unit, character in tables.items():
+        host = tables.get(unit.host) if unit.host else None
+        if host and _can_join(character, host):
+            character["joins"] = host["name"]
+            if "crew" in host:
+                note = _("he is taken to ride {name}.", name=shown(host["name"]))
+            else:
+                note = _("he is taken to have joined {name}.", name=shown(host["name"]))
+            _add_notes(character, f"joins: {note}")
+
+
+def _can_join(character: Json, host: Json) -> bool:
+    """Joining a lone monster would be riding it."""
+    if not character.get("character") or character.get("command") or rides_monster(character):
+        return False
+    if "crew" in host and ("mount" in character or host["models"] > 1):
+        return False
+    if rides_monster(host) or (host["models"] == 1 and host["type"] == "monster"):
+        return False
+    if any(host.get(key) for key in ("character", "general", "battle_standard")):
+        return False
+    return _OWN_KIND_ONLY.intersection(host.get("rules", ())) <= set(character.get("rules", ()))
 
 
 def _keep_one(key: str, muster: Muster) -> None:
@@ -156,4 +182,4 @@ def _keep_one(key: str, muster: Muster) -> None:
     for table in holders[1:]:
         del table[key]
         note = _("a side has only one, and that is taken to be {name}.", name=holders[0]["name"])
-        table["notes"] = fitted([*table["notes"], f"{key}: {note}"])
+        _add_notes(table, f"{key}: {note}")

@@ -9,7 +9,9 @@ from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.kit import Kit
 from fracas.systems.regiment.importing.phrasebook import _
-from fracas.systems.regiment.importing.stats import Stats, base_in, dice_in
+from fracas.systems.regiment.importing.saves import add_saves
+from fracas.systems.regiment.importing.stats import Stats, dice_in
+from fracas.systems.regiment.importing.troop_types import add_troop_type, rides_monster
 from fracas.systems.regiment.soundness import ARMOURS
 
 # A unit is taken to use the first of these that it carries: what it paid for, rather than its hand weapon.
@@ -17,12 +19,11 @@ _PREFERRED = (
     "lance", "pike", "great weapon", "halberd", "flail", "spear", "morning star", "pair of pistols",
     "two hand weapons", "pistol", "hand weapon",
 )  # fmt: skip
-_USUAL_STRENGTH = {"cavalry": 2, "beast": 2, "ogre": 3, "swarm": 3, "chariot": 4, "light chariot": 3}  # R2.4
 _MOST_NOTES, _LONGEST_NOTE = 100, 1000
 
 
 def outfit(draft: Draft) -> Json:
-    return _Outfitter(draft).table()
+    return _TableBuilder(draft).table()
 
 
 def champion_of(champion: Stats, like: Json, notes: list[str]) -> Json:
@@ -31,25 +32,25 @@ def champion_of(champion: Stats, like: Json, notes: list[str]) -> Json:
     return {"profile": profile | ({} if "A" in profile else {"A": like.get("A", 1)})}
 
 
-class _Outfitter:
+class _TableBuilder:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.notes = draft, [*draft.doubts, *draft.notes]
         self.unit: Json = {"name": draft.name, "models": draft.models}
         self.kit = Kit(left_out=list(draft.left_out), notes=self.notes)
-        self.fighter = draft.crew or draft.trooper
 
     def table(self) -> Json:
         draft, unit, kit = self.draft, self.unit, self.kit
         for item in draft.items:
             kit.add_item(item)
         for rule in draft.rules:
-            kit.add_rule(rule)
+            kit.add_rule(rule, draft.rule_texts.get(rule, ""))
         self._profiles()
-        self._type()
-        self._base()
+        self.kind = add_troop_type(unit, draft, kit)
         self._weapons()
-        self._saves()
+        add_saves(unit, draft, kit)
+        self._nature()
         self._rules()
+        self._handlers()
         if draft.character:
             unit["character"] = True
         if command := [each for each in draft.command if each != "champion" or self._has_champion()]:
@@ -63,7 +64,7 @@ class _Outfitter:
         self.notes.append(f"{key}: {why}")
 
     def _has_champion(self) -> bool:
-        if self.draft.character or self._rides_monster():
+        if self.draft.character or rides_monster(self.unit):
             self.kit.left_out.append(_("its champion"))
             return False
         if self.draft.champion:
@@ -72,9 +73,6 @@ class _Outfitter:
         else:
             self._assume("champion", _("the list gives him no profile, so he has one Attack more."))
         return True
-
-    def _rides_monster(self) -> bool:
-        return bool(not self.draft.crew and self.unit.get("mount", {}).get("profile", {}).get("W", 1) > 1)
 
     def _profiles(self) -> None:
         draft, unit = self.draft, self.unit
@@ -96,6 +94,10 @@ class _Outfitter:
             self.notes.append(
                 _("The list gives {name} no {keys}, so 0 is assumed.", name=draft.name, keys="M")
             )
+        if not draft.mount:
+            self.kit.left_out += [
+                _("{name}, which is for its mount", name=each) for each in self.kit.mount_rules
+            ]
         if draft.crew and not draft.mount:
             self._assume("mount", _("the list has no profile for what draws it, so no beast attacks."))
         if draft.machine:
@@ -127,8 +129,11 @@ class _Outfitter:
             self._assume("mount", _("only a lone rider's mount has wounds of its own, so these are cavalry."))
         own = Kit(left_out=self.kit.left_out, notes=self.notes)
         for rule in draft.mount_rules:
-            own.add_rule(rule)
-        if self._rides_monster():
+            own.add_rule(rule, draft.rule_texts.get(rule, ""))
+        own.rules += [*own.mount_rules, *self.kit.mount_rules]
+        if not draft.crew and not rides_monster(self.unit):
+            self._steed(mount, own)
+        if rides_monster(self.unit):
             saves = [
                 each
                 for each in (
@@ -140,103 +145,25 @@ class _Outfitter:
             ]
             ward = own.graded.pop("ward", None) or mount.save("ward")
             table |= ({"save": min(saves)} if saves else {}) | ({"ward": ward} if ward and ward > 1 else {})
-        elif (
-            not draft.crew
-            and "thick-skinned" not in own.rules
-            and (mount.cells.get("save") == "+2" or words.THICK_SKINNED(mount.name))
-        ):
-            own.rules.append("thick-skinned")
-            self._assume("mount", _("{name} is taken to be thick-skinned.", name=mount.name))
+        elif own.scaly:
+            self.kit.left_out.append(f"{own.scaly} ({mount.name})")
         self.kit.left_out += [f"{key} {figure} ({mount.name})" for key, figure in own.graded.items()]
         if own.rules:
             table["rules"] = list(dict.fromkeys(own.rules))
 
-    def _type(self) -> None:
-        draft, unit = self.draft, self.unit
-        stated = words.look_up(
-            str(draft.given.get("type") or draft.trooper.cells.get("type", "")).split(",")[0], words.TYPES
-        )
-        if "type" in draft.given and stated:
-            kind = draft.given["type"] = stated
-        elif draft.crew:
-            light = words.LIGHT_CHARIOT(
-                *draft.rules, draft.trooper.cells.get("type", ""), *(each.name for each in draft.items)
-            )
-            kind = "light chariot" if light else "chariot"
-        elif draft.machine:
-            kind = "war machine"
-        elif draft.mount:
-            kind = "infantry" if self._rides_monster() else "cavalry"
-        elif stated and stated not in ("cavalry", "war machine"):
-            kind = stated
-        else:
-            kind = self._likely_type()
-            if kind != "infantry":
-                self._assume("type", _("the list gives none, so {value} is assumed.", value=shown(kind)))
-        self.kind = kind
-        if not self._rides_monster():
-            unit["type"] = kind
-        self._unit_strength()
-
-    def _likely_type(self) -> str:
-        draft, profile = self.draft, self.unit["profile"]
-        base = base_in(draft.trooper.cells.get("base", ""))
-        width = base[0] if isinstance(base, list) else base
-        if words.SWARM(draft.name, *draft.rules):
-            return "swarm"
-        if draft.character:
-            big = (width or 0) >= 40 or draft.trooper.number("unit_strength") == 3
-            if (width or 0) >= 50 and profile["W"] >= 5:
-                return "monster"
-            if big or (profile["W"] >= 3 and words.OGRE(draft.army, draft.name)):
-                return "ogre"
-            return "monster" if profile["W"] >= 5 else "infantry"
-        if draft.models == 1 and profile["M"] <= 5 and profile["W"] <= 4 and profile["WS"] >= 4:
-            return "infantry"  # a hero, in a table that does not say so
-        if profile["W"] >= 3:
-            if profile["S"] <= 3:
-                return "swarm"
-            return (
-                "monster"
-                if profile["W"] >= 4 and draft.models == 1 and not words.OGRE(draft.army)
-                else "ogre"
-            )
-        if "flying" in self.kit.rules:
-            return "flyer"
-        return (
-            "beast" if isinstance(base, list) or (profile["M"] >= 7 and not profile.get("BS")) else "infantry"
-        )
-
-    def _unit_strength(self) -> None:
-        """A rider's cell is his own and not the model's, and so is a crewman's."""
-        draft, wounds = self.draft, self.unit["profile"].get("W", 1)
-        stated = self.kit.graded.get("unit_strength")
-        if not stated and (draft.crew or not (draft.mount or draft.machine)):
-            stated = draft.trooper.number("unit_strength")
-        elif not stated and draft.mount and not self._rides_monster():
-            cells = (each.number("unit_strength") or 0 for each in (draft.trooper, draft.mount))
-            stated = max((each for each in cells if each > 2), default=None)
-        usual = wounds if self.kind == "monster" else _USUAL_STRENGTH.get(self.kind, 1)
-        if stated and stated > max(10, wounds):
-            self._assume("unit_strength", _("the list's {value} is taken for a slip.", value=stated))
-        elif stated and stated != usual:
-            self.unit["unit_strength"] = stated
-
-    def _base(self) -> None:
-        draft = self.draft
-        bearer = draft.mount if draft.mount and not draft.crew else draft.trooper
-        if "base" in draft.given:
-            return
-        if base := base_in(bearer.cells.get("base", "")):
-            self.unit["base"] = base
-        elif self.kind == "infantry" and not draft.mount and words.BROAD(draft.name, draft.trooper.name):
-            self.unit["base"] = 25  # R2.5
-            self._assume("base", _("the list gives none, so {value} is assumed.", value="25 mm"))
-        else:
-            kind = "monster" if self._rides_monster() else self.kind
-            self._assume(
-                "base", _("the list gives none, so the usual one of {value} is assumed.", value=shown(kind))
-            )
+    def _steed(self, mount: Stats, own: Kit) -> None:
+        """A steed's save is a bonus to its rider's, and "+2" is for barding or else for a thick skin."""
+        barded = "barding" in self.kit.gear
+        doubled = mount.cells.get("save") == "+2" and not (barded and words.BARDED(mount.name))
+        if (doubled or words.THICK_SKINNED(mount.name)) and "thick-skinned" not in own.rules:
+            own.rules.append("thick-skinned")
+            self._assume("mount", _("{name} is taken to be thick-skinned.", name=mount.name))
+        profile = self.unit["mount"]["profile"]
+        # Spanish data gives a barded steed a profile of its own, and R7.2 would slow it again.
+        if barded and mount.in_cm and words.BARDED(mount.name) and "M" in profile:
+            profile["M"] += 1
+            note = _("the list's Movement allows for barding, so M is {value} before it.", value=profile["M"])
+            self._assume("mount", note)
 
     def _weapons(self) -> None:
         draft, unit, kit = self.draft, self.unit, self.kit
@@ -272,60 +199,38 @@ class _Outfitter:
         if gear := [each for each in gear if each not in ("hand weapon", unit["weapon"])]:
             unit["gear"] = gear
 
-    def _saves(self) -> None:
-        """A list's own save may or may not include the gear, so the two are compared and never added."""
-        unit, graded = self.unit, self.kit.graded
-        if "scaly_skin" in graded:
-            unit["scaly_skin"] = graded["scaly_skin"]
-        if wards := [each for each in (graded.get("ward"), self.fighter.save("ward")) if each and each > 1]:
-            unit["ward"] = min(wards)
-        if "save" in self.draft.given:
-            if self.kit.gear or self.draft.mount:
-                self._assume(
-                    "save",
-                    _(
-                        "the list's {value}+ is taken as its whole save, and no gear is added.",
-                        value=self.draft.given["save"].rstrip("+"),
-                    ),
-                )
+    def _nature(self) -> None:
+        """Lists often leave out that a unit is undead or daemonic."""
+        draft, rules = self.draft, self.kit.rules
+        if not draft.army or {"undead", "daemonic"}.intersection(rules):
             return
-        cells = (self.fighter.save("save"), self.draft.trooper.save("save"), graded.get("save"))
-        if not (stated := min(filter(None, cells), default=None)):
-            return
-        gear = unit.get("gear", ())
-        shield = "shield" in gear or "magic shield" in gear
-        points = sum(ARMOURS.get(each, 0) for each in gear) + 7 - unit.get("scaly_skin", 7) + shield
-        if self.kind == "cavalry":
-            points += (
-                1
-                + ("barding" in gear)
-                + ("thick-skinned" in (*self.kit.rules, *unit.get("mount", {}).get("rules", ())))
-            )
-        points += sum(each.get("save", 0) for each in self.kit.effects)
-        parry = "shield" in gear and self.kind != "cavalry" and not self.draft.mount  # R7.3
-        if 7 - stated > points + parry:
-            unit["save"] = stated
-            self.kit.effects = [each for each in self.kit.effects if "save" not in each]
-            self._assume(
-                "save",
-                _("the list's {value}+ is taken as its whole save, and no gear is added.", value=stated),
-            )
-        elif 7 - stated != points:
-            self._assume(
-                "save",
-                _("it is worked out from the gear, and the list's {value}+ is not added.", value=stated),
-            )
-
-    def _rules(self) -> None:
-        draft, unit, kit = self.draft, self.unit, self.kit
-        rules = kit.rules
-        living = words.ALIVE(draft.name, *draft.rules, *draft.categories)
-        if words.UNDEAD_ARMY(draft.army) and "undead" not in rules and not living:
+        tags = (draft.name, *draft.rules, *draft.categories)
+        names = (draft.name, (draft.crew or draft.trooper).name)
+        if words.UNDEAD_ARMY(draft.army) and not words.ALIVE(*tags) and not words.HIRED(*tags):
             rules.append("undead")
             self._assume(
                 "rules",
                 _("the list does not say so, but a unit of {army} is taken to be undead.", army=draft.army),
             )
+        elif "unbreakable" not in rules and (
+            words.DAEMONS_RULE(*draft.rules)
+            or words.DAEMON(*names)
+            or (words.CHAOS_ARMY(draft.army) and words.CHAOS_DAEMON(*names))
+        ):
+            rules.append("daemonic")
+            self._assume("rules", _("the list does not say so, but it is taken to be daemonic."))
+
+    def _handlers(self) -> None:
+        """Beasts test on their handlers' Leadership."""
+        handlers, own = self.draft.handlers, self.unit["profile"].get("Ld", 0)
+        if handlers and own < (theirs := handlers.number("Ld") or 0) <= 10:
+            self.unit["effects"] = [*self.kit.effects, {"name": _name(handlers), "Ld": theirs - own}]
+            note = _("it is taken to use the Ld {value} of {name}.", value=theirs, name=handlers.name)
+            self._assume("effects", note)
+
+    def _rules(self) -> None:
+        draft, unit, kit = self.draft, self.unit, self.kit
+        rules = kit.rules
         if "skirmishers" in rules and draft.army:
             self._assume(
                 "rules",

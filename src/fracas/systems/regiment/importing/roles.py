@@ -3,10 +3,8 @@
 Nothing in a list marks them, so this goes by where each one hangs, what it is called and what it lacks.
 """
 
-import re
 from dataclasses import replace
 
-from fracas.core.errors import InputError
 from fracas.core.importing import Entry
 from fracas.core.language import listed
 from fracas.core.spelling import shown
@@ -15,18 +13,22 @@ from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.glossary import likeness
 from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.selections import (
-    ALIKE,
-    Held,
+    Listed,
     Selections,
     is_beast,
     is_body,
     leads,
+    named_after,
+    role_in_brackets,
     same,
+    stats_of,
+    wounds,
 )
 from fracas.systems.regiment.importing.stats import Stats
+from fracas.systems.regiment.importing.vehicles import fill_vehicle
 
 
-class Casting(Selections):
+class Roles(Selections):
     """Shares one unit's selections out among the parts of a draft."""
 
     def draft(self, army: str) -> Draft:
@@ -37,8 +39,9 @@ class Casting(Selections):
         mount = self._mount()
         if mount and bodies and self._is_ridden(bodies[0]):
             mount = None
-        if bodies and not self._is_ridden(bodies[0]):
-            self._vehicle(draft, bodies[0], mount)
+        crewed = any(each.stats.has("WS") for each in self.free)
+        if bodies and not self._is_ridden(bodies[0]) and (crewed or not bodies[0].stats.has("Ld")):
+            fill_vehicle(self, draft, bodies[0], mount)
         else:
             self._troops(draft, mount)
         self._champion(draft)
@@ -46,35 +49,46 @@ class Casting(Selections):
         self._belongings(draft)
         return draft
 
-    def _is_ridden(self, held: Held) -> bool:
+    def _is_ridden(self, profile: Listed) -> bool:
         """Whether a profile is that of something bought for a character."""
-        if held.holder is self.unit or self.counted:
-            return any(words.MOUNTS(each.group) for each in self._line(held.holder))
+        if profile.holder is self.unit or self.counted:
+            return any(words.MOUNTS(each.group) for each in self.line(profile.holder))
         return any(each.stats.has("WS", "T", "W", "M") for each in self.free if each.holder is self.unit)
 
-    def _in_mounts(self, held: Held) -> bool:
-        return any(words.MOUNTS(each.group.rpartition("::")[2]) for each in self._line(held.holder))
+    def _in_mounts(self, profile: Listed) -> bool:
+        return any(words.MOUNTS(each.group.rpartition("::")[2]) for each in self.line(profile.holder))
 
-    def _mount(self) -> Held | None:
+    def _mount(self) -> Listed | None:
         best = max(self.free, key=self._signs_of_a_mount, default=None)
         return best if best and self._signs_of_a_mount(best) else None
 
-    def _signs_of_a_mount(self, held: Held) -> int:
-        stats = held.stats
+    def _signs_of_a_mount(self, profile: Listed) -> int:
+        stats = profile.stats
         riders = [each for each in self.free if each.stats.has("WS") and not same(each.stats, stats)]
         if is_body(stats) or not stats.has("M"):
             return 0
-        if self._in_mounts(held):
+        if self._in_mounts(profile):
             return 4
-        if not riders or (speed := stats.number("M")) is None:
+        if profile.holder is self.champion_entry and all(each.stats.has("M") for each in riders):
+            return 0  # his own, where the others are on foot
+        if not riders or any(
+            profile.holder in list(self.line(each))[1:] for each in self.counted if wounds(stats) > 1
+        ):
             return 0
+        if (speed := stats.number("M")) is None:
+            return 3 * (not stats.has("T", "W") and not stats.number("BS"))
         named = words.MOUNT(stats.name) or words.ANIMAL(stats.cells.get("type", ""))
         speeds = [each.stats.number("M") or 0 for each in riders]
         if stats.number("BS"):
             return named and speed > max(speeds)
         if not stats.has("T", "W") or not all(each.stats.has("M") for each in riders):
             return 3
-        if held.holder in self.counted and any(each.holder in self.counted for each in riders):
+        others = [each.holder for each in riders if each.holder is not profile.holder]
+        if (
+            profile.holder in self.counted
+            and len(others) == len(riders)
+            and any(each in self.counted for each in others)
+        ):
             return 0  # a herd and its drivers
         if speed <= min(speeds):
             return named and not self.counted
@@ -82,70 +96,75 @@ class Casting(Selections):
             speed > (each.stats.number("M") or 0) for each in riders if not is_beast(each.stats)
         )
 
-    def _ride(self, draft: Draft, mount: Held) -> None:
-        draft.mount = self._take(mount)
-        holders = [mount.holder] if mount.holder is not self.unit else []
-        holders = holders or [each for each in self.entries[1:] if _names(each.name, mount.stats.name)]
-        self.steeds.update(each for each in holders if each.kind != "model" or mount.holder is each)
-        self.steeds -= {each.holder for each in self.free} | {
-            each for each in self.counted if likeness(each.name, self.unit.name) > ALIKE
-        }
-        self.parts |= self.steeds
-        self.counted = [each for each in self.counted if each not in self.steeds]
-
-    def _fighter(self, name: str) -> Held:
-        """The free profile most like the unit's name and that of its commonest model."""
-        main = max(self.counted, key=lambda each: each.number, default=self.unit)
-        able = [each for each in self.free if each.stats.has("WS") and each.stats.number("WS") is not None]
-        if not (able := able or self.free):
-            raise InputError(_("it has no profile for a model that fights"))
-
-        def fit(held: Held) -> float:
-            own = held.holder is main and not any(
-                each.holder is self.unit and likeness(each.stats.name, main.name) > 0.85 for each in able
-            )
-            return (
-                likeness(held.stats.name, main.name)
-                + likeness(held.stats.name, name) / 2
-                + own
-                + held.stats.has("T", "W", "Ld") / 4
-            )
-
-        return max(able, key=fit)
-
-    def _troops(self, draft: Draft, mount: Held | None) -> None:
+    def _troops(self, draft: Draft, mount: Listed | None) -> None:
         if mount:
-            self._ride(draft, mount)
-        trooper = self._fighter(self.unit.name)
-        draft.trooper = self._take(trooper)
-        if trooper.holder is not self.unit and trooper.holder not in self.counted and not self.counted:
-            draft.left_out.append(trooper.holder.name)  # a bloodline, say, of which only the profile is used
+            self.ride(draft, mount)
         leaves = [
             each for each in self.counted if not any(inner in self.counted for inner in list(each.walk())[1:])
         ]
+        kinds = self._kinds(leaves)
+        trooper = _front_rank(kinds) if len(kinds) > 1 else self.fighter(self.unit.name)
+        draft.trooper = self.take(trooper)
+        holder = trooper.holder
+        if holder is not self.unit and not self.counted and not named_after(holder.name, self.unit.name):
+            draft.left_out.append(holder.name)  # a bloodline, say, of which only the profile is used
         self.parts.update(self.counted)
         draft.models = sum(each.number for each in leaves) if leaves else self.unit.number
+        if len(kinds) > 1:
+            self._mixed(draft, kinds, trooper)
         if draft.mount and draft.mount.has("T", "W") and not draft.trooper.has("W"):
-            _pool(draft, draft.mount)
+            _pool(draft, draft.mount, riders=draft.models // max(self.unit.number, 1))
             draft.models = self.unit.number
+        elif leaves:
+            draft.models += self._named_command(draft.models)
         tags = [*self.unit.categories, *draft.trooper.cells.get("type", "").split(",")]
         draft.character = draft.models == 1 and (
             words.CHARACTER(*tags) or bool({"general", "battle_standard"} & draft.given.keys())
         )
-        for each in leaves:
-            if other := next((held for held in self.free if held.holder is each), None):
-                if trooper.holder is each or len(leaves) == 1:
-                    continue
-                self._take(other)
-                self.apart.add(each)
-                if not same(other.stats, draft.trooper):
-                    message = _(
-                        "{count} × {name} is counted with the profile of {trooper}.",
-                        count=each.number,
-                        name=each.name,
-                        trooper=draft.trooper.name,
-                    )
-                    draft.doubts.append(message)
+        self._doubts(draft, leaves)
+
+    def _kinds(self, leaves: list[Entry]) -> dict[Listed, list[Entry]]:
+        """The counted selections by their profiles: their own, or those that they are called after."""
+        kinds: dict[Listed, list[Entry]] = {}
+        able = [each for each in self.free if each.stats.number("WS") is not None]
+        for leaf in leaves:
+            own = [each for each in able if each.holder is leaf]
+            own = own or [each for each in able if likeness(each.stats.name, leaf.name) > 0.8]
+            if own:
+                best = max(own, key=lambda each: likeness(each.stats.name, leaf.name))
+                alike = next((each for each in kinds if same(each.stats, best.stats)), best)
+                kinds.setdefault(alike, []).append(leaf)
+        return kinds
+
+    def _mixed(self, draft: Draft, kinds: dict[Listed, list[Entry]], trooper: Listed) -> None:
+        """All are counted, with the profile and the gear of those in front."""
+        for kind, entries in kinds.items():
+            if kind is not trooper:
+                self.take(kind)
+                self.apart.update(entries)
+                if words.HANDLER(kind.stats.name) or (is_beast(trooper.stats) and not is_beast(kind.stats)):
+                    draft.handlers = kind.stats
+        numbers = [f"{_number(entries)} × {entries[0].name}" for entries in kinds.values()]
+        draft.doubts.append(
+            _(
+                "It mixes {models}. A unit has one profile, "
+                "so all {count} have that of {trooper}, and its gear.",
+                models=listed(numbers),
+                count=draft.models,
+                trooper=draft.trooper.name,
+            )
+        )
+
+    def _named_command(self, counted: int) -> int:
+        """Command are counted already, but for those whom a regiment of renown lists beside its troops."""
+        named = [each for each in self.unit.children if stats_of(each) and each not in self.counted]
+        extra = [each for each in named if role_in_brackets(each) and not self._in_command(each)]
+        command = [each for each in self.unit.children if self._in_command(each) and each.number == 1]
+        if len(command) > counted:
+            extra += [each for each in named if each in command]
+        return len(extra)
+
+    def _doubts(self, draft: Draft, leaves: list[Entry]) -> None:
         if self.free and (packs := [each for each in leaves if words.PACK(each.name)]):
             draft.doubts.append(
                 _(
@@ -155,56 +174,12 @@ class Casting(Selections):
                     trooper=draft.trooper.name,
                 )
             )
-
-    def _vehicle(self, draft: Draft, body: Held, mount: Held | None) -> None:
-        """A chariot fights as one model. A war machine is its crew."""
-        self._take(body)
-        if mount:
-            self._ride(draft, mount)
-        hulls = [
-            each
-            for each in self.entries[1:]
-            if each is body.holder or _names(each.name, body.stats.name) or _names(each.name, self.unit.name)
-        ]
-        hulls = [each for each in hulls if not words.CREW(each.name)]
-        self.counted = [each for each in self.counted if each not in hulls]
-        crew = self._fighter("crew")
-        self._take(crew)
-        hands = [
-            each
-            for each in self.entries[1:]
-            if each not in (*hulls, *self.steeds)
-            and (
-                each in self.counted
-                or each is crew.holder
-                or words.CREW(each.name)
-                or _names(each.name, crew.stats.name)
-            )
-        ]
-        hands = [
-            each
-            for each in hands
-            if not any(held.holder is each for held in self.free)
-            and not any(inner in hands for inner in list(each.walk())[1:])
-        ]
-        hands = [each for each in hands if each is not self.champion_entry]
-        self.parts.update(hulls, hands, self.counted)
-        heads = sum(_heads(each) for each in hands)
-        vehicles = max((each.number for each in hulls), default=self.unit.number)
-        if body.stats.has("S"):
-            draft.trooper, draft.crew, draft.models = body.stats, crew.stats, vehicles
-            draft.crew_count = heads // max(vehicles, 1) or _leading_number(crew.stats.name)
-            draft.mount_count = sum(_heads(each) for each in self.steeds) // max(vehicles, 1) or None
-        elif crew.stats.has("T", "W"):
-            draft.trooper, draft.machine, draft.models = crew.stats, body.stats, heads or 3 * vehicles
-            if not heads:
-                draft.doubts.append(_("The list does not count the crew, so 3 for each machine are assumed."))
-        else:
-            draft.trooper = replace(crew.stats, cells={**crew.stats.cells, **body.stats.cells})
-            draft.models = vehicles
-            draft.notes.append(
-                _("{one} and {other} are taken as one model.", one=body.stats.name, other=crew.stats.name)
-            )
+        if draft.character or wounds(draft.trooper) != 1:
+            return
+        if not leaves and draft.models == 1:
+            draft.notes.append("models: " + _("the list gives none, so {value} is assumed.", value=1))
+        if not draft.mount and words.MOUNTED(self.unit.name):
+            draft.doubts.append("mount: " + _("the list has no profile for one, so it fights on foot."))
 
     def _champion(self, draft: Draft) -> None:
         if self.champion_entry:
@@ -212,16 +187,18 @@ class Casting(Selections):
         if draft.champion is None and self.champion_entry:
             fighter = draft.crew or draft.trooper
             if found := next((each for each in self.free if leads(each.stats, fighter)), None):
-                draft.champion = self._take(found)
+                draft.champion = self.take(found)
 
     def _others(self, draft: Draft) -> None:
         fighter, names = draft.crew or draft.trooper, []
-        for held in self.free:
-            if held.holder not in self.parts:
-                self.apart.add(held.holder)
+        unclaimed = [each for each in self.entries if each not in self.parts and each.children]
+        for profile in self.free:
+            if profile.holder not in self.parts:
+                self.apart.add(profile.holder)
             # A champion's profile may sit on the unit whether or not he was bought.
-            elif not same(held.stats, fighter):
-                names.append(shown(held.stats.name))
+            elif not same(profile.stats, fighter):
+                names.append(shown(profile.stats.name))
+                self.apart.update(each for each in unclaimed if likeness(each.name, profile.stats.name) > 0.8)
         if names:
             draft.notes.append(
                 _(
@@ -232,10 +209,35 @@ class Casting(Selections):
             )
 
 
-def _pool(draft: Draft, monster: Stats) -> None:
+def _number(entries: list[Entry]) -> int:
+    return sum(each.number for each in entries)
+
+
+def _front_rank(kinds: dict[Listed, list[Entry]]) -> Listed:
+    """The best fighters among the kinds that make up a third of the unit, and else the commonest."""
+    total = sum(map(_number, kinds.values()))
+
+    def claim(kind: Listed) -> tuple[int, int]:
+        number = _number(kinds[kind])
+        might = sum(kind.stats.number(key) or 0 for key in ("WS", "S", "T", "A"))
+        return might * (3 * number >= total and not words.HANDLER(kind.stats.name)), number
+
+    return max(kinds, key=claim)
+
+
+def _pool(draft: Draft, monster: Stats, riders: int) -> None:
     """A monster whose riders cannot be attacked is one model, with the monster's hide."""
     hide = {key: cell for key, cell in monster.cells.items() if key in ("T", "W", "save", "ward", "type")}
-    draft.trooper = replace(draft.trooper, cells={**draft.trooper.cells, **hide})
+    cells = {key: monster.cells[key] for key in monster.cells.keys() & {"Ld"}} | {
+        **draft.trooper.cells,
+        **hide,
+    }
+    if riders > 1 and (attacks := draft.trooper.number("A")):
+        cells["A"] = str(attacks * riders)
+        draft.notes.append(
+            _("Its Attacks are those of {count} × {name}.", count=riders, name=draft.trooper.name)
+        )
+    draft.trooper = replace(draft.trooper, cells=cells)
     draft.mount = replace(
         monster, cells={key: cell for key, cell in monster.cells.items() if key not in hide}
     )
@@ -243,19 +245,3 @@ def _pool(draft: Draft, monster: Stats) -> None:
     draft.notes.append(
         _("{one} and {other} are taken as one model.", one=monster.name, other=draft.trooper.name)
     )
-
-
-def _names(selection: str, profile: str) -> bool:
-    """Whether a selection is called after a profile, as "Nightmares" is after "Nightmare coach"."""
-    first = words.bare(profile).partition(" ")[0]
-    return likeness(selection, profile) > 0.8 or words.bare(selection).removesuffix("s") == first
-
-
-def _leading_number(name: str) -> int | None:
-    found = re.match(r"([1-9])\b(?!-)", name)
-    return int(found[1]) if found else None
-
-
-def _heads(entry: Entry) -> int:
-    """A selection may be "3 Crew", once."""
-    return entry.number * (_leading_number(entry.name) or 1)

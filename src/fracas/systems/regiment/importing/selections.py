@@ -1,5 +1,6 @@
 """A unit's tree of selections: which count its models, which are its command, and which it carries."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,15 +17,46 @@ from fracas.systems.regiment.importing.stats import Stats
 _MOST_PARTS = 400  # selections and profiles in one unit
 _MOST_PROFILES = 40
 ALIKE = 0.72
+_NUMBERS = {"two": 2, "three": 3, "four": 4, "dos": 2, "tres": 3, "cuatro": 4, "deux": 2, "trois": 3}
 
 
-class Held(NamedTuple):
+class Listed(NamedTuple):
+    """A model's profile, and the selection that it is listed under."""
+
     stats: Stats
     holder: Entry
 
 
 def stats_of(entry: Entry) -> list[Stats]:
     return [stats for stats in map(Stats.of, entry.profiles) if stats]
+
+
+def stats_in(entry: Entry) -> list[Stats]:
+    """Its own profiles, then those of all that it holds."""
+    return [stats for each in entry.walk() for stats in stats_of(each)]
+
+
+def wounds(stats: Stats) -> int:
+    return stats.number("W") or 0
+
+
+def named_after(selection: str, profile: str) -> bool:
+    """Whether a selection is called after a profile, as "Nightmares" is after "Nightmare coach"."""
+    first = words.bare(profile).partition(" ")[0]
+    return likeness(selection, profile) > 0.8 or words.bare(selection).removesuffix("s") == first
+
+
+def number_in_name(name: str) -> int | None:
+    """As in "3 Crew", "Two Steeds" and "Wolf (x3)"."""
+    found = re.match(r"([1-9])\b(?!-)", name) or re.search(r"\b[x×] ?([1-9])\)?$", name)
+    return int(found[1]) if found else _NUMBERS.get(fold(name).partition(" ")[0])
+
+
+def check_parts(unit: Entry) -> None:
+    if sum(1 + len(each.profiles) + len(each.offers) for each in unit.walk()) > _MOST_PARTS:
+        raise InputError(_("it has more than the limit of {limit} parts", limit=_MOST_PARTS))
+    if len(stats_in(unit)) > _MOST_PROFILES:
+        raise InputError(_("it has more than the limit of {limit} profiles", limit=_MOST_PROFILES))
 
 
 def is_troops(entry: Entry) -> bool:
@@ -53,37 +85,65 @@ class Selections:
     def __init__(self, unit: Entry) -> None:
         self.unit = unit
         self.entries = list(unit.walk())
-        if (
-            len(self.entries) + sum(len(each.profiles) + len(each.offers) for each in self.entries)
-            > _MOST_PARTS
-        ):
-            raise InputError(_("it has more than the limit of {limit} parts", limit=_MOST_PARTS))
         self.parent = {child: each for each in self.entries for child in (*each.children, *each.offers)}
-        self.free = [Held(stats, each) for each in self.entries for stats in stats_of(each)]
-        if len(self.free) > _MOST_PROFILES:
-            raise InputError(_("it has more than the limit of {limit} profiles", limit=_MOST_PROFILES))
+        self.listed = [Listed(stats, each) for each in self.entries for stats in stats_of(each)]
+        self.free = list(self.listed)  # the profiles that have no role yet
         self.parts: set[Entry] = {unit}  # they stand for the models themselves, not for something carried
         self.apart: set[Entry] = set()  # what they hold is not the troopers'
         self.steeds: set[Entry] = set()
         self.counted: list[Entry] = []
         self.champion_entry: Entry | None = None
+        self.bearers: list[Entry] = []  # the standard and the musician
         self.offered: dict[str, Entry] = {}  # command that a catalogue has on offer
         self.offered_champion: Stats | None = None
 
-    def _line(self, entry: Entry) -> Iterator[Entry]:
+    def line(self, entry: Entry) -> Iterator[Entry]:
         """The entry and those above it, short of the unit."""
         while entry is not self.unit:
             yield entry
             entry = self.parent[entry]
 
-    def _take(self, held: Held) -> Stats:
+    def take(self, profile: Listed) -> Stats:
         """Claims a profile, and any copy of it."""
         copies = [
-            each for each in self.free if same(each.stats, held.stats) and each.stats.name == held.stats.name
+            each
+            for each in self.free
+            if same(each.stats, profile.stats) and each.stats.name == profile.stats.name
         ]
         self.free = [each for each in self.free if each not in copies]
         self.parts.update(each.holder for each in copies)
-        return held.stats
+        return profile.stats
+
+    def ride(self, draft: Draft, mount: Listed) -> None:
+        draft.mount = self.take(mount)
+        holders = [mount.holder] if mount.holder is not self.unit else []
+        holders = holders or [each for each in self.entries[1:] if named_after(each.name, mount.stats.name)]
+        self.steeds.update(each for each in holders if each.kind != "model" or mount.holder is each)
+        self.steeds -= {each.holder for each in self.free} | {
+            each for each in self.counted if likeness(each.name, self.unit.name) > ALIKE
+        }
+        self.parts |= self.steeds
+        self.counted = [each for each in self.counted if each not in self.steeds]
+
+    def fighter(self, name: str) -> Listed:
+        """The free profile most like the unit's name and that of its commonest model."""
+        main = max(self.counted, key=lambda each: each.number, default=self.unit)
+        able = [each for each in self.free if each.stats.has("WS") and each.stats.number("WS") is not None]
+        if not (able := able or self.free):
+            raise InputError(_("it has no profile for a model that fights"))
+
+        def fit(profile: Listed) -> float:
+            own = profile.holder is main and not any(
+                each.holder is self.unit and likeness(each.stats.name, main.name) > 0.85 for each in able
+            )
+            return (
+                likeness(profile.stats.name, main.name)
+                + likeness(profile.stats.name, name) / 2
+                + own
+                + profile.stats.has("T", "W", "Ld") / 4
+            )
+
+        return max(able, key=fit)
 
     def _in_command(self, entry: Entry) -> bool:
         return words.COMMAND(entry.group.rpartition("::")[2], self.parent[entry].name)
@@ -91,28 +151,38 @@ class Selections:
     def _counted(self) -> list[Entry]:
         """The selections whose numbers are numbers of models."""
         inner = [each for each in self.entries[1:] if not self._in_command(each)]
-        inner = [each for each in inner if not any(words.MOUNTS(above.group) for above in self._line(each))]
-        if models := [each for each in inner if each.kind == "model"]:
-            return models
-        # Spanish data types the counted entry as an upgrade.
-        names = [self.unit.name, *(each.stats.name for each in self.free)]
-        return [
-            each
-            for each in inner
-            if not words.gear_in(each.name)[0]
-            and (each.number > 1 or each.points)
-            and (
-                likeness(each.name, self.unit.name) > ALIKE
-                or (
-                    each.number > 1
-                    and (
-                        stats_of(each)
-                        or words.CREW(each.name)
-                        or any(likeness(each.name, name) > ALIKE for name in names)
-                    )
-                )
+        inner = [each for each in inner if not any(words.MOUNTS(above.group) for above in self.line(each))]
+        inner = [each for each in inner if not role_in_brackets(each)]
+        if not (models := [each for each in inner if each.kind == "model"]):
+            return [each for each in inner if self._counts_models(each)]
+        # A second kind of model may be a mere upgrade, with its profile on the unit.
+        names = [each.name for each in stats_of(self.unit) if each.has("WS", "T", "W", "Ld")]
+        names = [name for name in names if not any(likeness(name, each.name) > 0.85 for each in models)]
+        names = [name for name in names if not words.MOUNT(name)]
+        second = [each for each in self.unit.children if each.kind != "model" and each.number > 1]
+        second = [each for each in second if any(likeness(each.name, name) > 0.85 for name in names)]
+        return [each for each in inner if each in models or each in second]
+
+    def _counts_models(self, entry: Entry) -> bool:
+        """Spanish data types the counted entry as an upgrade."""
+        own = stats_of(entry)
+        if words.gear_in(entry.name)[0] or any(each.number("WS") is None and each.has("A") for each in own):
+            return False
+        if own and self.parent[entry] is not self.unit and words.PACK(self.parent[entry].name):
+            return True
+        if likeness(entry.name, self.unit.name) > ALIKE:
+            return bool(entry.number > 1 or entry.points)
+        carried = [each.name for each in (*entry.children, *entry.profiles)]
+        return entry.number > 1 and bool(
+            own
+            or words.CREW(entry.name)
+            or any(likeness(entry.name, each.stats.name) > ALIKE for each in self.free)
+            or (
+                entry.points
+                and any(words.gear_in(name)[1] for name in carried)
+                and not words.MAGIC(entry.group)
             )
-        ]
+        )
 
     def _command(self, draft: Draft) -> None:
         offers = [offer for each in self.entries for offer in each.offers]
@@ -120,7 +190,9 @@ class Selections:
             each for offer in offers if words.COMMAND(offer.name) for each in (*offer.children, *offer.offers)
         ]
         self.parent |= {each: offer for offer in offers for each in (*offer.children, *offer.offers)}
-        for entry in (*self.entries[1:], *offers, *inside):
+        # A regiment's named leader is its champion, before any other who is called that.
+        chosen = sorted(self.entries[1:], key=lambda each: not words.LEADER(*words.remarks(each.name)))
+        for entry in (*chosen, *offers, *inside):
             if not (role := self._role(entry)):
                 continue
             if entry not in self.entries:
@@ -131,9 +203,13 @@ class Selections:
             elif role not in draft.command:
                 draft.command.append(role)
                 self.parts.add(entry)
-                self.champion_entry = entry if role == "champion" else self.champion_entry
+                if role == "champion":
+                    self.champion_entry = entry
+                else:
+                    self.bearers.append(entry)
+        draft.command.sort(key=[self._role(each) for each in self.entries[1:]].index)
         if champion := self.champion_entry or self.offered.get("champion"):
-            own = [Held(stats, champion) for stats in stats_of(champion) if not is_beast(stats)]
+            own = [Listed(stats, champion) for stats in stats_of(champion) if not is_beast(stats)]
             named = [each for each in self.free if likeness(each.stats.name, champion.name) > 0.9]
             if (found := [each for each in self.free if each.holder is champion] or own or named) and (
                 len(self.free) > 1 or found[0] not in self.free
@@ -150,6 +226,8 @@ class Selections:
 
     def _role(self, entry: Entry) -> str | None:
         name = words.bare(entry.name)
+        if self.counted and (role := role_in_brackets(entry)):
+            return role
         if words.MAGIC(name) or entry in self.counted or words.WRAPPER(name):
             return None
         for role, pattern in (
@@ -178,7 +256,7 @@ class Selections:
 
     def _belongings(self, draft: Draft) -> None:
         for entry in self.entries:
-            line = list(self._line(entry))
+            line = list(self.line(entry))
             if owner := next((each for each in line if each in self.apart), None):
                 if entry is owner and entry not in self.parts:
                     draft.left_out.append(
@@ -190,6 +268,9 @@ class Selections:
                         for name in ([entry.name] if entry is not owner else entry.rules)
                     ]
                 continue
+            if any(each in self.bearers for each in line[1:]) and words.gear_in(entry.name)[1]:
+                draft.left_out.append(f"{entry.name} ({self.parent[entry].name})")
+                continue
             group = "::".join(
                 part
                 for each in reversed(line)
@@ -199,15 +280,41 @@ class Selections:
                 )
                 if part
             )
-            if entry not in self.parts:
-                draft.items.append(replace(entry, group=group))
-                continue
-            (draft.mount_rules if entry in self.steeds else draft.rules).extend(entry.rules)
-            # Gear may be no more than a profile on the unit, or a word in a mount's name.
-            draft.items += [
-                Entry(each.name, profiles=[each]) for each in entry.profiles if not Stats.of(each)
-            ]
-            if entry in self.steeds and (
-                "barding" in words.gear_in(entry.name)[0] or "barded" in fold(entry.name).split()
-            ):
-                draft.items.append(Entry("barding"))
+            draft.rule_texts |= entry.rule_texts
+            items = [replace(entry, group=group)]
+            if entry in self.parts:
+                (draft.mount_rules if entry in self.steeds else draft.rules).extend(entry.rules)
+                # Gear may be no more than a profile on the unit.
+                items = [Entry(each.name, profiles=[each]) for each in entry.profiles if not Stats.of(each)]
+                items = [each for each in items if not _is_mounts_bonus(each.name, draft.mount)]
+            for item in items:
+                if any(each in self.steeds for each in line) and _is_hide(item.name):
+                    draft.mount_rules.append(item.name)
+                else:
+                    draft.items.append(item)
+        names = [each.name for each in self.steeds] + ([draft.mount.name] if draft.mount else [])
+        if words.BARDED(*names) and not words.UNBARDED(*names):
+            draft.items.append(Entry("barding"))
+
+
+def role_in_brackets(entry: Entry) -> str | None:
+    """A regiment of renown names its command: "Ibn (standard bearer)"."""
+    roles = (
+        ("standard", words.STANDARD),
+        ("musician", words.MUSICIAN),
+        ("champion", words.LEADER),
+        ("champion", words.CHAMPION),
+    )
+    remarks = words.remarks(entry.name) if entry.number == 1 else []
+    return next(
+        (role for role, pattern in roles if pattern(*remarks) and not words.BATTLE_STANDARD(*remarks)), None
+    )
+
+
+def _is_mounts_bonus(name: str, mount: Stats | None) -> bool:
+    """Some data has an armour profile for the point that any mount gives."""
+    return bool(mount and (fold(name) == fold(mount.name) or fold(name) == "mount"))
+
+
+def _is_hide(name: str) -> bool:
+    return words.SCALY_SKIN(re.sub(r"[0-9+]", "", words.bare(name)))

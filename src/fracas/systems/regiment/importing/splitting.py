@@ -1,0 +1,285 @@
+"""Splits one selection of a list into the units that it holds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from fracas.core.army import check_size
+from fracas.core.importing import Entry, ListProfile
+from fracas.core.language import listed
+from fracas.core.spelling import shown
+from fracas.systems.regiment.importing import glossary as words
+from fracas.systems.regiment.importing.glossary import CHARACTERISTICS, likeness
+from fracas.systems.regiment.importing.herds import unpacked
+from fracas.systems.regiment.importing.options import with_needed_options
+from fracas.systems.regiment.importing.phrasebook import _
+from fracas.systems.regiment.importing.selections import (
+    check_parts,
+    is_beast,
+    is_body,
+    is_troops,
+    named_after,
+    stats_in,
+    stats_of,
+    wounds,
+)
+from fracas.systems.regiment.importing.stats import Stats
+
+_LARGE = 3  # the Wounds of anything bigger than a man
+
+
+@dataclass(eq=False)
+class SplitUnit:
+    entry: Entry
+    notes: list[str] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    host: "SplitUnit | None" = None  # the unit that a character has joined, or the chariot that he rides
+    handlers: Stats | None = None
+    on_monster: bool = False
+    is_main: bool = True  # what the selection is called after
+
+
+def separate_units(entry: Entry, is_catalogue: bool) -> Iterator[Entry]:
+    """Each unit that was bought: an entry without its detachments, and then each of them."""
+    detached: list[Entry] = []
+
+    def pruned(parent: Entry) -> Entry:
+        own: list[Entry] = []
+        has_models = any(each.kind == "model" for each in parent.children) and not _is_character(entry)
+        for child in parent.children:
+            (detached if _is_detachment(child, has_models) else own).append(child)
+        offers = [each for each in parent.offers if not words.DETACHMENT(each.group)]
+        return replace(parent, children=[pruned(child) for child in own], offers=offers)
+
+    yield from _copies(with_needed_options(pruned(entry)))
+    for each in () if is_catalogue else detached:
+        yield from separate_units(each, is_catalogue)
+
+
+def _is_detachment(child: Entry, among_models: bool) -> bool:
+    if words.DETACHMENT(child.group, child.name):
+        return is_troops(child)
+    # BattleScribe itself writes no groups: there, it is a regiment inside another that has its own models.
+    return (
+        child.kind != "model"
+        and any(each.kind == "model" for each in child.children)
+        and among_models
+        and any(stats.has("WS", "T", "W") for stats in stats_in(child))
+        and not words.CREW(child.name)
+    )
+
+
+def _copies(entry: Entry) -> list[Entry]:
+    """A unit bought twice is two units. The number of a plain model is the size of one."""
+    times, inner = entry.number, list(entry.walk())[1:]
+    models = [each for each in inner if each.kind == "model" or each.number > times]
+    large = any(wounds(each) >= _LARGE for each in stats_of(entry))
+    if times < 2 or not is_troops(entry):
+        return [entry]
+    if not _is_character(entry) and (
+        entry.kind == "model" or not (models or (large and entry.kind == "unit"))
+    ):
+        return [entry]
+    check_size(times)
+    # Nested numbers are totals, but a list that was edited may give those of one unit.
+    totals = all(each.number % times == 0 for each in models)
+
+    def single(each: Entry) -> Entry:
+        shared = each is entry or (totals and each.number % times == 0)
+        return replace(
+            each,
+            number=each.number // times if shared else each.number,
+            points=each.points / times,
+            children=[single(child) for child in each.children],
+        )
+
+    return [single(entry)] * times
+
+
+def split(entry: Entry) -> list[SplitUnit]:
+    """A unit has one kind of model, so models of another size are a unit of their own."""
+    check_parts(entry)
+    if companions := _companions(entry):
+        return companions
+    if _leads_a_regiment(entry):
+        entry = replace(entry, categories=[*entry.categories, "Heroes"])
+    # A whole regiment may be listed among the characters.
+    regiment = any(each.number > 1 and each.name == entry.name for each in entry.children)
+    return _with_followers(entry) if _is_character(entry) and not regiment else _with_handlers(entry)
+
+
+def _leads_a_regiment(entry: Entry) -> bool:
+    """A hero's profile, no models of its own, and a whole regiment among its selections."""
+    if not any(wounds(each) > 1 and each.number("BS") for each in stats_of(entry)):
+        return False
+    if any(each.kind == "model" for each in entry.children):
+        return False
+    regiments = [each for each in entry.children if any(wounds(own) == 1 for own in stats_of(each))]
+    return any(each.kind == "model" and each.number > 1 for one in regiments for each in one.children)
+
+
+def _is_character(entry: Entry) -> bool:
+    return words.CHARACTER(*entry.categories) or any(words.GENERAL(each.name) for each in entry.children)
+
+
+def _without(entry: Entry, taken: list[Entry]) -> Entry:
+    return replace(entry, children=[_without(each, taken) for each in entry.children if each not in taken])
+
+
+def _names(entries: list[Entry]) -> str:
+    return listed([shown(each.name) for each in entries])
+
+
+def _companions(entry: Entry) -> list[SplitUnit]:
+    """Heroes who are hired together, and have no troops."""
+    members = [each for each in entry.children if is_troops(each)]
+    own = [stats for each in members for stats in stats_of(each)[:1]]
+    if stats_of(entry) or len(members) < 2 or len(own) < len(members):
+        return []
+    if any(each.number > 1 or words.MOUNTS(each.group) for each in members):
+        return []
+    if not all(wounds(each) > 1 and each.number("BS") for each in own):
+        return []
+    shared = _without(entry, members)
+    note = _("{name} is imported as separate models: {names}.", name=shown(entry.name), names=_names(members))
+    units = []
+    for member, stats in zip(members, own, strict=True):
+        whole = replace(
+            member,
+            rules=[*member.rules, *entry.rules],
+            rule_texts=entry.rule_texts | member.rule_texts,
+            categories=[*entry.categories, *["Heroes"] * (wounds(stats) < 5)],
+        )
+        units.append(SplitUnit(whole, [note]))
+    first = units[0].entry
+    first.points, first.label = first.points + shared.points, shared.label
+    first.children = [*first.children, *shared.children]
+    units[0].aliases.append(entry.name)
+    return units
+
+
+def _with_followers(entry: Entry) -> list[SplitUnit]:
+    """A character, then his chariot, his bodyguard or his beasts."""
+    bearer = entry if stats_of(entry) else _namesake(entry)
+    hero = next((each for each in stats_of(bearer or entry) if each.has("WS")), None)
+    followers = list(_followers(entry, bearer, hero))
+    chariot = next((each for each in followers if any(map(_is_chariot, stats_in(each)))), None)
+    drivers = [each for each in followers if chariot and not any(own.has("W") for own in stats_in(each))]
+    leader = SplitUnit(_without(entry, followers))
+    units = []
+    for each in followers:
+        if each not in drivers:
+            note = _("In the list it is part of {name}.", name=shown(entry.name))
+            units.append(SplitUnit(replace(each, categories=[], group=""), [note], is_main=False))
+        if each is chariot:
+            leader.host = units[-1]
+            _add_crew(leader.host, drivers, hero)
+    if units:
+        leader.host = leader.host or max(
+            units, key=lambda unit: max(each.number for each in unit.entry.walk())
+        )
+        names = _names([each.entry for each in units])
+        leader.notes.append(_("Imported apart, with their own points: {names}.", names=names))
+    return [leader, *units]
+
+
+def _namesake(entry: Entry) -> Entry | None:
+    """The selection that holds a character's own profile."""
+    title = words.bare(entry.name)
+    named = [each for each in entry.children if stats_of(each) and words.bare(each.name) in title]
+    return min(named, key=lambda each: title.index(words.bare(each.name)), default=None)
+
+
+def _is_chariot(stats: Stats) -> bool:
+    return stats.has("S", "T", "W") and not stats.number("WS")
+
+
+def _followers(parent: Entry, bearer: Entry | None, hero: Stats | None) -> Iterator[Entry]:
+    for child in filter(is_troops, parent.children):
+        profiles = stats_in(child)
+        several = any(each.number > 1 and (each.kind == "model" or stats_of(each)) for each in child.walk())
+        is_wrapper = not stats_of(child) and words.WRAPPER(words.bare(child.name))
+        if child is bearer or (hero is None and stats_of(child) and not several):
+            yield from _followers(child, bearer, hero)  # his bloodline, say
+        elif any(map(_is_chariot, profiles)):
+            yield from _followers(child, bearer, hero) if is_wrapper else [child]
+        elif words.MOUNTS(child.group, child.name) or words.MAGIC(child.group, child.name):
+            continue
+        elif several or (hero and not _is_own(child, hero)):
+            yield child
+
+
+def _is_own(entry: Entry, hero: Stats) -> bool:
+    """Whether a lone profile outside any group of mounts is his mount all the same, or a form of him."""
+    stats, rules = stats_in(entry)[0], [rule for each in entry.walk() for rule in each.rules]
+    if likeness(stats.name, hero.name) > 0.8 or words.MOUNT(stats.name, entry.name) or words.MOUNTS(*rules):
+        return True
+    # Steeds have one Wound and ridden monsters three or more.
+    if not is_beast(stats) or entry.group or wounds(stats) == 2:
+        return False
+    flies = any(words.look_up(rule, words.RULES) == "flying" for rule in rules)
+    return flies or (stats.number("M") or 0) > (hero.number("M") or 0)
+
+
+def _add_crew(chariot: SplitUnit, drivers: list[Entry], hero: Stats | None) -> None:
+    """A chariot needs a crew, so one that he drives alone has him for it, without his attacks."""
+    chariot.entry.children = [*chariot.entry.children, *drivers]
+    men = [each for each in stats_in(chariot.entry) if not is_beast(each) and not words.MOUNT(each.name)]
+    if hero and not any(each.number("WS") for each in men):
+        cells = {key: hero.cells.get(key, "-") for key in CHARACTERISTICS} | dict.fromkeys("MTW", "-")
+        driver = ListProfile(hero.name, "", cells | {"A": "0"})
+        chariot.entry.children.append(Entry("1 crew", profiles=[driver]))
+        chariot.notes.append(
+            "crew: " + _("{name} drives it alone, and makes his attacks as a character.", name=hero.name)
+        )
+
+
+def _with_handlers(packed: Entry) -> list[SplitUnit]:
+    """A monster or a pack of large beasts, then the men who drive or ride it."""
+    entry = _with_profiles_on_handlers(unpacked(packed))
+    inner = [each for each in entry.walk() if not words.COMMAND(each.group) and not words.MOUNTS(each.group)]
+    beasts = [own for each in inner for own in stats_of(each) if wounds(own) >= _LARGE and own.has("WS")]
+    if not beasts or any(map(is_body, stats_in(entry))):
+        return [SplitUnit(entry)]
+    handlers = [each for each in inner[1:] if _handles(each, beasts[0], entry)]
+    if not handlers:
+        return [SplitUnit(entry)]
+    monster = SplitUnit(_without(entry, handlers), handlers=stats_of(handlers[0])[0])
+    counted = listed([f"{each.number} × {each.name}" for each in handlers])
+    if any(words.PACK(each.name) for each in packed.walk()):
+        monster.entry.points += sum(each.points for handler in handlers for each in handler.walk())
+        monster.notes.append(_("Its handlers ({names}) stand behind it, and do not fight.", names=counted))
+        return [monster]
+    monster.notes.append(
+        _(
+            "A unit has one kind of model, so its handlers or crew ({names}) are a unit of their own. "
+            "Give them a contact if they fight.",
+            names=counted,
+        )
+    )
+    note = _("In the list it is part of {name}.", name=shown(entry.name))
+    apart = [replace(each, group="", categories=[]) for each in handlers]
+    return [monster, *(SplitUnit(each, [note], on_monster=True, is_main=False) for each in apart)]
+
+
+def _with_profiles_on_handlers(entry: Entry) -> Entry:
+    """Their profile may sit on the unit, beside the monster's."""
+    if not any(wounds(each) >= _LARGE and each.has("WS") for each in stats_in(entry)):
+        return entry
+    kept, children = list(entry.profiles), []
+    for child in entry.children:
+        handles = words.HANDLER(child.name) and not is_troops(child)
+        own = [each for each in kept if handles and Stats.of(each) and named_after(child.name, each.name)]
+        kept = [each for each in kept if each not in own]
+        children.append(replace(child, profiles=[*child.profiles, *own]))
+    return replace(entry, profiles=kept, children=children)
+
+
+def _handles(entry: Entry, beast: Stats, unit: Entry) -> bool:
+    """Riders of one beast each are cavalry, and are not handlers."""
+    own = stats_of(entry)
+    if not own or any(wounds(each) != 1 or not each.has("WS") for each in own):
+        return False
+    if words.HANDLER(entry.name, own[0].name) or words.CREW(entry.name, own[0].name):
+        return True
+    about_the_beast = likeness(beast.name, unit.name) > likeness(entry.name, unit.name)
+    return entry.number > 1 and about_the_beast and not words.RIDERS(unit.name, entry.name)

@@ -1,0 +1,82 @@
+"""Figures that stand in for the cells of a list which hold none, each told in a note."""
+
+import re
+from dataclasses import replace
+
+from fracas.core.errors import InputError
+from fracas.core.spelling import shown
+from fracas.systems.regiment.importing.draft import Draft
+from fracas.systems.regiment.importing.glossary import CHARACTERISTICS
+from fracas.systems.regiment.importing.phrasebook import _
+from fracas.systems.regiment.importing.stats import Stats
+
+# A giant's commonest result is D6 hits at his own Strength.
+_SPECIAL_ATTACKS = "D6"
+_ORDINARY_LEADERSHIP = "7"
+_HIGHEST = 10  # R2.1
+
+
+def add_stand_ins(draft: Draft) -> None:
+    """A model is of use as long as it has a Toughness and Wounds."""
+    if draft.crew:
+        draft.trooper = _readable(draft.trooper, draft, ("M", "S", "T", "W", "Ld"))
+        draft.crew = _complete(_readable(draft.crew, draft), draft, not draft.trooper.has("Ld"))
+    else:
+        draft.trooper = _readable(draft.trooper, draft)
+        if draft.trooper.has("T", "W"):
+            draft.trooper = _complete(draft.trooper, draft, needs_leadership=True)
+    if draft.mount:
+        draft.mount = _readable(draft.mount, draft)
+    if draft.champion:
+        draft.champion = _readable(draft.champion, draft)
+
+
+def _readable(stats: Stats, draft: Draft, keys: tuple[str, ...] = CHARACTERISTICS) -> Stats:
+    cells = dict(stats.cells)
+    for key in keys:
+        if key not in cells or _is_figure(stats, key):
+            continue
+        cell = cells.pop(key)
+        told = {"name": stats.name, "key": key, "cell": shown(cell)}
+        if (value := _stand_in(key, cell)) is not None:
+            cells[key] = value
+            draft.doubts.append(
+                _("{name} has {key} {cell} in the list, and {value} stands in for it.", value=value, **told)
+            )
+        elif key != "BS":
+            draft.doubts.append(_("{name} has {key} {cell} in the list, which is left out.", **told))
+    return replace(stats, cells=cells)
+
+
+def _is_figure(stats: Stats, key: str) -> bool:
+    try:
+        value = stats.profile([], (key,)).get(key)
+    except InputError:
+        return False
+    return key in ("M", "W", "A") or not isinstance(value, int) or value <= _HIGHEST
+
+
+def _stand_in(key: str, cell: str) -> str | None:
+    if key == "M" and (span := re.fullmatch(r"([0-9]{1,2}) ?[-–] ?([0-9]{1,2})", cell)):
+        return f"{(int(span[1]) + int(span[2])) / 2:g}"
+    if key == "M" and (dice := re.fullmatch(r"([0-9]) ?[dD]([0-9])", cell)):
+        return f"{int(dice[1]) * (int(dice[2]) + 1) / 2:g}"
+    if first := re.match(r"([0-9]) ", cell):
+        return first[1]
+    return _SPECIAL_ATTACKS if key == "A" else None
+
+
+def _complete(stats: Stats, draft: Draft, needs_leadership: bool) -> Stats:
+    """R2.2: a dash is no ability."""
+    cells = dict(stats.cells)
+    if missing := [key for key in ("WS", "S", "I", "A") if key not in cells]:
+        cells |= dict.fromkeys(missing, "0")
+        draft.doubts.append(
+            _("The list gives {name} no {keys}, so 0 is assumed.", name=stats.name, keys=", ".join(missing))
+        )
+    if needs_leadership and "Ld" not in cells:
+        cells["Ld"] = _ORDINARY_LEADERSHIP
+        draft.doubts.append(
+            _("The list gives {name} no Ld, so {value} stands in for it.", name=stats.name, value=cells["Ld"])
+        )
+    return replace(stats, cells=cells)
