@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fracas.analysis.cells import Cell, Request
 from fracas.analysis.runner import Runner
@@ -19,6 +19,17 @@ class Entrant(NamedTuple):
     points: float | None
     full: int = 1  # of its measure
     formation: Json | None = None  # as it is drawn up, where the game has formations
+    joiners: tuple["Entrant", ...] = ()
+
+    @property
+    def company(self) -> tuple["Entrant", ...]:
+        return self, *self.joiners
+
+    @property
+    def total_points(self) -> float | None:
+        """With those who have joined it."""
+        points = [each.points for each in self.company]
+        return None if None in points else sum(filter(None, points))
 
 
 class Bout(NamedTuple):
@@ -32,20 +43,29 @@ class Bout(NamedTuple):
     def failed(self) -> bool:
         return "failure" in self.figures
 
-    def _pair(self, key: str) -> list[Any]:
-        return list(self.figures[key].values())[:: 1 if self.charging else -1]
-
     @property
     def wins(self) -> list[float]:
-        return self._pair("wins")
+        return list(self.figures["wins"].values())[:: 1 if self.charging else -1]
+
+    def _outcomes(self, side: int) -> list[tuple[Entrant, Json]]:
+        """Of an entrant and then its joiners."""
+        company, outcomes = self.entrants[side].company, list(self.figures["combatants"].values())
+        charges = self.charging == (side == 0)
+        own = outcomes[: len(company)] if charges else outcomes[-len(company) :]
+        return list(zip(company, own, strict=True))
+
+    def _points_lost(self, side: int) -> float | None:
+        if self.entrants[side].total_points is None:
+            return None
+        return sum(
+            (who.points or 0) * max(0.0, 1 - float(outcome["remaining"]) / who.full)
+            for who, outcome in self._outcomes(side)
+        )
 
     @property
     def points_lost(self) -> list[float | None]:
-        """By each, on average: its points, times the share of its measure that it loses."""
-        return [
-            None if who.points is None else who.points * max(0.0, 1 - outcome["remaining"] / who.full)
-            for who, outcome in zip(self.entrants, self._pair("combatants"), strict=True)
-        ]
+        """By each and its joiners, on average: their points, times the share of their measure lost."""
+        return [self._points_lost(0), self._points_lost(1)]
 
     @property
     def net_points(self) -> float | None:
@@ -55,7 +75,7 @@ class Bout(NamedTuple):
     @property
     def points_error(self) -> float:
         """A 95% half-width that covers each of the figures in points."""
-        outcomes = zip(self.entrants, self._pair("combatants"), strict=True)
+        outcomes = self._outcomes(0) + self._outcomes(1)
         return float(sum((who.points or 0) * outcome["error"] / who.full for who, outcome in outcomes))
 
     def row(self) -> Json:
@@ -64,7 +84,7 @@ class Bout(NamedTuple):
         for role, who in roles.items():
             row |= {
                 f"{key}.{role}": value
-                for key, value in {"points": who.points, **(who.formation or {})}.items()
+                for key, value in {"points": who.total_points, **(who.formation or {})}.items()
             }
         if self.failed:
             return row | self.figures
@@ -73,7 +93,8 @@ class Bout(NamedTuple):
         row |= {"undecided": self.figures["undecided"], "points_destroyed": destroyed, "points_lost": lost}
         row |= {"points_net": self.net_points, "points_error": self.points_error}
         row |= {key: self.figures[key] for key in ("rounds", "method", "error", "samples")}
-        for role, outcome in zip(roles, self._pair("combatants"), strict=True):
+        for side, role in enumerate(roles):
+            _who, outcome = self._outcomes(side)[0]
             row[f"remaining.{role}"] = outcome["remaining"]
             row |= {f"fates.{role}.{fate}": chance for fate, chance in outcome["fates"].items()}
         return row
@@ -115,20 +136,24 @@ def tournament(one: Army, other: Army, runner: Runner) -> Tournament:
     check_cells(2 * len(one.recruits) * len(other.recruits))
     bouts: list[Bout] = []
     cells = {}
-    for tables, charging in product(product(one.members, other.members), (True, False)):
+    companies = [[[table, *army.joiners(table["name"])] for table in army.members] for army in (one, other)]
+    for pair, charging in product(product(*companies), (True, False)):
         order, figures = 1 if charging else -1, {}
-        entrants = [Entrant(table["name"], table.get("points")) for table in tables]
+        charger, target = pair[::order]
+        everyone = [Entrant(table["name"], table.get("points")) for table in (*charger, *target)]
         try:
-            scenario = charge(rules, tables[::order][0], tables[::order][1])
+            scenario = charge(rules, charger[0], target[0], joiners=(charger[1:], target[1:]))
         except InputError as error:
             figures = {"failure": str(error).replace("\n", "; ")}
         else:
             game = game_of(scenario)
-            drawn_up = zip(entrants, game.combatants[::order], game.formations()[::order], strict=True)
-            entrants = [
+            drawn_up = zip(everyone, game.combatants, game.formations(), strict=True)
+            everyone = [
                 who._replace(full=each.full, formation=formation) for who, each, formation in drawn_up
             ]
             cells[len(bouts)] = Cell(scenario.to_dict())
+        sides = everyone[: len(charger)], everyone[len(charger) :]
+        entrants = [host._replace(joiners=tuple(joiners)) for host, *joiners in sides[::order]]
         bouts.append(Bout((entrants[0], entrants[1]), charging, figures))
     for place, figures in zip(cells, runner.run(list(cells.values())), strict=True):
         bouts[place] = bouts[place]._replace(figures=figures)

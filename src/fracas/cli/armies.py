@@ -106,6 +106,7 @@ def charge_of(references: tuple[str, str], face: str | None, changes: Sequence[s
         with within(printable(reference)):
             tables.append(read.take(name or only_name(read), {}))
         armies.append(read)
-    scenario = charge(common_rules(*armies), tables[0], tables[1], face)
+    joiners = armies[0].joiners(tables[0]["name"]), armies[1].joiners(tables[1]["name"])
+    scenario = charge(common_rules(*armies), tables[0], tables[1], face, joiners)
     with within("--set"):
         return scenarios.with_changes(scenario, changes)

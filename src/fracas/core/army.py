@@ -10,7 +10,7 @@ from fracas.core.events import Json
 from fracas.core.importing import Importer, Muster, Recruit
 from fracas.core.language import _
 from fracas.core.model import Model
-from fracas.core.spelling import fold, printable, shown, suggestion
+from fracas.core.spelling import find, fold, printable, shown, suggestion
 from fracas.core.system import System
 from fracas.core.tidy import model_in, tidy
 from fracas.core.validation import validate
@@ -108,12 +108,35 @@ class Army:
             raise InputError(_("{name} could be any of {names}", name=shown(name), names=several))
         raise InputError(_("nobody here is called {name}.", name=shown(name)) + " " + suggestion(name, names))
 
+    def joiners(self, name: str) -> list[Json]:
+        """Those who have joined the combatant that has exactly this name."""
+        key = importer_of(self.rules).host_key
+        guests = (each.table for each in self.recruits if key in each.table)
+        return [deepcopy(guest) for guest in guests if find(guest[key], [name])]
+
     def take(self, name: str, overrides: Json) -> Json:
         """One combatant, with some of its keys overridden."""
         importer = importer_of(self.rules)
         recruit = self.recruit(name)
         with within(shown(recruit.table["name"])):
             return importer.amend(recruit, tidy(importer.member, overrides))
+
+
+def add_notes(table: Json, notes: list[str]) -> None:
+    if notes and isinstance(table.get("notes", []), list):
+        table["notes"] = [*table.get("notes", ()), *notes]
+
+
+def leave_host(importer: Importer, table: Json) -> None:
+    """For a combatant that fights without the one that it has joined in its list."""
+    host = table.pop(importer.host_key)
+    if isinstance(table.get("notes"), list):
+        table["notes"] = [
+            each for each in table["notes"] if not str(each).startswith(f"{importer.host_key}:")
+        ]
+    for key in importer.hosted_keys:
+        table.pop(key, None)
+    add_notes(table, [_("In its list it has joined {name}, but here it fights alone.", name=shown(host))])
 
 
 def _whole_numbers(value: Any) -> Any:

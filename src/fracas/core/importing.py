@@ -115,6 +115,9 @@ class Importer:
         "points": "cost, point, total points, coût, coste, costo, ptos",
     }
 
+    host_key = ""  # the key that names the combatant whom another has joined, in a game that has one
+    hosted_keys: tuple[str, ...] = ()  # those that mean nothing without it
+
     def __init__(self, member: type[Model]) -> None:
         self.member = member
 
@@ -192,6 +195,13 @@ class Importer:
         if isinstance(overrides.get("notes"), list):
             overrides = {**overrides, "notes": [*recruit.table.get("notes", ()), *overrides["notes"]]}
         return without_stale_notes(recruit.table, merged(recruit.table, overrides))
+
+    def aim_effects(self, table: Json, enemies: Mapping[str, str]) -> list[str]:
+        """Points a combatant's effects at the enemies of a fight, and gives a note of each that has none.
+
+        `enemies` gives their names in the fight, by their names in their lists.
+        """
+        return []
 
     def charge(self, charger: Json, target: Json, face: str | None) -> Json:
         """Readies two combatants to meet, and gives the scenario's keys that make them."""

@@ -1,12 +1,14 @@
 """A fight between two combatants of lists."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 
-from fracas.core.army import Army, importer_of, numbered
+from fracas.core.army import Army, add_notes, importer_of, leave_host, numbered
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.scenario import Scenario
+from fracas.core.spelling import shown
 from fracas.core.system import System
 
 
@@ -19,13 +21,27 @@ def common_rules(one: Army, other: Army) -> System:
 
 
 def charge(
-    rules: System, charger: Json, target: Json, face: str | None = None, sides: tuple[str, str] | None = None
+    rules: System,
+    charger: Json,
+    target: Json,
+    face: str | None = None,
+    joiners: tuple[Sequence[Json], Sequence[Json]] = ((), ()),
 ) -> Scenario:
-    """The charger is the first side. Unless `sides` names them, each is called after its combatant."""
-    pair = [deepcopy(charger), deepcopy(target)]
-    for table, name in zip(pair, numbered(each["name"] for each in pair), strict=True):
-        table["name"] = name
-    meeting = importer_of(rules).charge(pair[0], pair[1], face)
-    names = numbered(sides or (each["name"] for each in pair))
-    both = [{"name": name, rules.members: [table]} for name, table in zip(names, pair, strict=True)]
+    """The charger is the first side. Each side is called after its combatant, and lists its joiners next."""
+    importer = importer_of(rules)
+    sides = [deepcopy([host, *guests]) for host, guests in zip((charger, target), joiners, strict=True)]
+    unique = iter(numbered(table["name"] for side in sides for table in side))
+    names = [{table["name"]: next(unique) for table in side} for side in sides]
+    for side, own, enemies in zip(sides, names, reversed(names), strict=True):
+        host, *guests = side
+        for table in side:
+            table["name"] = own[table["name"]]
+            add_notes(table, importer.aim_effects(table, enemies))
+        for guest in guests:
+            guest[importer.host_key] = host["name"]
+            add_notes(guest, [_("It fights in {name}, as in its list.", name=shown(host["name"]))])
+        if importer.host_key in host:
+            leave_host(importer, host)
+    meeting = importer.charge(sides[0][0], sides[1][0], face)
+    both = [{"name": side[0]["name"], rules.members: side} for side in sides]
     return Scenario(rules, {"system": rules.name, "side": both, **meeting})

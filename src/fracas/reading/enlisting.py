@@ -4,14 +4,17 @@ import os
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from fracas.core.army import Army, importer_of, numbered, side_model
+from fracas.core.army import Army, add_notes, importer_of, leave_host, numbered, side_model
 from fracas.core.errors import InputError, within
+from fracas.core.events import Json
+from fracas.core.importing import Importer
 from fracas.core.language import _
-from fracas.core.spelling import fold, shown
+from fracas.core.model import Model
+from fracas.core.spelling import find, fold, shown
 from fracas.core.system import System
-from fracas.core.tidy import key_path, place_of
+from fracas.core.tidy import key_path, place_of, tidy
 from fracas.reading.files import is_file
 
 FROM = ("from", "depuis", "desde")
@@ -19,6 +22,14 @@ MOST_LISTS = 20
 
 # Gives the army that a scenario calls by this name, or None if there is none.
 Lists = Callable[[str], Army | None]
+
+
+class _Taken(NamedTuple):
+    table: Json
+    side: int
+    army: Army
+    listed: str  # its name in the list
+    own: Json  # the keys that the scenario overrides
 
 
 def lists_in(folder: Path) -> Lists:
@@ -60,35 +71,80 @@ def only_name(army: Army) -> str:
 def enlisted(rules: System, typed: Mapping[str, Any], lists: Lists | None) -> dict[str, Any]:
     """A copy in which each such combatant is whole. With no `lists`, one is an error."""
     whole: dict[str, Any] = dict(typed)
-    everyone: list[dict[str, Any]] = []
-    for side in _copied(whole, lambda key: key_path(rules.model, key, or_none=True) == ("side",)):
-        everyone += _copied(
-            side, lambda key: key_path(side_model(rules), key, or_none=True) == (rules.members,)
-        )
-    member = importer_of(rules).member if any(_sources(each) for each in everyone) else None
-    if member is None:
-        return whole
-    names = [
-        [value for key, value in each.items() if key_path(member, str(key), or_none=True) == ("name",)]
-        for each in everyone
+    sides = _copied(whole, lambda key: key_path(rules.model, key, or_none=True) == ("side",))
+    members = [
+        _copied(side, lambda key: key_path(side_model(rules), key, or_none=True) == (rules.members,))
+        for side in sides
     ]
-    taken = [str(name) for given in names for name in given]
-    for number, (table, given) in enumerate(zip(everyone, names, strict=True)):
+    everyone = [(side, table) for side, tables in enumerate(members) for table in tables]
+    if not any(_sources(table) for _side, table in everyone):
+        return whole
+    importer = importer_of(rules)
+    used = [name for _side, table in everyone for name in _names(importer.member, table)]
+    taken: list[_Taken] = []
+    for number, (side, table) in enumerate(everyone):
         if not (keys := _sources(table)):
             continue
+        given = _names(importer.member, table)
         with within(place_of(rules.members, number, table)):
             reference = table.pop(keys[0])
             with within(keys[0]):
                 army, name = _source(rules, reference, lists)
-                name = name or (str(given[0]) if given else only_name(army))
-                army.recruit(name)
-            filled = army.take(name, table)
+                name = name or (given[0] if given else only_name(army))
+                listed = army.recruit(name).table["name"]
+            filled, own = army.take(name, table), tidy(importer.member, table)
         if not given:
-            taken += numbered([filled["name"]], taken)
-            filled["name"] = taken[-1]
+            used += numbered([filled["name"]], used)
+            filled["name"] = used[-1]
         table.clear()
         table.update(filled)
+        taken.append(_Taken(table, side, army, listed, own))
+    for each in taken:
+        enemies = [table for side, table in everyone if side != each.side]
+        names = [name for table in enemies for name in _names(importer.member, table)]
+        names += [name for n, side in enumerate(sides) if n != each.side for name in _names(Model, side)]
+        renamed = {other.listed: str(other.table["name"]) for other in taken if other.side != each.side}
+        _aim(importer, each, renamed | {name: name for name in names})
+        friends = [name for table in members[each.side] for name in _names(importer.member, table)]
+        _join(importer, each, [other for other in taken if other.side == each.side], friends)
     return whole
+
+
+def _names(model: type[Model], table: Mapping[Any, Any]) -> list[str]:
+    """Its name, under whichever spelling of the key."""
+    return [
+        str(value) for key, value in table.items() if key_path(model, str(key), or_none=True) == ("name",)
+    ]
+
+
+def _aim(importer: Importer, taken: _Taken, enemies: Mapping[str, str]) -> None:
+    """Only the list's effects can lie dormant. In the scenario's own, an absent name is a mistake."""
+    listed = taken.army.recruit(taken.listed)
+    add_notes(listed.table, importer.aim_effects(listed.table, enemies))
+    taken.table.update(importer.amend(listed, taken.own), name=taken.table["name"])
+
+
+def _join(importer: Importer, taken: _Taken, others: list[_Taken], friends: list[str]) -> None:
+    """Those who are together in a list stay so, if both are taken; a note says if only one is."""
+    key = importer.host_key
+    fellows = {each.listed: each.table["name"] for each in reversed(others) if each.army == taken.army}
+    if key in taken.table and key not in taken.own:
+        if host := find(taken.table[key], fellows):
+            taken.table[key] = fellows[host]
+        elif not find(taken.table[key], friends):
+            leave_host(importer, taken.table)
+    absent = [each["name"] for each in taken.army.joiners(taken.listed) if each["name"] not in fellows]
+    add_notes(
+        taken.table,
+        [
+            _(
+                "{name} has joined it in its list, and fights only if the scenario takes both.",
+                name=shown(name),
+            )
+            for name in absent
+            if not find(name, friends)
+        ],
+    )
 
 
 def _sources(table: Mapping[Any, Any]) -> list[str]:

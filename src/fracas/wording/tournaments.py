@@ -15,10 +15,11 @@ def entrant_line(words: Words, entrant: Entrant) -> str:
     parts = [f"{words.term(key).lower()} {value}" for key, value in (entrant.formation or {}).items()]
     cost = (
         _("no points")
-        if entrant.points is None
-        else _("{points} points", points=short_number(entrant.points))
+        if entrant.total_points is None
+        else _("{points} points", points=short_number(entrant.total_points))
     )
-    return _("{who}: {figure}", who=entrant.name, figure=", ".join([*parts, cost]))
+    names = " + ".join(each.name for each in entrant.company)
+    return _("{who}: {figure}", who=names, figure=", ".join([*parts, cost]))
 
 
 def points_of(bout: Bout, points: float | None) -> str:

@@ -1,11 +1,12 @@
 """Reads regiments from army lists, spreadsheets and pasted profiles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from fracas.core.events import Json
 from fracas.core.importing import BuiltList, Importer, Muster, Recruit, Row, summary
 from fracas.systems.regiment.importing import glossary, lists, pasted, rows
+from fracas.systems.regiment.importing.enemies import aim_effects
 
 # Where a unit stood in some other fight says nothing of this one.
 _PLACING = ("at", "facing", "near", "placed", "lapping", "joins", "file")
@@ -13,6 +14,8 @@ _PLACING = ("at", "facing", "near", "placed", "lapping", "joins", "file")
 
 class RegimentImporter(Importer):
     headings = rows.HEADINGS
+    host_key = "joins"
+    hosted_keys = ("file",)
 
     def from_rows(self, found: Sequence[Row]) -> Muster:
         return rows.muster_of(found, self.table_of)
@@ -59,6 +62,9 @@ class RegimentImporter(Importer):
                 0, table["points"] + (int(models) - table["models"]) * spare["points_each"]
             )
         return super().amend(recruit, implied | overrides)
+
+    def aim_effects(self, table: Json, enemies: Mapping[str, str]) -> list[str]:
+        return aim_effects(table, enemies)
 
     def charge(self, charger: Json, target: Json, face: str | None) -> Json:
         for table in (charger, target):
