@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import fracas
@@ -126,3 +128,61 @@ def test_another_game_is_named_by_its_id_or_by_the_system_beside_it():
         )
     with pytest.raises(fracas.InputError, match="import a catalogue"):
         read(SYSTEM)
+
+
+def test_a_minimum_may_be_scoped_by_id_or_exact():
+    units = fracas.import_army(Path(__file__).parents[1] / "faults" / "lists" / "scope.cat")["units"]
+    assert {each["name"]: each["models"] for each in units} == {"Parent": 10, "ById": 10, "Exactly": 10}
+
+
+def test_a_librarys_own_libraries_are_followed(tmp_path):
+    def lends(target):
+        return link(target, target, tag="catalogueLink", importRootEntries="true")
+
+    files = {
+        "a": catalogue(entry("Hirelings", profile("Hireling", MAN), type="unit"), id="far"),
+        "b": catalogue(lends("far"), id="near"),
+        "march": catalogue(lends("near"), id="march"),
+    }
+    for name, content in files.items():
+        (tmp_path / f"{name}.cat").write_bytes(content)
+    assert [unit["name"] for unit in fracas.import_army(tmp_path / "march.cat")["units"]] == ["Hirelings"]
+
+
+def militia(*more):
+    men = entry("Man", *limits(10), type="model", id="man")
+    [unit] = read(catalogue(entry("Militia", profile("Man", MAN), men, *more, type="unit")))["units"]
+    return unit
+
+
+@pytest.mark.parametrize(
+    ("repeat", "points"),
+    [
+        ({"childId": "model", "value": 1}, 10),
+        ({"childId": "man", "value": 5, "repeats": 3}, 6),
+        ({"childId": "model", "value": 4}, 2),
+        ({"childId": "model", "value": 4, "roundUp": "true"}, 3),
+        ({"childId": "something else", "value": 1}, 0),
+    ],
+)
+def test_a_modifier_repeats_as_often_as_it_says(repeat, points):
+    shields = entry("Shield", *limits(1), cost(0), always("increment", "pts", 1, node("repeat", **repeat)))
+    assert militia(shields)["points"] == points
+
+
+@pytest.mark.parametrize(("amount", "points"), [({}, 85), ({"defaultAmount": 0}, 0)])
+def test_a_default_whose_amount_is_nothing_is_not_paid_for(amount, points):
+    wagon = entry("Wagon", cost(85), id="wagon", **amount)
+    group = node(
+        "selectionEntryGroup", *limits(most=1), wagon, name="Extras", defaultSelectionEntryId="wagon"
+    )
+    assert militia(group)["points"] == points
+
+
+def test_a_save_that_a_modifier_leaves_on_a_bare_profile_is_not_used():
+    body = profile("Cook", f"{MAN} 7", id="cook")
+    own = link("Cook", "cook", always("set", "id-Sv", 3), tag="infoLink", type="profile")
+    [cooks] = read(catalogue(entry("Cooks", own, entry("Cook", *limits(10), type="model")), shared=[body]))[
+        "units"
+    ]
+    assert ("save" in cooks, "3+" in notes(cooks)) == (False, True)
