@@ -1,4 +1,5 @@
 from pathlib import Path
+from xml.etree.ElementTree import SubElement
 
 import pytest
 
@@ -16,6 +17,7 @@ from army_lists import (
     profile,
     read,
     stats,
+    xml,
     zipped,
 )
 from fracas.reading.armies import read_army
@@ -186,3 +188,17 @@ def test_a_save_that_a_modifier_leaves_on_a_bare_profile_is_not_used():
         "units"
     ]
     assert ("save" in cooks, "3+" in notes(cooks)) == (False, True)
+
+
+def test_a_model_that_is_only_on_offer_is_taken_and_paid_for_once():
+    troll = entry("Troll", profile("Troll", "6 3 1 5 4 3 1 3 4"), cost(50), type="model")
+    [unit] = read(catalogue(entry("Troll", cost(50), troll, type="model")))["units"]
+    assert (unit["models"], unit["points"], unit["profile"]["W"]) == (1, 50, 3)
+    assert "only offers" in notes(unit)
+
+
+def test_a_profile_that_its_author_forgot_to_link_is_used_with_a_note():
+    root = node("catalogue", entry("Rangers", type="unit"), name="Marchlands", gameSystemId=SIXTH)
+    SubElement(root, "sharedProfiles").append(profile("Ranger", MAN))
+    [rangers] = read(xml(root))["units"]
+    assert (rangers["profile"], "links it to no profile" in notes(rangers)) == (stats(MAN), True)

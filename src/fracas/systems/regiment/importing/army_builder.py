@@ -77,8 +77,10 @@ class _Headings:
         if not (found := self._row.fullmatch(line + " ")):
             return None
         name, *leading, profile, trailing = found.groups()
-        cells = {path: cell for path, cell in zip(self._leading, leading, strict=True) if path and cell}
-        unit = _Unit(place, {NAME: name, **cells, **dict(zip(_PROFILE, profile.split(), strict=True))}, title)
+        cells: dict[Path, str] = {NAME: name}
+        cells |= {path: cell for path, cell in zip(self._leading, leading, strict=True) if path and cell}
+        cells.update(zip(_PROFILE, profile.split(), strict=True))
+        unit = _Unit(place, cells, title)
         if kind := _SHORT_TYPES.get(fold(cells.get(TYPE, ""))):
             unit.cells[TYPE] = kind
         self._fill(unit, trailing.split())

@@ -30,6 +30,8 @@ def with_needed_options(unit: Entry) -> Entry:
 
     taken = taking(unit)
     names = listed([shown(each.name) for each in needed])
+    if any(fold(each.name) == fold(unit.name) and each.points == unit.points for each in needed):
+        taken.points = 0  # the entry only wraps a model of its own name, and repeats its price
     taken.doubts = [*unit.doubts, _("It is given {names}, which the catalogue only offers.", names=names)]
     return taken
 

@@ -172,7 +172,7 @@ class Selections:
             return True
         if likeness(entry.name, self.unit.name) > ALIKE:
             return bool(entry.number > 1 or entry.points)
-        carried = [each.name for each in (*entry.children, *entry.profiles)]
+        carried = [each.name for each in entry.children] + [each.name for each in entry.profiles]
         return entry.number > 1 and bool(
             own
             or words.CREW(entry.name)
