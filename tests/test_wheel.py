@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from importlib.metadata import distribution
 from pathlib import Path
@@ -14,12 +15,12 @@ from helpers import TESTS
 from serving import Server, environment
 
 
-def needed(name, extras, found):
-    for each in map(Requirement, distribution(name).requires or ()):
+def needed(requirements, extras, found):
+    for each in map(Requirement, requirements):
         applies = not each.marker or any(each.marker.evaluate({"extra": extra}) for extra in ("", *extras))
         if applies and (key := (each.name, frozenset(each.extras))) not in found:
             found.add(key)
-            needed(*key, found)
+            needed(distribution(each.name).requires or (), each.extras, found)
     return found
 
 
@@ -37,7 +38,8 @@ def install(folder):
     subprocess.run(
         [*pip, "--python", python, "install", "--no-deps", "--no-index", *folder.glob("*.whl")], check=True
     )
-    for name, _extras in needed("fracas", (), set()):
+    project = tomllib.loads((TESTS.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    for name, _extras in needed(project["dependencies"], (), set()):
         package = distribution(name)
         for top in {file.parts[0] for file in package.files} - {"..", "__pycache__"}:
             if not (link := Path(paths["purelib"], top)).exists():
