@@ -49,16 +49,26 @@ def test_a_new_fight_that_cannot_be_saved_says_so(flags):
     assert "this fight is not saved" in run.stderr
 
 
+def before_each_answer(monkeypatch, hook):
+    """Whether the player gives it, or Fracas does."""
+    for method in (Referee.answer, Referee._own_answer):
+
+        def hooked(*arguments, method=method, **named):
+            hook()
+            return method(*arguments, **named)
+
+        monkeypatch.setattr(Referee, method.__name__, hooked)
+
+
 def raising(monkeypatch, error, at):
     """The referee raises this at its answer of that number."""
-    answer, count = Referee.answer, itertools.count(1)
+    count = itertools.count(1)
 
-    def faulty(*arguments, **named):
+    def hook():
         if next(count) == at:
             raise error
-        answer(*arguments, **named)
 
-    monkeypatch.setattr(Referee, "answer", faulty)
+    before_each_answer(monkeypatch, hook)
 
 
 def test_an_interrupted_move_is_not_called_saved(cli, monkeypatch):
@@ -101,17 +111,16 @@ def test_a_long_run_shows_progress_and_is_saved_on_the_way(cli, monkeypatch):
 def test_saving_takes_a_fixed_share_of_a_long_run(cli, monkeypatch):
     """On this clock an answer takes a second, and a save a second for each answer so far."""
     clock = {"playing": 0, "saving": 0}
-    answer, save = Referee.answer, Store.save
+    save = Store.save
 
-    def slow_answer(*arguments, **named):
+    def slow_answer():
         clock["playing"] += 1
-        answer(*arguments, **named)
 
     def slow_save(store, saved, record):
         clock["saving"] += len(record["journal"])
         save(store, saved, record)
 
-    monkeypatch.setattr(Referee, "answer", slow_answer)
+    before_each_answer(monkeypatch, slow_answer)
     monkeypatch.setattr(Store, "save", slow_save)
     monkeypatch.setattr(session, "monotonic", lambda: sum(clock.values()))
     assert cli(*LONG_DUEL, "--auto", "--json").json["finished"]

@@ -76,7 +76,7 @@ def every_dice_sequence_gives_the_exact_odds(scenario, rounds=1):
             return figures
         # Sequences that have led to the same point of the same step go on alike.
         halt = referee._playback.halt
-        key = prompt.round, halt.frame.state, repr(halt.table.given)
+        key = prompt.round, halt.step.start.state, repr(halt.table.given)
         if key not in known:
             figures = Counter()
             for answer, chance in [(None, 1)] if prompt.kind == "choice" else _every_answer(prompt):
@@ -170,6 +170,10 @@ def a_ruling_that_changes_nothing_changes_nothing(scenario, random):
 
 def odds_in_mid_fight_are_the_mean_of_what_may_follow(scenario, random):
     fight, _seen = _play(scenario, random, random.randrange(6))
+    odds_are_the_mean_of_what_may_follow(fight)
+
+
+def odds_are_the_mean_of_what_may_follow(fight):
     if (prompt := fight.pending) is None or prompt.dice > 3:
         return
     now, mean = fracas.odds(fight, None, "exact").wins, Counter()

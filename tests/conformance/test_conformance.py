@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fracas
-from conformance import checks
+from conformance import checks, rulings
 from fracas.reading.scenarios import examples
 from fracas.systems import system_named, system_names
 
@@ -40,6 +40,18 @@ def test_sampled_odds_fall_near_the_exact_ones(system, data):
 @given(data=st.data(), seed=st.integers(0, 1000))
 def test_odds_in_mid_fight_are_the_mean_of_what_may_follow(system, data, seed):
     checks.odds_in_mid_fight_are_the_mean_of_what_may_follow(drawn(data, system, "tiny"), Random(seed))
+
+
+@settings(max_examples=12)
+@given(data=st.data(), seed=st.integers(0, 1000))
+def test_rulings_say_what_is_true_now(system, data, seed):
+    rulings.rulings_say_what_is_true_now(drawn(data, system, "any_size"), Random(seed))
+
+
+@settings(max_examples=12)
+@given(data=st.data(), seed=st.integers(0, 1000))
+def test_odds_after_a_ruling_are_the_mean_of_what_may_follow(system, data, seed):
+    rulings.odds_build_on_a_ruling(drawn(data, system, "tiny"), Random(seed))
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ def test_changes_reach_any_value(load):
 
 
 @pytest.mark.parametrize(
-    "change", ["Alen.skill=1", "Alien.skill.x=1", "Alien.skill+=1", "side.9.name=x", "=", "Alien=3", "side=3"]
+    "change", ["Alen.skill=1", "Alien.skill.x=1", "Alien.name-=1", "side.9.name=x", "=", "Alien=3", "side=3"]
 )
 def test_a_bad_change_is_refused(load, change):
     with pytest.raises(fracas.InputError):

@@ -213,27 +213,25 @@ class Session:
 
     def _answer_unasked(self, follows: bool) -> None:
         """Gives the answers that are not the player's to give."""
-        referee, round = self._referee, self._round_shown
-        left = self._dice_left()
+        referee, first, left = self._referee, len(self._referee.journal), self._dice_left()
         with self._working() as goes_on:
-            while (prompt := referee.pending) and goes_on(prompt):
-                if prompt.kind == "choice":
-                    if prompt.side in self._played:
-                        return
-                    referee.answer(follows=follows)
-                elif len(left) >= prompt.dice:
+            while True:
+                follows = follows or len(referee.journal) > first
+                referee.run(lambda prompt: self._is_automatic(prompt) and goes_on(prompt), follows)
+                prompt = referee.pending
+                if prompt and prompt.kind == "roll" and len(left) >= prompt.dice:
                     with within("--dice"):
-                        referee.answer(left[: prompt.dice], "given", follows)
+                        referee.answer(left[: prompt.dice], "given", follows or len(referee.journal) > first)
                     del left[: prompt.dice]
-                elif (
-                    self._my_dice
-                    or self._manner.dice is not None
-                    or (self._pauses and (prompt.round != round or self._words.worth_a_pause(prompt)))
-                ):
-                    return
                 else:
-                    referee.answer(follows=follows)
-                follows = True
+                    return
+
+    def _is_automatic(self, prompt: Prompt) -> bool:
+        """Whether Fracas answers it, by the tactics or with its own dice."""
+        if prompt.kind == "choice":
+            return prompt.side not in self._played
+        is_news = prompt.round != self._round_shown or self._words.worth_a_pause(prompt)
+        return not (self._my_dice or self._manner.dice is not None or (self._pauses and is_news))
 
     @contextmanager
     def _working(self) -> Iterator[Callable[[Prompt], bool]]:
@@ -314,7 +312,7 @@ class Session:
             self._store.save(self._saved, record)
 
     def _is_saved(self) -> bool:
-        journal = [entry._asdict() for entry in self._referee.journal]
+        journal = [entry.to_dict() for entry in self._referee.journal]
         return journal == self._saved.record.get("journal")
 
     def _not_saved(self) -> str:

@@ -3,7 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
@@ -11,19 +13,27 @@ from fracas.core.language import _
 from fracas.core.model import Model
 from fracas.core.spelling import find, shown, suggestion
 from fracas.core.system import System
-from fracas.core.tidy import key_path, model_in, tidy
+from fracas.core.tidy import is_list, key_path, model_in, number_of, tidy
 
 _PART = r"""\s*(?:"([^"]*)"|'([^']*)'|([^."=]+?))\s*"""
+_SIGNED = re.compile(r"\+\s*[0-9]+(\.[0-9]+)?")
 
 
 class Change(NamedTuple):
     path: tuple[str, ...]
     value: Any
-    adds: bool = False  # `+=` appends to a list
+    adds: bool = False  # to a list or to a number; `-= 4` adds -4
 
     def __str__(self) -> str:
         path = ".".join(f'"{part}"' if "." in part else part for part in self.path)
         return f"{path} {'+=' if self.adds else '='} {_written(self.value)}"
+
+    def to_dict(self) -> Json:
+        return {"path": list(self.path), "value": self.value, "adds": self.adds}
+
+    @classmethod
+    def from_dict(cls, saved: Json) -> "Change":
+        return cls(tuple(saved["path"]), saved["value"], saved.get("adds", False))
 
 
 def _written(value: Any) -> str:
@@ -37,11 +47,19 @@ def _written(value: Any) -> str:
 def read_change(text: str) -> Change:
     path: list[str] = []
     at = 0
-    while part := re.compile(_PART + r"(\.|\+?=)").match(text, at):
+    while part := re.compile(_PART + r"(\.|[-−+]?=)").match(text, at):
         path.append(part[1] or part[2] or part[3] or "")
-        at = part.end()
-        if part[4] != ".":
-            return Change(tuple(path), read_value(text[at:]), part[4] == "+=")
+        at, operator = part.end(), part[4]
+        value = text[at:].strip()
+        if operator == "=":
+            # The sign is kept, since what `=+4` means depends on the key.
+            return Change(tuple(path), value if _SIGNED.fullmatch(value) else read_value(value))
+        if operator == "+=":
+            return Change(tuple(path), read_value(value), adds=True)
+        if operator != ".":
+            if not value[:1].isdecimal():
+                raise InputError(_("-= takes a number, not {value}", value=shown(value)))
+            return Change(tuple(path), read_value(f"-{value}"), adds=True)
     raise InputError(_("write a change as NAME.KEY=VALUE, not {text}", text=shown(text)))
 
 
@@ -56,45 +74,122 @@ def read_value(text: str) -> Any:
     return value if isinstance(value, int | float | str | list | dict) else text.strip()
 
 
+class Target(NamedTuple):
+    """The key of a scenario that a change reaches."""
+
+    table: Json
+    model: type[Model] | None  # None in a table whose keys are the user's own, such as skills
+    owner: str | None  # the side, combatant or obstacle that it belongs to
+    keys: tuple[str, ...]  # from the owner down, as the models spell them
+    lost_key: str | None  # if it is to be read as what is left, the key that counts what is lost
+
+    @property
+    def key(self) -> str:
+        return self.keys[-1]
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return (self.owner, *self.keys) if self.owner else self.keys
+
+    @property
+    def holds_list(self) -> bool:
+        return self.model is not None and is_list(self.model.model_fields[self.key].annotation)
+
+    def value(self) -> Any:
+        field = self.model.model_fields[self.key] if self.model else None
+        default = field.get_default(call_default_factory=True) if field and not field.is_required() else None
+        value = self.table.get(self.key, None if isinstance(default, Model) else default)
+        return value - self.table.get(self.lost_key, 0) if self.lost_key and type(value) is int else value
+
+    def put(self, value: Any) -> None:
+        if self.lost_key and type(value) is int and value >= 0:
+            full = self.table.get(self.key)
+            full = max(value, full if type(full) is int else self.value() or 0)
+            self.table[self.lost_key], value = full - value, full
+        self.table[self.key] = value
+
+    def takes(self, value: Any) -> bool:
+        if self.model is None:
+            return True
+        field = self.model.model_fields[self.key]
+        kind: Any = Annotated[field.annotation, field]
+        try:
+            TypeAdapter(kind).validate_python(value)
+        except ValidationError:
+            return False
+        return True
+
+
 def apply_change(rules: System, data: Json, change: Change, *, what_is_left: bool = False) -> None:
     """Makes the change in a tidy scenario. With `what_is_left`, a gauge is set as it stands, not in full."""
-    path = list(change.path)
-    model: type[Model] = rules.model
-    table = data
-    everyone = {each["name"]: (kind, each) for kind, each in _named_tables(rules.model, data)}
-    if len(path) > 1 and (name := find(path[0], everyone)):
-        model, table = everyone[name]
-        del path[0]
-    elif len(path) > 1:
-        try:
-            key_path(model, path[0])
-        except InputError:
-            unknown = _("nobody here is called {name}.", name=shown(path[0]))
-            raise InputError(f"{unknown} {suggestion(path[0], [*everyone, 'options'])}") from None
+    target = target_of(rules, data, change.path, what_is_left=what_is_left)
+    target.put(new_value(target, change, target.value()))
+
+
+def new_value(target: Target, change: Change, old: Any) -> Any:
+    key, value = target.key, change.value
+    if change.adds and not target.holds_list:
+        return _sum(target, old, value)
+    if isinstance(value, str) and _SIGNED.fullmatch(value):
+        if target.takes(1) and not target.takes(-1) and not target.takes("text"):
+            either = {"more": f"{key}+={value[1:]}", "same": f"{key}={value[1:]}"}
+            raise InputError(
+                _("{value} is ambiguous: write {more} to add it, or {same} to set it", value=value, **either)
+            )
+        value = value if target.takes("text") else read_value(value)
+    if target.model:
+        value = tidy(target.model, {key: value})[key]
+    if target.lost_key and isinstance(value, str):
+        value = read_value(value)
+    return [*(old or []), *value] if change.adds else value
+
+
+def _sum(target: Target, old: Any, more: Any) -> Any:
+    more = read_value(number_of(more)) if isinstance(more, str) else more
+    if old is None and target.model is not None:
+        raise InputError(_("{key} has no value yet, so give it one with =", key=target.key))
+    if type(old or 0) not in (int, float) or isinstance(old, bool):
+        raise InputError(_("{key} is neither a number nor a list, so change it with =", key=target.key))
+    if type(more) not in (int, float):
+        raise InputError(_("{key} is a number, and {value} is not", key=target.key, value=shown(more)))
+    total = (old or 0) + more
+    return max(0, total) if target.lost_key else total
+
+
+def target_of(rules: System, data: Json, path: tuple[str, ...], *, what_is_left: bool = False) -> Target:
+    """Adds to `data` any table that is missing on the way."""
+    model, table, owner, rest = _owner(rules, data, list(path))
+    keys: list[str] = []
     while True:
-        key, *path = [*key_path(model, path[0]), *path[1:]]
-        if not path:
-            break
+        key, *rest = [*key_path(model, rest[0]), *rest[1:]]
+        keys.append(key)
+        if not rest:
+            return Target(table, model, owner, tuple(keys), rules.gauges.get(key) if what_is_left else None)
         inner = model_in(model.model_fields[key].annotation)
         table = table.setdefault(key, {})
-        if isinstance(table, list) and inner and len(path) > 1:
-            table = _item(table, path.pop(0))
-        if not isinstance(table, dict) or (inner is None and len(path) > 1):
-            raise InputError(_("{key} has no part called {part}", key=key, part=shown(path[0])))
+        if isinstance(table, list) and inner and len(rest) > 1:
+            label, table = _item(table, rest.pop(0))
+            keys.append(label)
+            if inner.unique_name and isinstance(table, dict) and isinstance(table.get("name"), str):
+                owner, keys = table["name"], []
+        if not isinstance(table, dict) or (inner is None and len(rest) > 1):
+            raise InputError(_("{key} has no part called {part}", key=key, part=shown(rest[0])))
         if inner is None:
-            table[find(path[0], table) or path[0]] = change.value
-            return
+            return Target(table, None, owner, (*keys, find(rest[0], table) or rest[0]), None)
         model = inner
-    value = tidy(model, {key: change.value})[key]
-    if change.adds:
-        if not isinstance(value, list):
-            raise InputError(_("{key} is not a list, so nothing can be added to it", key=key))
-        value = [*table.get(key, []), *value]
-    if what_is_left and key in rules.gauges and type(value) is int and value >= 0:
-        full = max(value, table.get(key, 0))
-        table[rules.gauges[key]] = full - value
-        value = full
-    table[key] = value
+
+
+def _owner(rules: System, data: Json, path: list[str]) -> tuple[type[Model], Json, str | None, list[str]]:
+    """The model and the table that a path starts in, their name, and the rest of the path."""
+    if len(path) == 1:
+        return rules.model, data, None, path
+    everyone = {each["name"]: (kind, each) for kind, each in _named_tables(rules.model, data)}
+    if name := find(path[0], everyone):
+        return *everyone[name], name, path[1:]
+    if not key_path(rules.model, path[0], or_none=True):
+        unknown = _("nobody here is called {name}.", name=shown(path[0]))
+        raise InputError(f"{unknown} {suggestion(path[0], [*everyone, 'options'])}")
+    return rules.model, data, None, path
 
 
 def _named_tables(model: type[Model], table: Json) -> Iterator[tuple[type[Model], Json]]:
@@ -109,11 +204,11 @@ def _named_tables(model: type[Model], table: Json) -> Iterator[tuple[type[Model]
                     yield from _named_tables(inner, item)
 
 
-def _item(items: list[Any], label: str) -> Any:
+def _item(items: list[Any], label: str) -> tuple[str, Any]:
     by_label = {str(number): item for number, item in enumerate(items, 1)}
     by_label |= {
         item["name"]: item for item in items if isinstance(item, dict) and isinstance(item.get("name"), str)
     }
     if (found := find(label, by_label)) is None:
         raise InputError(_("unknown key {key}.", key=shown(label)) + " " + suggestion(label, by_label))
-    return by_label[found]
+    return found, by_label[found]

@@ -43,6 +43,10 @@ class Game(ABC, Generic[S]):
     start: S
     # Fights so long that the usual samples would take more steps than this get fewer, and a wider interval.
     most_sampled_steps = 5_000_000
+    # A combatant's keys that a ruling can change in the middle of a step: see `Table.expose`.
+    amendable_keys: frozenset[str] = frozenset()
+    # Whether losses count towards a result, so that a ruling on those keys must say if they came from blows.
+    blows_score = False
 
     @abstractmethod
     def step(self, table: Table, state: S) -> S:
@@ -67,6 +71,17 @@ class Game(ABC, Generic[S]):
     @abstractmethod
     def carry_on(self, earlier: Any, state: S) -> S:
         """This game's start, moved on to the point of the round that the `earlier` game had reached."""
+
+    def carry_on_unscored(self, earlier: Any, state: S) -> S:
+        """As `carry_on`, if the losses that set the two games apart came from outside the combat."""
+        return self.carry_on(earlier, state)
+
+    def reconcile(self, before: Json, ruled: Json) -> None:
+        """Changes whatever else in a snapshot must follow from a game master's ruling on it."""
+
+    def is_striking(self, state: S) -> bool:
+        """Whether a blow struck at this point would still count towards the round's result."""
+        return False
 
     def details(self, state: S) -> tuple[Json, Sequence[Json]]:
         """What a fight's state shows beyond fates: of the whole, and of each combatant."""
@@ -108,6 +123,8 @@ class Game(ABC, Generic[S]):
 class Words(ABC):
     """A system's text, in the language in force."""
 
+    display = Display()  # whose labels name a key in the sentence for a ruling
+
     @abstractmethod
     def narrate(self, event: Event) -> Line | None:
         """The line for one of the system's events; None for a kind that it does not know."""
@@ -135,6 +152,10 @@ class Words(ABC):
     def option(self, prompt: Prompt, option: str) -> str:
         """The label of one option of a choice."""
         return self.term(option)
+
+    def addition(self, key: str, item: Json) -> str:
+        """A clause for a table that a ruling adds to a list, if there is a better one than its keys."""
+        return ""
 
     def other_answers(self, prompt: Prompt) -> str:
         """How to type an answer that is not among the options, for a choice that takes one."""

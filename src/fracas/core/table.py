@@ -95,11 +95,14 @@ class Table(ABC):
         return value
 
     def tell(self, kind: str, /, **data: object) -> None:
-        """Reports an event. One with `who` and `remaining` also shows a loss before its step is over."""
+        """Reports an event."""
         return
 
-    def expose(self, state_so_far: Callable[[], Hashable]) -> None:
-        """Lets a listener show how things stand, if the step stops to wait for an answer."""
+    def expose(self, state_so_far: Callable[[], T], amend: Callable[[T], None] | None = None) -> None:
+        """Lets the referee show how things stand, if the step stops to wait for an answer.
+
+        `amend` takes the game's `amendable_keys` from a state that a game master has changed at that point.
+        """
         return
 
     def tally(self, *key: Hashable) -> None:

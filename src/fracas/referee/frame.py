@@ -1,12 +1,12 @@
 """A fight between two steps, and what a game master's change makes of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from fracas.core.changes import Change, apply_change
+from fracas.core.changes import Change, Target, apply_change, target_of
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -17,12 +17,13 @@ from fracas.referee.table import Figure
 
 @dataclass(frozen=True)
 class Frame:
+    rules: System
     game: Game[Any]
     state: Any
     round: int  # the round in hand, or the one just fought
     position: int  # journal entries taken in
     events: int  # events told
-    figures: tuple[Figure, ...] = ()  # those since the last answer, still open to a ruling
+    figures: tuple[Figure, ...] = ()  # those since the last answer
 
     @property
     def between_rounds(self) -> bool:
@@ -35,26 +36,47 @@ class Frame:
             return Ending(None, "too_long")
         return ending
 
+    @property
+    def standing(self) -> Sequence[tuple[str, int]]:
+        return self.game.standing(self.state)
+
     @cached_property
     def snapshot(self) -> Json:
         ending = self.ending
         fought = self.round - (ending.before_round if ending else not self.between_rounds)
         return self.game.snapshot(self.state) | {"rounds_fought": max(0, fought)}
 
-    def changed(self, rules: System, edits: Sequence[Json]) -> "Frame":
-        """Raises InputError if the result is no sound scenario."""
+    def partway(self, state: Any) -> "Frame":
+        """With the state that the step from here has got to so far."""
+        opened = self.between_rounds and not self.game.between_rounds(state)
+        return replace(self, state=state, round=self.round + opened)
+
+    def values_at(self, paths: Iterable[tuple[str, ...]]) -> list[Any]:
         data = deepcopy(self.snapshot)
-        for edit in edits:
-            change = Change(tuple(edit["path"]), deepcopy(edit["value"]), edit.get("adds", False))
-            apply_change(rules, data, change, what_is_left=True)
+        return [self.value_of(target_of(self.rules, data, path, what_is_left=True)) for path in paths]
+
+    def value_of(self, target: Target) -> Any:
+        """A scenario leaves out what lasts only for a round, such as actions, and the view has it."""
+        if (value := target.value()) is None and len(target.keys) == 1:
+            return self.view()["combatants"].get(target.owner, {}).get(target.key)
+        return value
+
+    def changed(self, changes: Sequence[Change], from_outside: bool = False) -> "Frame":
+        """Raises InputError if the result is no sound scenario. Losses `from_outside` do not score."""
+        data = deepcopy(self.snapshot)
+        for change in changes:
+            apply_change(self.rules, data, deepcopy(change), what_is_left=True)
+        self.game.reconcile(self.snapshot, data)
         for key in ("system", "rounds_fought"):
             if data[key] != self.snapshot[key]:
                 raise InputError(_("{key} cannot change during a fight", key=key))
-        game = game_of(Scenario(rules, data))
+        game = game_of(Scenario(self.rules, data))
         if not {each.name for each in self.game.combatants} <= {each.name for each in game.combatants}:
             raise InputError(_("nobody can be renamed or removed during a fight"))
-        state = game.start if self.between_rounds else game.carry_on(self.game, self.state)
-        return replace(self, game=game, state=state, figures=())
+        if self.between_rounds:
+            return replace(self, game=game, state=game.start)
+        carry_on = game.carry_on_unscored if from_outside else game.carry_on
+        return replace(self, game=game, state=carry_on(self.game, self.state))
 
     def view(self) -> Json:
         """The documented view of the fight's state."""
@@ -69,9 +91,7 @@ class Frame:
                 "full": each.full,
                 **more,
             }
-            for each, (fate, remaining), more in zip(
-                game.combatants, game.standing(self.state), details, strict=True
-            )
+            for each, (fate, remaining), more in zip(game.combatants, self.standing, details, strict=True)
         }
         return {
             "finished": ending is not None,

@@ -37,8 +37,10 @@ def history(referee: Referee) -> tuple[Standpoint, list[Moment]]:
         playback.advance()
         prompt = halt.waiting.prompt if entry.kind == "answer" else None
         answer = entry.value if entry.kind != "overrule" else {**(entry.question or {}), "value": entry.value}
-        round = halt.frame.round + halt.frame.between_rounds
+        if entry.kind == "change":
+            logged = [each for kind, data in playback.events if kind == "ruling" for each in data["changes"]]
+            answer = logged[-len(answer) :]
         moments.append(
-            Moment(prompt.kind if prompt else "ruling", round, prompt, answer, playback.standpoint())
+            Moment(prompt.kind if prompt else "ruling", halt.round, prompt, answer, playback.standpoint())
         )
     return start, moments

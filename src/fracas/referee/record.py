@@ -31,6 +31,7 @@ class _Entry(_Part):
     question: Json | None
     by: str
     follows: bool
+    replaces: list["_Entry"] = []
 
 
 class _Event(_Part):

@@ -50,8 +50,8 @@ class Referee:
     def _start_from(self, scenario: Scenario, position: int) -> None:
         game, fought = game_of(scenario), scenario.to_dict().get("rounds_fought", 0)
         self._floor = position
-        self._first = Frame(game, game.start, fought, position, len(self.events))
-        self._playback = Playback(self.rules, self._first, self.journal, self.events)
+        self._first = Frame(self.rules, game, game.start, fought, position, len(self.events))
+        self._playback = Playback(self._first, self.journal, self.events)
 
     # What it shows
 
@@ -66,8 +66,9 @@ class Referee:
         data = halt.waiting.prompt.data
         if figures := self.figures:
             data = data | {"figures": [{"name": f.name, "who": f.who, "value": f.value} for f in figures]}
-        round = halt.frame.round + halt.frame.between_rounds
-        return replace(halt.waiting.prompt, id=f"{len(self.journal)}-{history:08x}", round=round, data=data)
+        return replace(
+            halt.waiting.prompt, id=f"{len(self.journal)}-{history:08x}", round=halt.round, data=data
+        )
 
     @property
     def choice(self) -> Choice[Any] | None:
@@ -108,7 +109,7 @@ class Referee:
         if self._ended:
             raise InputError(_("this fight ended under earlier rules, so its odds cannot be worked out"))
         journal = self.journal[: self._floor]
-        playback = Playback(self.rules, replace(self._first, events=0), journal, [])
+        playback = Playback(replace(self._first, events=0), journal, [])
         return playback, journal, self.journal[self._floor :]
 
     # What it is told
@@ -116,29 +117,44 @@ class Referee:
     def answer(self, answer: object = None, by: Source = "player", follows: bool = False) -> None:
         """Without an answer, the seeded dice roll or the tactic chooses."""
         prompt, choice = self._prompt(), self.choice
-        value: Json | str | None
-        if choice and answer is None:
-            value, by = prompt.default, "tactic"
-        elif choice:
-            value = read_option(choice, answer).id
-        elif answer is None:
-            # Seeded by position, so that undo and resume repeat the dice and nothing else draws on them.
-            dice = Random(f"{self.seed}:{len(self.journal)}")
-            value, by = {"faces": [dice.randint(1, prompt.sides) for _die in range(prompt.dice)]}, "seed"
-        else:
-            value = read_roll(prompt, answer)
-        self._add(Entry("answer", value, prompt.question(), by, follows))
+        if answer is None:
+            return self._add(self._own_answer(prompt, follows))
+        value = read_option(choice, answer).id if choice else read_roll(prompt, answer)
+        return self._add(Entry("answer", value, prompt.question(), by, follows))
+
+    def _own_answer(self, prompt: Prompt, follows: bool) -> Entry:
+        if prompt.kind == "choice":
+            return Entry("answer", prompt.default, prompt.question(), "tactic", follows)
+        # Seeded by position, so that undo and resume repeat the dice and nothing else draws on them.
+        dice = Random(f"{self.seed}:{len(self.journal)}")
+        faces = [dice.randint(1, prompt.sides) for _die in range(prompt.dice)]
+        return Entry("answer", {"faces": faces}, prompt.question(), "seed", follows)
 
     def run(self, while_: Callable[[Prompt], bool], follows: bool = False) -> None:
-        """Lets the seeded dice and the tactics answer, as one move, for as long as `while_` agrees."""
-        while (prompt := self.pending) and while_(prompt):
-            self.answer(follows=follows)
-            follows = True
+        """Lets the seeded dice and the tactics answer, as one move, for as long as `while_` agrees.
+
+        They answer within one run of each step, which a step of a hundred rolls needs.
+        """
+        first = len(self.journal)
+
+        def supply(prompt: Prompt) -> Entry | None:
+            if not while_(prompt):
+                return None
+            self._undone = []
+            return self._own_answer(prompt, follows or len(self.journal) > first)
+
+        try:
+            if self.pending:
+                self._playback.advance(self._last_round, supply)
+        except BaseException:  # such as Ctrl-C, which must leave the fight at a prompt
+            self._replay(len(self.journal))
+            raise
 
     def change(self, changes: Sequence[Change]) -> None:
         self._prompt()
-        edits = [{"path": list(each.path), "value": each.value, "adds": each.adds} for each in changes]
-        self._add(Entry("change", edits))
+        if not changes:
+            raise InputError(_("write a change as NAME.KEY=VALUE, not {text}", text=shown("")))
+        self._add(Entry("change", [each.to_dict() for each in changes]))
 
     def recent_figures(self) -> list[Figure]:
         """Those open just now, then those that went by while Fracas answered for itself."""
@@ -172,12 +188,12 @@ class Referee:
                 self._replay(position)
                 break
         try:
-            self._overrule(name, value, who)
+            self._overrule(name, value, who, tuple(whole[len(self.journal) :]))
         except InputError:
             self._restore(whole)
             raise
 
-    def _overrule(self, name: str, value: object, who: str | None) -> None:
+    def _overrule(self, name: str, value: object, who: str | None, replaces: tuple[Entry, ...]) -> None:
         asked = self._prompt().who
         names = sorted({figure.name for figure in self.figures})
         if not names:
@@ -201,7 +217,7 @@ class Referee:
                     + " "
                     + suggestion(word, map(str, figure.allowed))
                 )
-        self._add(Entry("overrule", value, {"figure": figure.name, "who": owner}))
+        self._add(Entry("overrule", value, self._playback.about(figure), replaces=replaces))
 
     def undo(self) -> None:
         if not self.can_undo:
@@ -210,7 +226,9 @@ class Referee:
             self._undone.append(self.journal.pop())
             if not self._undone[-1].follows:
                 break
-        self._replay(len(self.journal))
+        position = len(self.journal)
+        self.journal += self._undone[-1].replaces
+        self._replay(position)
 
     def redo(self) -> None:
         if not self.can_redo:
@@ -219,6 +237,7 @@ class Referee:
         while self._undone and self._undone[-1].follows:
             move.append(self._undone.pop())
         rest, self._undone = self._undone, []
+        del self.journal[max(self._floor, len(self.journal) - len(move[0].replaces)) :]
         self._add(*move)
         self._undone = rest
 
@@ -263,8 +282,8 @@ class Referee:
             "title": self.title,
             "seed": self.seed,
             "scenario": self._scenario,
-            "journal": [entry._asdict() for entry in self.journal],
-            "undone": [entry._asdict() for entry in self._undone],
+            "journal": [entry.to_dict() for entry in self.journal],
+            "undone": [entry.to_dict() for entry in self._undone],
             "events": [event.to_dict() for event in self.events],
             "rounds": self._earlier_rounds
             + [
@@ -272,7 +291,7 @@ class Referee:
                 for f in playback.round_starts
             ],
             "state": self.state,
-            "latest": (playback.halt.frame if playback.halt else playback.frame).snapshot,
+            "latest": playback.now().snapshot,
         }
 
     @classmethod
@@ -289,8 +308,8 @@ class Referee:
 
     def _retrace(self, record: Json) -> bool:
         """Replays the journal, and says whether today's rules make the same fight of it."""
-        self.journal[:] = [_entry(entry) for entry in record["journal"]]
-        self._undone = [_entry(entry) for entry in record["undone"]]
+        self.journal[:] = map(Entry.from_dict, record["journal"])
+        self._undone = list(map(Entry.from_dict, record["undone"]))
         saved_events = [Event(event["kind"], event["data"]) for event in record["events"]]
         start: Json = {"position": 0, "events": 0, "scenario": record["scenario"]}
         start = next((entry.value for entry in reversed(self.journal) if entry.kind == "restart"), start)
@@ -329,10 +348,6 @@ class Referee:
             for entry in since:
                 if self.pending:
                     self._add(entry)
-
-
-def _entry(saved: Json) -> Entry:
-    return Entry(*(saved[field] for field in Entry._fields))
 
 
 def _holds(now: Any, saved: Any) -> bool:

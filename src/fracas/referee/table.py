@@ -1,11 +1,13 @@
 """The referee's table: answers one step from the journal, and stops at the first question that it lacks."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 from fracas.core.errors import InputError
 from fracas.core.events import Event, Json, plain
 from fracas.core.prompt import Prompt
+from fracas.core.standpoint import Instant
 from fracas.core.table import Choice, Table
 from fracas.referee.answers import read_option, read_roll
 from fracas.referee.journal import Entry
@@ -35,22 +37,51 @@ class Figure(NamedTuple):
     allowed: Sequence[Any]
 
 
+def about_figure(name: str, who: str, earlier: Iterable[Figure]) -> Json:
+    """What an overrule concerns. A figure can recur before an answer, as damage after a stated result."""
+    repeat = sum((each.name, each.who) == (name, who) for each in earlier)
+    return {"figure": name, "who": who} | ({"repeat": repeat} if repeat else {})
+
+
+Supply = Callable[[Prompt], Entry | None]  # answers for the players, or leaves the prompt to them
+
+
+class Logged(NamedTuple):
+    """What the log says of a ruling, and after how many of its step's events."""
+
+    after: int
+    events: Sequence[Event]
+
+
 class RefereeTable(Table):
     narrating = True
 
     def __init__(
-        self, journal: Sequence[Entry], position: int, sides: tuple[str, str], changes: dict[int, Event]
+        self,
+        journal: list[Entry],
+        position: int,
+        sides: tuple[str, str],
+        figures: Iterable[Figure],
+        changes: Mapping[int, Logged],
+        amendments: Sequence[tuple[Instant, Callable[[Any], Any]]],
     ) -> None:
+        """`changes` are those that the step allows for, by position."""
         self._journal, self._sides = journal, sides
-        self._changes = changes  # by position: those that the step allows for, with the event for each
+        self._changes, self._amendments = changes, amendments
+        self.supply: Supply | None = None
+        self.watching = False
         self._overruled: set[int] = set()
         self._faces: list[int] = []
         self.position = position
         self.events: list[Event] = []
         self.given: list[Any] = []  # all that the rules were handed, so that odds can finish this step
-        self.figures: list[Figure] = []  # those since the last answer
+        self.amended: list[tuple[Instant, Any]] = []  # likewise
+        self.figures = list(figures)  # those since the last answer
         self.answered = False
-        self.state_so_far: Callable[[], Hashable] | None = None
+        self.instant = Instant()
+        self.state_so_far: Callable[[], Any] | None = None
+        self.amend: Callable[[Any], None] | None = None
+        self.last_seen: tuple[Instant, Any] = self.instant, None  # if watching: the state at the last call
 
     def roll(self, dice: int, purpose: str, who: str, sides: int = 6) -> int:
         rolled = self._roll(Prompt("roll", purpose, who, dice=dice, sides=sides, shorthand="total"))
@@ -85,36 +116,57 @@ class RefereeTable(Table):
         return self._give(value)
 
     def figure(self, name: str, who: str, value: T, allowed: Sequence[T]) -> T:
+        question = about_figure(name, who, self.figures)
         for position in range(self.position, len(self._journal)):
             entry = self._journal[position]
             if entry.kind != "overrule" and position not in self._changes:
                 break
-            if entry.question == {"figure": name, "who": who} and position not in self._overruled:
+            if entry.question == question and position not in self._overruled:
                 if entry.value not in allowed:
                     raise Mismatch
                 self._overruled.add(position)
-                self.tell("overruled", figure=name, who=who, was=value, value=entry.value)
+                self._log("overruled", {"figure": name, "who": who, "was": value, "value": entry.value})
                 value = entry.value
         self.figures.append(Figure(name, who, value, allowed))
         return self._give(value)
 
     def tell(self, kind: str, /, **data: object) -> None:
+        self.pass_rulings(told=len(self.events))
+        self._log(kind, data)
+        self._reach(Instant(len(self.given), self.instant.told + 1))
+
+    def _log(self, kind: str, data: Json) -> None:
         if self._faces:
             data["dice"], self._faces = self._faces, []
         self.events.append(Event(kind, plain(data)))
 
-    def expose(self, state_so_far: Callable[[], Hashable]) -> None:
-        self.state_so_far = state_so_far
+    def expose(self, state_so_far: Callable[[], T], amend: Callable[[T], None] | None = None) -> None:
+        self.state_so_far, self.amend = state_so_far, amend
+        self.last_seen = self.instant, None
 
-    def pass_rulings(self) -> None:
-        """Moves past the rulings that this step has taken in."""
+    def pass_rulings(self, told: float = inf) -> None:
+        """Moves past the rulings that this step has taken in, and that were made after so many events."""
         while self.position in self._changes or self.position in self._overruled:
-            if self.position in self._changes:
-                self.events.append(self._changes[self.position])
+            if logged := self._changes.get(self.position):
+                if logged.after > told:
+                    return
+                self.events += logged.events
             self.position += 1
+
+    def _reach(self, instant: Instant) -> None:
+        self.instant = instant
+        if not (self.state_so_far and self.amend):
+            return
+        for due, ruled in self._amendments:
+            if due == instant:
+                self.amended.append((instant, ruled(self.state_so_far())))
+                self.amend(self.amended[-1][1])
+        if self.watching and not instant.asking:
+            self.last_seen = instant, self.state_so_far()
 
     def _give(self, value: T) -> T:
         self.given.append(value)
+        self._reach(Instant(len(self.given)))
         return value
 
     def _pool(self, prompt: Prompt) -> tuple[int, int]:
@@ -133,13 +185,17 @@ class RefereeTable(Table):
         return rolled
 
     def _answer(self, prompt: Prompt, choice: Choice[Any] | None = None) -> Any:
+        self._reach(self.instant._replace(asking=True))
         self.pass_rulings()
-        # An overrule that no figure took is void: a later ruling did away with what it concerned.
+        # A later ruling has done away with what such an overrule concerned.
         while self.position < len(self._journal) and self._journal[self.position].kind == "overrule":
+            self._log("overrule_dropped", self._journal[self.position].question or {})
             self.position += 1
             self.pass_rulings()
         if self.position == len(self._journal):
-            raise Waiting(prompt, choice)
+            if not (supplied := self.supply and self.supply(prompt)):
+                raise Waiting(prompt, choice)
+            self._journal.append(supplied)
         entry = self._journal[self.position]
         if entry.kind == "change":
             raise ChangeMet

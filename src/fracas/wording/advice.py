@@ -2,11 +2,11 @@
 
 from fracas.analysis.comparison import TIE, Advice, Difference, Weighed
 from fracas.analysis.luck import Chance, Luck, Swing
-from fracas.core.changes import Change
 from fracas.core.language import _, decimal, listed
 from fracas.core.system import Words
 from fracas.wording.chances import chance_in, mean_in, percent, points_up
 from fracas.wording.narration import option_label, term
+from fracas.wording.rulings import changes_of
 
 _LONG = 30  # an option with a longer label goes by its number
 
@@ -114,8 +114,7 @@ def what_happened(words: Words, swing: Swing) -> tuple[str, str]:
     if prompt is None and isinstance(answer, dict):
         return _("Ruling"), f"{words.term(answer['figure'])} = {answer['value']} ({answer['who']})"
     if prompt is None:
-        edits = (Change(tuple(each["path"]), each["value"], each.get("adds", False)) for each in answer)
-        return _("Ruling"), "; ".join(map(str, edits))
+        return _("Ruling"), changes_of(words, answer)
     if prompt.kind == "choice":
         return words.ask(prompt), option_label(words, prompt, answer)
     if "faces" not in answer:

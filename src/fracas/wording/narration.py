@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from fracas.core.changes import Change
 from fracas.core.events import Event, Json, Line
 from fracas.core.language import _, listed
 from fracas.core.prompt import Prompt
 from fracas.core.spelling import printable
 from fracas.core.system import Words
+from fracas.wording import rulings
 
 
 def term(words: Words, word: str) -> str:
@@ -66,14 +66,18 @@ def _common(words: Words, kind: str, data: Json) -> Line | None:
         case "roll_off_tied":
             return Line(_("{names} tie, and roll again.", names=listed(data["contenders"])))
         case "ruling":
-            changes = "; ".join(
-                str(Change(tuple(c["path"]), c["value"], c.get("adds", False))) for c in data["changes"]
+            return Line(rulings.ruling(words, data), tone="ruling")
+        case "ruling_dropped":
+            changes = rulings.changes_of(words, data["changes"])
+            text = _("This ruling no longer fits the fight, and is dropped: {changes}.", changes=changes)
+            return Line(text, tone="ruling")
+        case "overrule_dropped":
+            text = _(
+                "The ruling on {figure} for {who} no longer fits the fight, and is dropped.",
+                figure=words.term(data["figure"]),
+                who=data["who"],
             )
-            if data["deferred"]:
-                return Line(
-                    _("Ruling, once the action in hand is over: {changes}", changes=changes), tone="ruling"
-                )
-            return Line(_("Ruling: {changes}", changes=changes), tone="ruling")
+            return Line(text, tone="ruling")
         case "overruled":
             values = {key: words.term(str(data[key])) for key in ("figure", "value", "was")}
             return Line(

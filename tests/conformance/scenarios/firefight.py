@@ -76,3 +76,19 @@ def scenarios(draw, sizes, life, initiative, mapped=False, extras=1):
 tiny = scenarios([(1, 1)], 3, 2, extras=0) | scenarios([(1, 1)], 2, 1, mapped=True)
 small = scenarios([(1, 1)], 4, 3, mapped=True) | scenarios([(1, 2), (2, 1)], 2, 2, extras=0)
 any_size = scenarios([(1, 1), (2, 3), (3, 2), (1, 3)], 6, 4, mapped=True, extras=2)
+
+
+def ruling(random, state):
+    name, now = random.choice(list(state["combatants"].items()))
+    newcomer = f'{{name="New{random.randrange(999)}", like="{name}", at=[{random.randrange(30)}, 15]}}'
+    return random.choice(
+        [
+            f'"{name}".at=[{random.randrange(30)}, {random.randint(-9, 9)}]',
+            f'"{name}".actions={random.randrange(4)}',
+            f'"{name}".protection={random.randrange(3)}',
+            f'"{name}".shields+=1',
+            f'"{name}".fallen=true',
+            f'"{name}".initiative={random.randint(1, 4)}',
+            f'"{now["side"]}".fighter+={newcomer}',
+        ]
+    )

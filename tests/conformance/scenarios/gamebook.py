@@ -61,3 +61,17 @@ tiny = scenarios(
 )
 small = scenarios([(1, 1), (1, 2), (2, 1), (2, 2), (1, 3)], 5)
 any_size = scenarios([(1, 1), (2, 3), (3, 4), (4, 2), (1, 4)], 10)
+
+
+def ruling(random, state):
+    name, now = random.choice(list(state["combatants"].items()))
+    newcomer = f'{{name="New{random.randrange(999)}", skill=7, stamina=6}}'
+    return random.choice(
+        [
+            f'"{name}".skill-=2',
+            f'"{name}".luck={random.randint(0, 12)}',
+            f'"{name}".damage={random.randint(1, 4)}',
+            f'"{now["side"]}".fighter+={newcomer}',
+            "options.ties=pass",
+        ]
+    )

@@ -135,3 +135,19 @@ def _tiny(draw):
 tiny = _tiny()
 small = st.one_of(_scenarios(2, 3, [1, 2], heroes=False), _scenarios(1, 3, [1], heroes=True))
 any_size = _scenarios(3, 20, [1, 2, "D3"], heroes=True)
+
+
+def ruling(random, state):
+    name, now = random.choice(list(state["combatants"].items()))
+    foe = random.choice([other for other, each in state["combatants"].items() if each["side"] != now["side"]])
+    face = random.choice(["front", "left", "right", "rear"])
+    return random.choice(
+        [
+            f'"{name}".WS={random.randint(2, 6)}',
+            f'"{name}".high_ground=true',
+            f'"{name}".effects+={{S=1}}',
+            f'"{name}".rules+=stubborn',
+            f'"{name}".fate=fled',
+            f'contact+={{unit="{name}", against="{foe}", face="{face}", charged=true}}',
+        ]
+    )

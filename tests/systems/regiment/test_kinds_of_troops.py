@@ -197,3 +197,10 @@ def test_a_stubborn_hero_behind_the_front_rank_does_not_steady_his_unit():
 )
 def test_a_hero_shares_an_immunity_to_fear(blue):
     assert play(*blue, unit("X", rules=["fear"]), charge("X", blue[0]["name"])).needs("B: hits") == [4]
+
+
+@pytest.mark.parametrize(("attackers", "tests"), [({}, 0), ({"type": "flyer", "rules": ["flying"]}, 1)])
+def test_an_obstacle_spares_its_defenders_the_restraint_test_but_not_against_flyers(attackers, tests):
+    defenders = unit("X", defends_obstacle=True, tactics={"pursue": "never"})
+    fight = play(unit("A", 5, **attackers), defenders, dice={"A: break test": 12})
+    assert (fight["A"]["fate"], len(fight.asked("X: restraint test"))) == ("fled", tests)

@@ -124,6 +124,22 @@ def test_flankers_that_share_a_side_fight_from_where_they_stand():
     assert (fight.dice("B: hits")[-1], fight.dice("Y: hits")[-1]) == (4, 4)
 
 
+def test_a_flanker_that_made_way_slides_back_once_there_is_room():
+    """When B has fled, Y's four files face the four ranks of A again."""
+    units = [unit(name, 16, 4, **STEADY) for name in "AXY"] + [unit("B", 16, 4)]
+    units[0] |= {"at": [0, 0], "facing": 180}
+    contacts = charge("A", "X"), touch("B", "X", "left"), touch("Y", "A", "right")
+    fight = play(*units, *contacts, dice={"A: hits": 4, "B: hits": 4})
+    assert span(fight, "Y", 1) == [BASE, 5 * BASE]
+    fight.fight.set("B.fate=fled")
+    assert span(fight.go_on(), "Y", 1) == [0, 4 * BASE]
+
+
+def test_the_odds_say_who_forms_up():
+    odds = fracas.odds(table(unit("A"), unit("X", **SKIRMISHING), charge("A", "X", "left")), rounds=1)
+    assert any("X forms up" in each for each in odds.assumptions)
+
+
 def test_a_late_charge_does_not_land_on_a_friend():
     case = json.loads((FAULTS / "late-charge-overlap.json").read_text())
     fight, answers = fracas.Fight(fracas.load(case["scenario"]), case["seed"]), case["calls"]

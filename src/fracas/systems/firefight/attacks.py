@@ -76,8 +76,8 @@ def attack(scene: Scene, attacker: Fighter, weapon: Weapon, mark: Mark) -> None:
             "outcome", who=who, target=mark.name, outcome=outcome, tied=result == dodge_result, **figures
         )
     if outcome in HITS:
-        shots, each = shots_that_hit(rules, weapon, outcome, table.figure("damage", who, each, _ANY_DAMAGE))
-        damage.strike(scene, weapon, mark, shots, each)
+        shots, each = shots_that_hit(rules, weapon, outcome, each)
+        damage.strike(scene, weapon, mark, shots, table.figure("damage", who, each, _ANY_DAMAGE))
     return None
 
 
@@ -122,7 +122,7 @@ def _dodges(scene: Scene, attacker: Fighter, weapon: Weapon, target: Fighter) ->
     dodge = scene.table.choose(_ON_THE_SPOT if wished else None, _choice_to_dodge, scene, attacker, target)
     if dodge is None:
         return False
-    scene.actions[target.place] -= 1
+    scene.actions[target.place] = max(0, scene.actions[target.place] - 1)
     scene.hurried |= {target.place}
     scene.table.tell("dodge", who=target.name, actions=scene.actions[target.place])
     if dodge.to:

@@ -1,12 +1,11 @@
 """F5. Each shot goes through shields, protection and spent protection, to life or armour."""
 
-from functools import lru_cache
-
+from fracas.core.caching import cached
 from fracas.core.table import Choice, Option
 from fracas.systems.firefight import effects, wounds
 from fracas.systems.firefight.profiles import NO_EFFECTS, Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import Body, Scene
-from fracas.systems.firefight.terrain import REMEMBERED, Obstacle
+from fracas.systems.firefight.terrain import Obstacle
 
 
 def volleys(rules: HouseRules, shots: int, damage: int) -> list[int]:
@@ -14,7 +13,6 @@ def volleys(rules: HouseRules, shots: int, damage: int) -> list[int]:
     return [shots * damage] if rules.summed else [damage] * shots
 
 
-@lru_cache(maxsize=REMEMBERED)
 def layers(weapon: Weapon, damage: int, shields: int, protection: int) -> tuple[int, int]:
     """What the shields absorb, and what is left after protection."""
     absorbed = 0 if weapon.effects.bypass_shields else min(shields, damage)
@@ -22,7 +20,7 @@ def layers(weapon: Weapon, damage: int, shields: int, protection: int) -> tuple[
     return absorbed, max(0, left)
 
 
-@lru_cache(maxsize=REMEMBERED)
+@cached
 def forecast(
     rules: HouseRules, weapon: Weapon, shots: int, damage: int, shields: int, protection: int
 ) -> tuple[int, int]:
@@ -39,20 +37,21 @@ def strike(scene: Scene, weapon: Weapon, target: Fighter | Obstacle, shots: int,
         return _strike_obstacle(scene, weapon, target, shots, damage)
     wounded = past_shields = False
     for amount in volleys(scene.rules, shots, damage):
-        body = scene.bodies[target.place]
+        if (body := scene.bodies[target.place]).down:
+            return None
         absorbed, left = layers(weapon, amount, body.shields, body.protection)
         past_shields = past_shields or absorbed < amount or not body.shields or weapon.effects.bypass_shields
         if absorbed:
             scene.change(target, shields=body.shields - absorbed)
         if scene.table.narrating:
             _tell_layers(scene, target.name, amount, absorbed, left)
-        if left and body.protection:
+        if left and not scene.bodies[target.place].down:
             left -= _spend_protection(scene, target, left)
-        if left:
-            wounded = True
-            wounds.suffer(scene, target, left)
-            if scene.bodies[target.place].down:
-                return None
+            wounded = wounded or left > 0
+            if left:
+                wounds.suffer(scene, target, left)
+    if scene.bodies[target.place].down:
+        return None
     if wounded:
         wounds.reel(scene, target)
     if past_shields and weapon.effects != NO_EFFECTS:
@@ -70,6 +69,8 @@ def _tell_layers(scene: Scene, who: str, damage: int, absorbed: int, left: int) 
 def _spend_protection(scene: Scene, target: Fighter, damage: int) -> int:
     """One point a turn, or any number in the fighter's exploit phase."""
     body = scene.bodies[target.place]
+    if not body.protection:
+        return 0
     if body.exploit_phase == scene.phase:
         most = min(damage, body.protection)
     elif target.place in scene.spent_protection:
@@ -79,12 +80,11 @@ def _spend_protection(scene: Scene, target: Fighter, damage: int) -> int:
     tactic, needed = target.tactics.spend_protection, damage + 1 - wounds.endurance(scene.rules, body)
     wished = most if tactic == "always" else needed if tactic == "to survive" and 0 < needed <= most else 0
     spent = scene.table.choose(wished, _choice_to_spend, target, body, damage, most)
-    if spent:
-        scene.change(target, protection=body.protection - spent)
+    protection = scene.bodies[target.place].protection  # a ruling may have come with the question
+    if spent := min(spent, protection):
+        scene.change(target, protection=protection - spent)
         scene.spent_protection |= {target.place}
-        scene.table.tell(
-            "spends_protection", who=target.name, spent=spent, protection=body.protection - spent
-        )
+        scene.table.tell("spends_protection", who=target.name, spent=spent, protection=protection - spent)
     return spent
 
 

@@ -12,7 +12,7 @@ from fracas.core.table import Table
 from fracas.systems.firefight import sheets, turns, wounds
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.profiles import Setup
-from fracas.systems.firefight.scenario import FirefightScenario
+from fracas.systems.firefight.scenario import GAUGES, PASSING_KEYS, FirefightScenario
 from fracas.systems.firefight.state import BETWEEN_TURNS, Scene, State
 
 _EXACT_RUNS = 100_000  # about as long as sampling takes
@@ -21,6 +21,8 @@ _FEW_MOVES = 3
 
 
 class Firefight(Game[State]):
+    amendable_keys = frozenset({*GAUGES, *GAUGES.values(), *PASSING_KEYS} - {"condition"})
+
     def __init__(self, scenario: FirefightScenario) -> None:
         self.scenario = scenario
         self.setup = setup = Setup(scenario)
@@ -39,8 +41,7 @@ class Firefight(Game[State]):
     def step(self, table: Table, state: State) -> State:
         scene = Scene(self.setup, state)
         scene.table = table
-        if table.narrating:
-            table.expose(scene.state)
+        table.expose(scene.state, scene.amend)
         turns.step(scene)
         return scene.state()
 

@@ -1,14 +1,14 @@
 """A firefight's state, and the working copy of it that the rules change during one step."""
 
-from functools import lru_cache
 from math import dist
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.system import Ending
 from fracas.core.table import Table
 from fracas.systems.firefight.distances import Point
 from fracas.systems.firefight.profiles import Condition, Fighter, Item, Setup, Stats
-from fracas.systems.firefight.terrain import REMEMBERED, Obstacle
+from fracas.systems.firefight.terrain import Obstacle
 
 BETWEEN_TURNS = 0
 NOBODY: frozenset[int] = frozenset()
@@ -111,6 +111,19 @@ class Scene:
         )
         return tuple.__new__(State, fields)
 
+    def amend(self, ruled: State) -> None:
+        """Whether a wound is grave is settled once all of an attack's shots have struck."""
+        self.bodies = [
+            new._replace(grave=old.grave) if new.life == old.life else new
+            for old, new in zip(self.bodies, ruled.bodies, strict=True)
+        ]
+        self.at, self.casualty = ruled.at, True
+        if ruled.phase != BETWEEN_TURNS:
+            self.actions, self.queue = [*ruled.actions], ruled.queue
+        self.actions = [
+            0 if body.down else left for body, left in zip(self.bodies, self.actions, strict=True)
+        ]
+
     def change(self, fighter: Fighter, **values: object) -> None:
         body = [*self.bodies[fighter.place]]
         for field, value in values.items():
@@ -144,7 +157,7 @@ class Scene:
         return mark.nearest(seen_from) if isinstance(mark, Obstacle) else mark
 
 
-@lru_cache(maxsize=REMEMBERED)
+@cached
 def _in_order(setup: Setup, fighter: Fighter, at: tuple[Point, ...]) -> tuple[tuple[float, Fighter], ...]:
     here = at[fighter.place]
     found = [(dist(here, at[enemy.place]), enemy) for enemy in setup.teams[1 - fighter.side]]

@@ -1,14 +1,14 @@
 """F7. What a fighter does when nobody chooses for it. Its reactions are beside their own rules."""
 
-from functools import lru_cache
 from math import dist
 
+from fracas.core.caching import cached
 from fracas.systems.firefight import aiming, attacks, damage, prospects, wounds
 from fracas.systems.firefight.actions import HOLD, PASS, STAND, Action, is_legal
 from fracas.systems.firefight.distances import Point
 from fracas.systems.firefight.profiles import Device, Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import Scene
-from fracas.systems.firefight.terrain import REMEMBERED, SLACK
+from fracas.systems.firefight.terrain import SLACK
 
 
 def action(scene: Scene, fighter: Fighter) -> Action:
@@ -123,7 +123,7 @@ def _expected_damage(scene: Scene, fighter: Fighter, weapon: Weapon, target: Fig
     return total
 
 
-@lru_cache(maxsize=REMEMBERED)
+@cached
 def _expected_of_shots(
     rules: HouseRules, weapon: Weapon, die: str, defence: int, shields: int, protection: int
 ) -> float:
@@ -147,7 +147,7 @@ def approach(scene: Scene, fighter: Fighter, target: Fighter, length: float) -> 
     return scene.terrain.towards(scene.at[fighter.place], scene.at[target.place], length, keep_off)
 
 
-@lru_cache(maxsize=REMEMBERED)
+@cached
 def _distance_to_keep(rules: HouseRules, margin: float, ready: tuple[Weapon, ...], protection: int) -> float:
     """Arm's length. A fighter that has only blasts stays out of their way."""
     weapons = [each for each in ready if each.beats > protection]

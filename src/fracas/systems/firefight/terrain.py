@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import dist
 
+from fracas.core.caching import cached
 from fracas.systems.firefight.distances import Point
 
 SLACK = 1e-6  # lengths that differ by less are equal, whatever rounding did to them
@@ -100,7 +100,7 @@ class Terrain:
             self._in_the_way[start, end] = self.walls[min(met)[1]] if met else None
         return self._in_the_way[start, end]
 
-    @lru_cache(maxsize=REMEMBERED)  # noqa: B019 (bounded)
+    @cached
     def cover_between(self, attacker: Point, target: Point) -> Obstacle | None:
         """What covers the target. An attacker fires freely over the cover that it is right behind."""
         for cover in self.covers:
@@ -118,13 +118,13 @@ class Terrain:
             self._routes[start, end] = self._search(start, end)
         return self._routes[start, end]
 
-    @lru_cache(maxsize=REMEMBERED)  # noqa: B019 (bounded)
+    @cached
     def walking_distance(self, start: Point, end: Point) -> tuple[bool, float]:
         """To sort by: whether walls leave no way, then how far it is."""
         route = self.route(start, end)
         return route is None, round(length_of(route or (start, end)), 6)
 
-    @lru_cache(maxsize=REMEMBERED)  # noqa: B019 (bounded)
+    @cached
     def towards(self, start: Point, end: Point, length: float, keep_off: float) -> Point:
         """Along the shortest way round the walls, or else straight up to them."""
         if route := self.route(start, end):

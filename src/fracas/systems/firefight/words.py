@@ -5,12 +5,15 @@ from fracas.core.language import listed, short_number
 from fracas.core.prompt import Prompt
 from fracas.core.system import Words
 from fracas.systems.firefight import terms
+from fracas.systems.firefight.display import FirefightDisplay
 from fracas.systems.firefight.narration import line_for
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.sketch import sketch
 
 
 class FirefightWords(Words):
+    display = FirefightDisplay()
+
     def narrate(self, event: Event) -> Line | None:
         return line_for(*event)
 

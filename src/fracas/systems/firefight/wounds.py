@@ -34,8 +34,8 @@ def suffer(scene: Scene, fighter: Fighter, damage: int) -> None:
             scene.change(fighter, structure=0)
         return
     scene.change(fighter, life=life)
-    if body.structure:
-        for _point in range(damage - body.life if scene.rules.overflow else 1):
+    for _point in range(damage - body.life if scene.rules.overflow else 1):
+        if scene.bodies[fighter.place].structure:
             _lose_structure(scene, fighter)
 
 

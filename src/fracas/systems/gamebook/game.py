@@ -26,6 +26,7 @@ _MARKING_RULES = (
 
 class Gamebook(Game[State]):
     measure = "stamina"
+    amendable_keys = frozenset({"stamina", "wounds", "luck", "luck_spent"})
     unused_keys: frozenset[str]  # those of fighters and options that mean nothing in this kind of fight
 
     def __init__(self, scenario: GamebookScenario) -> None:

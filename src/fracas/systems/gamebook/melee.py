@@ -75,12 +75,12 @@ class Melee(Gamebook):
             harm = Harm(table, state)
             if end.reason == "escaped":
                 for member in self.fighters[: self.party_size]:
-                    if state.stamina[member.place]:
+                    if harm.stamina[member.place]:
                         taken = member.sheet.damage_taken
                         harm.wound(member, ESCAPE_WOUND if taken is None else taken)
                         if not harm.stamina[member.place]:
                             table.tell("dies", who=member.name)
-            return state._replace(stamina=tuple(harm.stamina), luck=harm.luck, end=end)
+            return harm.state()._replace(end=end)
         stamina, luck, marks, engagements, out, _turn, round, _end = state
         if sum([1 + len(each.opponents) for each in engagements]) + stamina.count(0) < len(stamina):
             opponents = pairing.lasting(engagements, self.fighting(state))

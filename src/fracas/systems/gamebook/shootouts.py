@@ -7,6 +7,7 @@ from fracas.systems.gamebook import tactics
 from fracas.systems.gamebook.game import STALEMATE, Gamebook
 from fracas.systems.gamebook.scenario import GamebookScenario
 from fracas.systems.gamebook.state import BETWEEN_ROUNDS, Fighter, State, changed
+from fracas.systems.gamebook.wounds import Harm
 
 _MELEE_ONLY = frozenset(
     "ties outnumbered spare_enemies luck damage damage_taken attack_strength attacks extra_attacks "  # noqa: SIM905
@@ -58,7 +59,7 @@ class Shootout(Gamebook):
         self._order = party + enemies if self.options.fires_first == "party" else enemies + party
 
     @abstractmethod
-    def hit(self, table: Table, state: State, shooter: Fighter, target: Fighter) -> State: ...
+    def hit(self, harm: Harm, shooter: Fighter, target: Fighter) -> State: ...
 
     def step(self, table: Table, state: State) -> State:
         fighting = self.fighting(state)
@@ -81,8 +82,8 @@ class Shootout(Gamebook):
             target = self.fighters[
                 table.choose(tactic, tactics.choice_of_fighter, "target", shooter, self.fighters, foes)
             ]
-            if hits(table, shooter, target):
-                state = self.hit(table, state, shooter, target)
+            harm = Harm(table, state)
+            state = self.hit(harm, shooter, target) if hits(table, shooter, target) else harm.state()
             if len(waiting) > 1 and not self._decided(state):
                 return state._replace(turn=waiting[1])
         state = state._replace(turn=BETWEEN_ROUNDS, round=min(state.round + 1, self.horizon))
@@ -104,7 +105,10 @@ class PhaserDuel(Shootout):
     def fighting(self, state: State) -> tuple[bool, ...]:
         return tuple(left > 0 and place not in state.out for place, left in enumerate(state.stamina))
 
-    def hit(self, table: Table, state: State, shooter: Fighter, target: Fighter) -> State:
+    def hit(self, harm: Harm, shooter: Fighter, target: Fighter) -> State:
+        table, state = harm.table, harm.state()
+        if not self.fighting(state)[target.place]:  # by a ruling, while the shot was awaited
+            return state
         if shooter.sheet.phaser == "stun":
             table.tell("stunned", who=target.name)
             return state._replace(out=state.out | {target.place})
@@ -126,11 +130,11 @@ class ShipDuel(Shootout):
     def fate(self, state: State, place: int, fighting: bool) -> str:
         return super().fate(state, place, fighting) if fighting else "destroyed"
 
-    def hit(self, table: Table, state: State, shooter: Fighter, target: Fighter) -> State:
-        if shields := state.stamina[target.place]:
-            left = max(0, shields - shields_lost(table, target, shields))
-            state = state._replace(stamina=changed(state.stamina, target.place, left))
-            if self.fighting(state)[target.place]:
-                return state
-        table.tell("destroyed", who=target.name)
-        return state._replace(out=state.out | {target.place})
+    def hit(self, harm: Harm, shooter: Fighter, target: Fighter) -> State:
+        if shields := harm.stamina[target.place]:
+            lost = shields_lost(harm.table, target, shields)
+            harm.stamina[target.place] = max(0, harm.stamina[target.place] - lost)
+            if self.fighting(harm.state())[target.place]:
+                return harm.state()
+        harm.table.tell("destroyed", who=target.name)
+        return harm.state()._replace(out=harm.start.out | {target.place})

@@ -4,6 +4,7 @@ from fracas.core.events import Event, Json, Line, summed
 from fracas.core.language import listed
 from fracas.core.prompt import Prompt
 from fracas.core.system import Words
+from fracas.systems.gamebook.display import GamebookDisplay
 from fracas.systems.gamebook.phrasebook import _
 
 
@@ -12,6 +13,8 @@ def _signed(bonus: int) -> str:
 
 
 class GamebookWords(Words):
+    display = GamebookDisplay()
+
     def narrate(self, event: Event) -> Line | None:
         kind, data = event
         return _pairing(kind, data) or _exchange(kind, data) or _wounds(kind, data) or _shootout(kind, data)

@@ -51,12 +51,19 @@ def die_shows(table: Table, fighter: Fighter, key: str) -> bool:
 class Harm:
     """The stamina, Luck and marks of a state, while one step changes them."""
 
-    __slots__ = ("luck", "marks", "stamina", "table")
+    __slots__ = ("luck", "marks", "stamina", "start", "table")
 
     def __init__(self, table: Table, state: State) -> None:
-        self.table = table
+        self.table, self.start = table, state
         self.stamina = list(state.stamina)
         self.luck, self.marks = state.luck, state.marks
+        table.expose(self.state, self.amend)
+
+    def state(self) -> State:
+        return self.start._replace(stamina=tuple(self.stamina), luck=self.luck, marks=self.marks)
+
+    def amend(self, ruled: State) -> None:
+        self.stamina, self.luck = list(ruled.stamina), ruled.luck
 
     def land(self, blow: Blow, fighters: Sequence[Fighter]) -> None:
         striker, victim = fighters[blow.striker], fighters[blow.victim]
@@ -71,13 +78,12 @@ class Harm:
 
     def wound(self, victim: Fighter, damage: int, striker: Fighter | None = None) -> None:
         """G6. Either fighter may test his Luck before the wound counts, the striker first."""
-        luck, left = self.luck, self.stamina[victim.place]
-        if damage and left:
-            if striker and luck[striker.place] and self.tests_luck("luck_on_blow", striker, victim, damage):
+        if damage and self.stamina[victim.place]:
+            if striker and self.tests_luck("luck_on_blow", striker, victim, damage):
                 damage += LUCKY_BLOW if self._test_luck(striker) else UNLUCKY_BLOW
             if damage and victim.sheet.shield_on and die_shows(self.table, victim, "shield_on"):
                 damage -= 1
-            if damage and luck[victim.place] and self.tests_luck("luck_on_wound", victim, victim, damage):
+            if damage and self.tests_luck("luck_on_wound", victim, victim, damage):
                 damage += LUCKY_WOUND if self._test_luck(victim) else UNLUCKY_WOUND
         self.lose(victim, damage)
 
@@ -113,9 +119,9 @@ class Harm:
         )
 
     def _test_luck(self, fighter: Fighter) -> bool:
-        luck = self.luck[fighter.place]
-        self.luck = changed(self.luck, fighter.place, luck - 1)
-        return is_lucky(self.table, fighter.name, luck)
+        lucky = is_lucky(self.table, fighter.name, self.luck[fighter.place])
+        self.luck = changed(self.luck, fighter.place, max(0, self.luck[fighter.place] - 1))
+        return lucky
 
     def _after_a_win(self, striker: Fighter, victim: Fighter) -> None:
         sheet, marks = striker.sheet, self.marks[striker.place]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+from fracas.core.caching import cached
 from fracas.systems.regiment import contact
 from fracas.systems.regiment.contact import Touches
 from fracas.systems.regiment.effects import body_temper
@@ -154,7 +155,14 @@ class Combat:
         return winners[0] if len(winners) == 1 else None
 
 
-_shared = lru_cache(maxsize=20_000)(Combat)
+@cached
+def _shared(
+    armies: Armies,
+    links: tuple[Link, ...],
+    members: tuple[tuple[int, Muster, Status], ...],
+    weapons: tuple[str, ...],
+) -> Combat:
+    return Combat(armies, links, members, weapons)
 
 
 @lru_cache(maxsize=4096)

@@ -182,7 +182,7 @@ def _link(scene: Scene, contact: Contact) -> Link:
     if charged and unit.parts[0].is_chariot and face == FRONT and against.sheet.defends_obstacle:
         raise InputError(_("a chariot cannot charge across a defended obstacle"))
     offset = None if contact.offset is None else round(contact.offset * MM_TO_THE_INCH, 2)
-    return Link(unit.index, against.index, face, charged, offset)
+    return Link(unit.index, against.index, face, charged, offset, contact.makes_way)
 
 
 def _open_the_fight(scene: Scene, scenario: RegimentScenario) -> None:

@@ -1,8 +1,8 @@
 """The effects that users describe, and which rules and effects are in force at a given moment."""
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 
+from fracas.core.caching import cached
 from fracas.systems.regiment.hooks import Blow, Rule, Temper
 from fracas.systems.regiment.measures import Dice
 from fracas.systems.regiment.sheets import Effect
@@ -73,7 +73,7 @@ def rules_of(armies: Armies, part: Part, footing: Footing, enemies: Collection[i
     )
 
 
-@lru_cache(maxsize=20_000)
+@cached
 def part_temper(armies: Armies, part: int, footing: Footing, enemies: tuple[int, ...]) -> Temper:
     temper = Temper()
     for rule in rules_of(armies, armies.parts[part], footing, enemies):
@@ -81,7 +81,7 @@ def part_temper(armies: Armies, part: int, footing: Footing, enemies: tuple[int,
     return temper
 
 
-@lru_cache(maxsize=20_000)
+@cached
 def body_temper(armies: Armies, footing: Footing, enemies: tuple[int, ...]) -> Temper:
     """R10.9. A body has its troopers' temper, not its characters'. A rider and his mount share theirs."""
     living = [armies.parts[part] for part in footing.living]
@@ -98,7 +98,7 @@ def body_temper(armies: Armies, footing: Footing, enemies: tuple[int, ...]) -> T
     return temper
 
 
-@lru_cache(maxsize=20_000)
+@cached
 def result_bonus(armies: Armies, footing: Footing, enemies: tuple[int, ...]) -> int:
     """What a body's effects add to the combat result. A champion shares his unit's, which count once."""
     boons = {boon for part in footing.living for boon in armies.parts[part].boons}

@@ -1,10 +1,10 @@
 """R2.6 and R10.1. Who stands where in a body's ranks."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from math import ceil, floor
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.systems.regiment.measures import HAIR
 from fracas.systems.regiment.state import FRONT, LEFT, REAR, RIGHT, Status
 from fracas.systems.regiment.troops import Body, Muster, Part
@@ -91,7 +91,7 @@ def command(body: Body, status: Status) -> int:
     return status.standard + ("musician" in body.sheet.command)
 
 
-@lru_cache(maxsize=20_000)
+@cached
 def _formation(
     body: Body, muster: Muster, width: int, lapping: int, command: int, retired: int | None
 ) -> Formation:

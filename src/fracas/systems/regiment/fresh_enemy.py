@@ -39,7 +39,8 @@ def charge(
 
 def _offset(scene: Scene, body: int, enemy: int, face: int, reached: Point) -> float | None:
     """It stays near where it struck, unless others on that face slide and so must make room."""
-    if any(link.face_of(enemy) == face and link.offset is None for link in scene.links_of(enemy)):
+    others = [link for link in scene.links_of(enemy) if link.face_of(enemy) == face]
+    if any(link.offset is None or link.makes_way for link in others):
         return None
     along = scene.footprint(enemy).measured_from(face, reached)[0]
     return best_offset(scene.size(body), scene.size(enemy), face, round(round(along, 2) * 2) / 2)

@@ -13,7 +13,7 @@ from fracas.systems.regiment.phase import Resumed, State, board_of
 from fracas.systems.regiment.rulings import Ruling
 from fracas.systems.regiment.scenario import RegimentScenario
 from fracas.systems.regiment.scene import Scene, Scored
-from fracas.systems.regiment.snapshot import snapshot
+from fracas.systems.regiment.snapshot import reconcile, snapshot
 from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.step1_fight import Fighting
 
@@ -23,6 +23,8 @@ _GONE = ("run_down", "wiped_out", "off_table")
 class Regiments(Game[State]):
     start: Board
     most_sampled_steps = 600_000
+    amendable_keys = frozenset({"models", "casualties", "wounds_taken", "champion_wounds", "mount_wounds"})
+    blows_score = True
 
     def __init__(self, scenario: RegimentScenario) -> None:
         self.scenario = scenario
@@ -69,14 +71,23 @@ class Regiments(Game[State]):
     def snapshot(self, state: State) -> Json:
         return snapshot(self.scenario, self.field, board_of(state))
 
-    def carry_on(self, earlier: Any, state: State) -> State:
+    def reconcile(self, before: Json, ruled: Json) -> None:
+        reconcile(self.field.armies, before, ruled)
+
+    def is_striking(self, state: State) -> bool:
+        return isinstance(state, Fighting | Resumed)
+
+    def carry_on_unscored(self, earlier: Any, state: State) -> State:
+        return self.carry_on(earlier, state, from_outside=True)
+
+    def carry_on(self, earlier: Any, state: State, from_outside: bool = False) -> State:
         saved = RegimentScenario.model_validate(
             earlier.snapshot(state) | {"rounds_fought": self.scenario.rounds_fought}
         )
         ruling = Ruling(earlier.field.armies, deploy(saved)[1], self._scene(self.start))
         state = state.fighting if isinstance(state, Resumed) else state
         if isinstance(state, Fighting):
-            return Resumed(ruling.fighting(state))
+            return Resumed(ruling.fighting(state, from_outside))
         return ruling.scored(state) if isinstance(state, Scored) else self.start
 
     def _scene(self, board: Board) -> Scene:

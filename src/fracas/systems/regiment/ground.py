@@ -33,12 +33,12 @@ def outline(points: Sequence[Sequence[float]]) -> Outline:
     return tuple((x, y) for x, y in points)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def corners(shape: Shape) -> Outline:
     return tuple(shape.corners) if isinstance(shape, Footprint) else shape
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _core(body: Footprint) -> Outline:
     """What is left inside the leeway."""
     less, half = LEEWAY * MM_TO_THE_INCH, body.size.width / 2
@@ -46,7 +46,7 @@ def _core(body: Footprint) -> Outline:
     return tuple(body.point(across[a], along[b]) for a, b in ((0, 0), (1, 0), (1, 1), (0, 1)))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def distance(one: Shape, other: Shape) -> float:
     """Between nearest points, rounded so that six inches stays six however the table is turned."""
     return round(polygons.distance(corners(one), corners(other)), 4)
@@ -56,7 +56,7 @@ def overlaps(body: Footprint, others: Iterable[Shape]) -> bool:
     return any(_overlap(body, other) for other in others)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _overlap(body: Footprint, other: Shape) -> bool:
     return polygons.intersects(_core(body), corners(other))
 
@@ -74,7 +74,7 @@ def crosses(start: Footprint, heading: float, inches: float, others: Sequence[Sh
     return any(polygons.intersects(swept, corners(other)) for other in others)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def gap_ahead(mover: Footprint, other: Shape, outside: bool = False) -> float | None:
     """How far a body can go straight on before its front meets a shape, or what lies outside that shape."""
     seen = [mover.local(corner) for corner in corners(other)]

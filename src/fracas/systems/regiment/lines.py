@@ -54,7 +54,7 @@ def groups(pairs: Sequence[tuple[object, object]]) -> list[list[int]]:
     return found
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def align(links: tuple[Link, ...], sizes: Sizes) -> tuple[Meeting, ...]:
     """The links that can be kept, then any that sliding brings about."""
     size = {body: each for body, _side, each in sizes}

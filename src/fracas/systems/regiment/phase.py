@@ -1,6 +1,7 @@
 """R1.1. One combat phase: the seven steps, each finished for the whole table before the next begins."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from fracas.core.table import Table
@@ -19,7 +20,7 @@ from fracas.systems.regiment.formation import formation_of
 from fracas.systems.regiment.scene import Battlefield, Fallen, Scene, Scored
 from fracas.systems.regiment.stalemate import is_stalemate
 from fracas.systems.regiment.state import Board, Status, Wounds
-from fracas.systems.regiment.step1_fight import Fighting
+from fracas.systems.regiment.step1_fight import Blows, Fighting
 from fracas.systems.regiment.step2_result import Verdict
 
 
@@ -46,30 +47,48 @@ def step(table: Table, field: Battlefield, state: State) -> State:
     """The opening of a round, one batch of blows, or all that follows the result."""
     if isinstance(state, Scored):
         scene = Scene(field, state)
-        table.expose(scene.so_far)
+        table.expose(scene.so_far, partial(_amend_scene, scene))
         return steps_3_to_7(table, scene)
-    if isinstance(state, Fighting):
-        fighting = step1_fight.strike(table, state)
-    elif isinstance(state, Resumed):
-        fighting = step1_fight.go_on(table, state.fighting)
-        fighting = step1_fight.strike(table, fighting) if fighting.orders else fighting
-    else:
+    if isinstance(state, Board):
         if state.links:
             table.tell("step", number=1)
         board = step1_fight.choose_weapons(table, field.armies, state)
         combats = combats_on(field.armies, board)
         if is_stalemate(field.armies, board, combats):
             return board._replace(stalemate=True)
-        fighting = step1_fight.begin(table, board, combats)
-    return _step_2(table, field, fighting) if fighting.at == len(fighting.combats) else fighting
+        now = Blows(table, step1_fight.begin(board, combats))
+    else:
+        now = Blows(table, state.fighting if isinstance(state, Resumed) else state)
+    table.expose(now.state, partial(_amend_blows, now))
+    if not isinstance(state, Fighting):
+        step1_fight.go_on(now)
+    if not isinstance(state, Board) and not now.are_over:
+        step1_fight.strike(now)
+        step1_fight.go_on(now)
+    return _step_2(field, now) if now.are_over else now.state()
 
 
-def _step_2(table: Table, field: Battlefield, fighting: Fighting) -> Scored:
-    opening, marks, wounds = fighting.opening, fighting.marks, step1_fight.regenerate(table, fighting)
-    if fighting.combats:
+def _amend_blows(now: Blows, ruled: State) -> None:
+    fighting = ruled.fighting if isinstance(ruled, Resumed) else ruled
+    assert isinstance(fighting, Fighting)
+    now.wounds, now.slain = fighting.wounds, fighting.slain
+    now.opening = now.opening._replace(wounds=fighting.opening.wounds)
+
+
+def _amend_scene(scene: Scene, ruled: State) -> None:
+    """Who tests, flees and follows is settled, so wiping a body out or bringing it back has to wait."""
+    wounds = board_of(ruled).wounds
+    if all(bool(body.muster(wounds).living) == bool(scene.strength(body.index)) for body in scene.bodies):
+        scene.wounds = wounds
+
+
+def _step_2(field: Battlefield, now: Blows) -> Scored:
+    step1_fight.regenerate(now)
+    table, before, wounds = now.table, now.opening.wounds, now.wounds
+    if now.combats:
         table.tell("step", number=2)
-    verdicts = (step2_result.score(table, each, opening.wounds, wounds, marks) for each in fighting.combats)
-    return scored(table, field, fighting, wounds, verdicts)
+    verdicts = (step2_result.score(table, each, before, wounds, now.marks) for each in now.combats)
+    return scored(table, field, now.state(), wounds, verdicts)
 
 
 def scored(

@@ -6,6 +6,7 @@ from fracas.core.events import Json
 from fracas.core.language import listed
 from fracas.core.model import noted
 from fracas.core.system import Tallies
+from fracas.systems.regiment import skirmishers
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import RegimentScenario
 from fracas.systems.regiment.scene import Battlefield, Scene
@@ -68,7 +69,7 @@ def _like_centimetres(sheet: Unit) -> float | None:
 
 
 def assumptions(scenario: RegimentScenario, scene: Scene, tactics_of: tuple[int, ...] = (0, 1)) -> list[str]:
-    notes = noted(scene.armies.sheets)
+    notes = noted(scene.armies.sheets) + skirmishers.assumptions(scene)
     in_play = {
         body for link in (*scene.links, *(each.link for each in scene.board.arrivals)) for body in link[:2]
     }

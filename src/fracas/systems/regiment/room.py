@@ -66,7 +66,8 @@ def for_charge(scene: Scene, link: Link) -> Landing | None:
     turns = link.face != FRONT and not scene.enemies(target) and skirmishers.forms_up(scene, target)
     if turns:  # R3.9
         place, link = skirmishers.turned(place, link.face), link._replace(face=FRONT, offset=None)
-    layout = sliding.lay_out(_plan(scene, linked_to(target, [*scene.links, link])[0], target, place))
+    links = sliding.freed(linked_to(target, [*scene.links, link])[0])
+    layout = sliding.lay_out(_plan(scene, links, target, place))
     scene.units[target] = before
     return Landing(link, layout, turns) if layout else None
 
@@ -86,7 +87,7 @@ def close_ranks(table: Table, scene: Scene, *, place: bool) -> None:
     if scene.field.is_bare:
         settle(scene, place=place)
         return
-    contacts = scene.links = scene.locked()
+    contacts = scene.links = sliding.freed(scene.locked())
     # Each remedy can call for another, so they are tried until none changes anything.
     for _pass in range(len(contacts) + _SPARE_PASSES):
         settle(scene, place=False)

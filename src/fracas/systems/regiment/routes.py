@@ -31,7 +31,7 @@ class Route(NamedTuple):
     rough: bool
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def flight(start: Footprint, away: float, inches: float, crowd: Crowd, land: Ground) -> Route | None:
     """The straightest way that gives up the least. None if impassable ground leaves no way. R17.4, R17.6."""
     best: tuple[int, int, str, float] | None = None
@@ -83,7 +83,7 @@ def first_met(mover: Footprint, shapes: Sequence[Shape]) -> tuple[float, int] | 
     return min(((gap, place) for gap, place in gaps if gap is not None), default=None)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def advance(
     start: Footprint, heading: float, inches: float, crowd: tuple[Shape, ...]
 ) -> tuple[Footprint, float]:

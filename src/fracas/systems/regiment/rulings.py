@@ -31,6 +31,12 @@ def _merged(now: T, saved: T, ruled: T) -> T:
     return now if ruled == saved else ruled
 
 
+def _with_fate(status: Status, is_alive: bool) -> Status:
+    if status.fate in ("standing", "wiped_out"):
+        return status._replace(fate="standing" if is_alive else "wiped_out")
+    return status
+
+
 class Ruling:
     def __init__(self, earlier: Armies, saved: Board, scene: Scene) -> None:
         """`saved` is how the round would start from its snapshot, and `scene` is the same with the change."""
@@ -84,26 +90,28 @@ class Ruling:
         fallen = [
             each._replace(body=self.bodies[each.body]) for each in scored.fallen if each.body in self.bodies
         ]
+        board = self._board(scored.board)
+        alive = [bool(self.scene.strength(body.index)) for body in self.armies.bodies]
         return Scored(
-            self._board(scored.board),
+            board._replace(units=tuple(map(_with_fate, board.units, alive))),
             verdicts,
             _kept(self.parts, scored.retired),
             tuple(each for each in fallen if not self.scene.muster(each.body).own_models),
             _kept(self.parts, scored.bearers),
         )
 
-    def fighting(self, fighting: Fighting) -> Fighting:
+    def fighting(self, fighting: Fighting, from_outside: bool) -> Fighting:
+        """Losses `from_outside` count as if they had come before the round, and any others as its blows."""
         marks, wounds = fighting.marks, self.ruled.wounds
         board = self._board(fighting.opening._replace(duels=marks.duels))
         at_first = list(wounds)
         for old, new in self.parts.items():
-            part = self.armies.parts[new]
-            at_first[new] = max(wounds[new], min(fighting.opening.wounds[old], part.models * part.W))
+            part, opened_with = self.armies.parts[new], fighting.opening.wounds[old]
+            if from_outside or not any(link.holds(part.body) for link in board.links):
+                opened_with += wounds[new] - fighting.wounds[old]
+            at_first[new] = max(wounds[new], min(opened_with, part.models * part.W))
         alive = [bool(body.muster(tuple(at_first)).living) for body in self.armies.bodies]
-        units = [
-            status._replace(fate="standing") if status.fate == "wiped_out" and alive[body] else status
-            for body, status in enumerate(board.units)
-        ]
+        units = map(_with_fate, board.units, alive)
         links = tuple(link for link in board.links if alive[link.unit] and alive[link.against])
         opening = board._replace(wounds=tuple(at_first), units=tuple(units), links=links)
 
@@ -130,7 +138,8 @@ class Ruling:
                 for each in (marks.excess, marks.mortal)
             ),
         )
-        return Fighting(opening, combats, at, orders, done, wounds, self._slain(fighting, orders), marks)
+        slain = self._slain(fighting, None if from_outside else orders)
+        return Fighting(opening, combats, at, orders, done, wounds, slain, marks)
 
     def _slain(self, fighting: Fighting, orders: Orders | None) -> batches.Slain:
         """Casualties that the ruling adds or takes back count like any others, for who strikes back."""

@@ -46,6 +46,7 @@ class Contact(Model):
         "charged": "charge, a chargé, carga, ha cargado",
         "round": "tour, ronda",
         "offset": "décalage, desplazamiento",
+        "makes_way": "fait place, deja sitio",
     }
 
     unit: Name
@@ -54,6 +55,7 @@ class Contact(Model):
     charged: bool | None = None
     round: Annotated[int, Field(ge=1, le=100_000)] | None = None
     offset: Coordinate | None = None
+    makes_way: bool = False
 
 
 class Challenge(Model):

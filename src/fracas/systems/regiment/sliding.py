@@ -1,6 +1,6 @@
 """R3.3. Lays one combat out on the table, with no body on top of another or of anything else."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ def _aligned(plan: Plan, order: list[tuple[int, Meeting]]) -> Iterator[tuple[int
         yield body, places[body]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def as_aligned(plan: Plan) -> Layout | None:
     """With each body where its line puts it, if all of those places are clear."""
     if (order := _outwards(plan)) is None:
@@ -78,13 +78,22 @@ def crowded_out(plan: Plan) -> list[Link]:
     return lost
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def lay_out(plan: Plan) -> Layout | None:
     """Of the layouts that are clear, the one with the most models in contact, and then the least sliding."""
     if layout := as_aligned(plan):
         return layout
     order = _outwards(plan)
     return None if order is None else _Search(plan, order).run()
+
+
+def freed(links: Iterable[Link]) -> list[Link]:
+    """With those that had to make way free to seek the best place again."""
+    return [link._replace(offset=None, makes_way=False) if link.makes_way else link for link in links]
+
+
+def _held_at(link: Link, offset: float) -> Link:
+    return link._replace(offset=round(offset, 2) + 0.0, makes_way=link.makes_way or link.offset is None)
 
 
 class _Search:
@@ -139,9 +148,7 @@ class _Search:
         """Fixes those that have slid aside, or if need be all, so that the next round is fought as placed."""
         slid = {link: offsets[link] for _body, (link, usual) in self.order if offsets[link] != usual}
         for fixed in (slid, offsets):
-            links = [
-                k._replace(offset=round(fixed[k], 2) + 0.0) if k in fixed else k for k in self.plan.links
-            ]
+            links = [_held_at(k, fixed[k]) if k in fixed else k for k in self.plan.links]
             if layout := as_aligned(self.plan._replace(links=tuple(links))):
                 return layout
         return None

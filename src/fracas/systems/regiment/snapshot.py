@@ -7,7 +7,7 @@ from fracas.systems.regiment.scenario import RegimentScenario
 from fracas.systems.regiment.scene import Battlefield, Scene, Scored
 from fracas.systems.regiment.settling import settle
 from fracas.systems.regiment.state import FACES, Board, Link
-from fracas.systems.regiment.troops import Body
+from fracas.systems.regiment.troops import Armies, Body
 
 
 def snapshot(scenario: RegimentScenario, field: Battlefield, board: Board) -> Json:
@@ -37,6 +37,23 @@ def snapshot(scenario: RegimentScenario, field: Battlefield, board: Board) -> Js
     challenges = [{"challenger": challenger, "accepter": accepter} for challenger, accepter in labels]
     _write(data, {"contact": contacts, "challenge": challenges, "turn": field.armies.sides[board.turn]})
     return data
+
+
+def reconcile(armies: Armies, before: Json, ruled: Json) -> None:
+    """A slain champion is one of the casualties, so a ruling on either reaches the other."""
+    was, now = (
+        {unit["name"]: unit for side in data["side"] for unit in side["unit"]} for data in (before, ruled)
+    )
+    for champion in filter(None, (body.champion for body in armies.bodies)):
+        old, new = was[champion.sheet.name], now.get(champion.sheet.name, {})
+        wounds, casualties = new.get("champion_wounds", 0), new.get("casualties", 0)
+        if not (isinstance(wounds, int) and isinstance(casualties, int)):
+            continue  # the scenario's own checks name the fault
+        if casualties == old.get("casualties", 0):
+            change = (wounds >= champion.W) - (old.get("champion_wounds", 0) >= champion.W)
+            new["casualties"] = max(0, casualties + change)
+        elif not casualties:
+            new.pop("champion_wounds", None)
 
 
 def _write(table: Json, now: Json) -> None:
@@ -95,4 +112,4 @@ def _status(scene: Scene, body: Body) -> Json:
 
 def _contact(scene: Scene, link: Link) -> Json:
     offset = {} if link.offset is None else {"offset": round(link.offset / MM_TO_THE_INCH, 6)}
-    return scene.armies.contact(link) | offset
+    return scene.armies.contact(link) | offset | ({"makes_way": True} if link.makes_way else {})

@@ -36,6 +36,7 @@ class Link(NamedTuple):
     face: int = FRONT
     charged: bool = False
     offset: float | None = None  # in mm along that face; None slides to the best place
+    makes_way: bool = False  # the offset holds only while the best place is taken
 
     def other(self, body: int) -> int:
         return self.unit + self.against - body

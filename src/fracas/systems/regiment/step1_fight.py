@@ -9,8 +9,8 @@ from fracas.systems.regiment.batches import Batch, Declared, Orders, Slain
 from fracas.systems.regiment.blows import Harm, amount, strike_blows
 from fracas.systems.regiment.combat import Combat
 from fracas.systems.regiment.effects import part_temper
-from fracas.systems.regiment.state import SIDES, Board, Duel, Wounds
-from fracas.systems.regiment.strikes import IMPACT, IMPOSSIBLE, TIERS
+from fracas.systems.regiment.state import SIDES, Board, Duel, Footing, Wounds
+from fracas.systems.regiment.strikes import IMPACT, IMPOSSIBLE, TIERS, Fighter, automatic_hit
 from fracas.systems.regiment.troops import Armies, Part
 from fracas.systems.regiment.weapons import choice_of_weapons
 
@@ -42,6 +42,24 @@ class Fighting(NamedTuple):
     marks: Marks
 
 
+class Blows:
+    """Step 1 as it goes on: a `Fighting` that the rules change, and that a game master may amend."""
+
+    def __init__(self, table: Table, fighting: Fighting) -> None:
+        self.table = table
+        self.opening, self.combats, self.at, self.orders, self.done = fighting[:5]
+        self.wounds, self.slain, self.marks = fighting.wounds, fighting.slain, fighting.marks
+
+    def state(self) -> Fighting:
+        return Fighting(
+            self.opening, self.combats, self.at, self.orders, self.done, self.wounds, self.slain, self.marks
+        )
+
+    @property
+    def are_over(self) -> bool:
+        return self.at == len(self.combats)
+
+
 def _added(counts: Iterable[tuple[K, int]], key: K, more: int) -> tuple[tuple[K, int], ...]:
     total = dict(counts)
     total[key] = total.get(key, 0) + more
@@ -70,33 +88,27 @@ def _weapon(part: Part, carried: list[str], held: str) -> Choice[str]:
     return Choice("weapon", part.side, part.sheet.name, options)
 
 
-def begin(table: Table, board: Board, combats: tuple[Combat, ...]) -> Fighting:
-    return go_on(
-        table, Fighting(board, combats, 0, None, 0, board.wounds, (), Marks(board.duels, board.burnt))
-    )
+def begin(board: Board, combats: tuple[Combat, ...]) -> Fighting:
+    return Fighting(board, combats, 0, None, 0, board.wounds, (), Marks(board.duels, board.burnt))
 
 
-def go_on(table: Table, fighting: Fighting) -> Fighting:
+def go_on(now: Blows) -> None:
     """Moves on to the next batch that has a blow to strike, or past the last combat."""
-    opening, combats, at, orders, done, wounds, slain, marks = fighting
-    while at < len(combats):
+    while not now.are_over:
+        combat, orders = now.combats[now.at], now.orders
         if orders is None:
-            orders, done, slain = _open(table, combats[at]), 0, ()
-        elif done < len(orders.batches):
-            if _has_blows(orders, orders.batches[done], slain, wounds, marks):
-                break
-            done += 1
+            now.orders, now.done, now.slain = batches.impacts(combat), 0, ()
+            if now.table.narrating:
+                now.table.tell("combat", contacts=[combat.armies.contact(link) for link in combat.links])
+        elif now.done < len(orders.batches):
+            if _has_blows(orders, orders.batches[now.done], now.slain, now.wounds, now.marks):
+                return
+            now.done += 1
         elif orders.declared is None:
-            (orders, marks), done = declare(table, combats[at], wounds, marks, opening.turn), 0
+            now.orders, now.marks = declare(now.table, combat, now.wounds, now.marks, now.opening.turn)
+            now.done = 0
         else:
-            at, orders = at + 1, None
-    return Fighting(opening, combats, at, orders, done, wounds, slain, marks)
-
-
-def _open(table: Table, combat: Combat) -> Orders:
-    if table.narrating:
-        table.tell("combat", contacts=[combat.armies.contact(link) for link in combat.links])
-    return batches.impacts(combat)
+            now.at, now.orders = now.at + 1, None
 
 
 def declare(table: Table, combat: Combat, wounds: Wounds, marks: Marks, turn: int) -> tuple[Orders, Marks]:
@@ -129,7 +141,9 @@ def declare(table: Table, combat: Combat, wounds: Wounds, marks: Marks, turn: in
 def _champion_behind(armies: Armies, batch: Batch, wounds: Wounds, marks: Marks) -> Part | None:
     """R10.3. The champion whom wounds reach once every trooper is dead."""
     champion = armies.bodies[batch.target.body].champion
-    if champion is None or batch.target.kind != "troopers" or batch.turn.tier == IMPACT:
+    if champion is None or batch.target.kind != "troopers" or not batch.target.passes_on_wounds:
+        return None
+    if batch.turn.tier == IMPACT:
         return None
     return (
         champion
@@ -149,27 +163,38 @@ def _has_blows(orders: Orders, batch: Batch, slain: Slain, wounds: Wounds, marks
     return any(models) if batch.each.number else batches.fixed_attacks(batch, models) > 0
 
 
-def strike(table: Table, fighting: Fighting) -> Fighting:
+def strike(now: Blows) -> None:
     """One batch of blows."""
-    opening, combats, at, orders, done, wounds, slain, marks = fighting
+    table, orders = now.table, now.orders
     assert orders is not None
-    batch, armies = orders.batches[done], orders.combat.armies
-    target, harm = batch.target, _roll(table, batch, orders.models(batch, slain, wounds))
-    if harm.wounds or harm.deadly:
-        champion = _champion_behind(armies, batch, wounds, marks)
-        loss = casualties.suffer(table, armies, wounds, target, harm)
-        wounds = loss.wounds
-        if loss.slain and target.kind == "troopers":
-            slain = _added(slain, batch.front, loss.slain)
-        if loss.excess and batch.duel:
-            marks = marks._replace(excess=_added(marks.excess, target.index, loss.excess))
-        elif loss.excess and champion:
-            wounds = casualties.suffer(table, armies, wounds, champion, Harm(loss.excess)).wounds
-            marks = _scarred(orders.combat, batch, marks, champion, max(0, harm.deadly - loss.slain))
-        marks = _scarred(orders.combat, batch, marks, target, loss.mortal)
-        if loss.slain and target.is_chariot:
-            wounds = casualties.wreck(table, armies, wounds, target, opening.weapons)
-    return go_on(table, Fighting(opening, combats, at, orders, done + 1, wounds, slain, marks))
+    batch, armies = orders.batches[now.done], orders.combat.armies
+    target, harm = batch.target, _roll(table, batch, orders.models(batch, now.slain, now.wounds))
+    now.done += 1
+    if not (harm.wounds or harm.deadly):
+        return
+    champion = _champion_behind(armies, batch, now.wounds, now.marks)
+    loss = casualties.suffer(table, armies, now.wounds, target, harm)
+    now.wounds = loss.wounds
+    if loss.slain and target.kind == "troopers":
+        now.slain = _added(now.slain, batch.front, loss.slain)
+    if loss.excess and batch.duel:
+        now.marks = now.marks._replace(excess=_added(now.marks.excess, target.index, loss.excess))
+    elif loss.excess and champion:
+        now.wounds = casualties.suffer(table, armies, now.wounds, champion, Harm(loss.excess)).wounds
+        now.marks = _scarred(orders.combat, batch, now.marks, champion, max(0, harm.deadly - loss.slain))
+    now.marks = _scarred(orders.combat, batch, now.marks, target, loss.mortal)
+    if loss.slain and target.is_chariot:
+        _wreck(now, armies, target)
+
+
+def _wreck(now: Blows, armies: Armies, chariot: Part) -> None:
+    """A character whose chariot is destroyed takes a Strength 5 hit (R9.9)."""
+    for rider in armies.bodies[chariot.body].parts:
+        if rider.rides == chariot.index and now.wounds[rider.index]:
+            now.table.tell("wreck", who=rider.label, chariot=chariot.label)
+            thrown = Fighter(rider, Footing((rider.index,)), now.opening.weapons[rider.combatant])
+            harm = strike_blows(now.table, automatic_hit(armies, chariot.label, 5, None, thrown), 1)
+            now.wounds = casualties.suffer(now.table, armies, now.wounds, rider, harm).wounds
 
 
 def _scarred(combat: Combat, batch: Batch, marks: Marks, part: Part, mortal: int) -> Marks:
@@ -217,29 +242,28 @@ def regenerating(combat: Combat) -> list[tuple[Part, int]]:
     return found
 
 
-def regenerate(table: Table, fighting: Fighting) -> Wounds:
+def regenerate(now: Blows) -> None:
     """R7.8 and R7.9. Once for each wound of this round, unless a killing blow or fire caused it."""
-    wounds, marks = fighting.wounds, fighting.marks
-    for combat in fighting.combats:
+    table = now.table
+    for combat in now.combats:
         for part, need in regenerating(combat):
-            mortal = dict(marks.mortal).get(part.index, 0)
-            taken = fighting.opening.wounds[part.index] - wounds[part.index] - mortal
+            index, mortal = part.index, dict(now.marks.mortal).get(part.index, 0)
+            taken = now.opening.wounds[index] - now.wounds[index] - mortal
             if taken <= 0 or (mortal and part.models == 1):
                 continue
-            if part.combatant in marks.burnt:
+            if part.combatant in now.marks.burnt:
                 table.tell("burnt", who=part.label)
                 continue
             healed = table.successes(taken, need, "regeneration", part.label)
-            wounds = (*wounds[: part.index], wounds[part.index] + healed, *wounds[part.index + 1 :])
+            left = min(now.wounds[index] + healed, now.opening.wounds[index])
+            now.wounds = (*now.wounds[:index], left, *now.wounds[index + 1 :])
             if table.narrating:
-                remaining = combat.armies.remaining(part.combatant, wounds)
                 table.tell(
                     "regenerated",
                     who=part.sheet.name,
-                    remaining=remaining,
+                    remaining=combat.armies.remaining(part.combatant, now.wounds),
                     part=part.label,
                     rolled=taken,
                     need=need,
                     passed=healed,
                 )
-    return wounds

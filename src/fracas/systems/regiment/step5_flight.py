@@ -41,14 +41,16 @@ def _declare(table: Table, scene: Scene, body: int, enemies: list[int]) -> int |
     quarries = compelling or enemies
     tactic = quarries[0] if compelling or scene.bodies[body].sheet.tactics.pursue == "always" else None
     quarry = table.choose(tactic, _pursuit, scene, body, quarries, not compelling)
-    if (
-        quarry is None
-        and not scene.units[body].obstacle
-        and not plain_test(table, scene, body, "restraint test")
-    ):
+    if quarry is None and not _is_held_back(table, scene, body):
         quarry = quarries[0]
     table.tell("pursuit_declared", who=who, quarry=None if quarry is None else scene.name(quarry))
     return quarry
+
+
+def _is_held_back(table: Table, scene: Scene, body: int) -> bool:
+    """Restraint takes a test, but not behind an obstacle, which flyers ignore (R18.2, R3.10)."""
+    on_foot = [enemy for enemy in scene.enemies(body) if not scene.armies.flies(scene.muster(enemy).living)]
+    return bool(scene.units[body].obstacle and on_foot) or plain_test(table, scene, body, "restraint test")
 
 
 def _pursuit(scene: Scene, body: int, quarries: list[int], free: bool) -> Choice[int | None]:

@@ -1,8 +1,8 @@
 """R4 to R8. What one striker needs against one target, once every rule has had its say."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.systems.regiment.effects import banners, body_temper, in_force, part_temper, rules_of
 from fracas.systems.regiment.hooks import Blow, Rule
 from fracas.systems.regiment.measures import Dice
@@ -170,7 +170,7 @@ def _only_sixes(armies: Armies, blow: Blow, attacker: Fighter, target: Fighter, 
     return ""
 
 
-@lru_cache(maxsize=20_000)
+@cached
 def attacks(
     armies: Armies, striker: Striker, attacker: Fighter, target: Fighter, angle: Angle
 ) -> tuple[Attack, ...]:
@@ -211,7 +211,7 @@ def attacks(
     return tuple(each for each in made if each.each.most)
 
 
-@lru_cache(maxsize=20_000)
+@cached
 def automatic_hit(armies: Armies, who: str, strength: int, source: Part | None, target: Fighter) -> Strike:
     """An impact hit, or one from a wreck or from rough ground. No weapon or special rule adds to it."""
     blow = Blow(source, target.part, Footing(()), S=strength)

@@ -5,6 +5,7 @@ from fracas.core.language import listed
 from fracas.core.prompt import Prompt
 from fracas.core.system import Words
 from fracas.systems.regiment import narration_of_blows, narration_of_flight
+from fracas.systems.regiment.display import RegimentDisplay
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.terms import called, terms, tests
 
@@ -43,11 +44,25 @@ def _rolls(who: str) -> dict[str, str]:
 
 
 class RegimentWords(Words):
+    display = RegimentDisplay()
+
     def narrate(self, event: Event) -> Line | None:
         kind, data = event
         if kind == "step":
             return Line(f"{data['number']}. {_steps()[data['number'] - 1]}", tone="section")
         return narration_of_blows.narrate(kind, data) or narration_of_flight.narrate(kind, data)
+
+    def addition(self, key: str, item: Json) -> str:
+        if key != "contact":
+            return ""
+        names = {"who": item["unit"], "enemy": item["against"], "face": terms()[item.get("face", "front")]}
+        if item.get("round"):
+            return _(
+                "a charge by {who} on {enemy} ({face}) comes in round {round}", round=item["round"], **names
+            )
+        if item.get("charged"):
+            return _("a charge by {who} strikes {enemy} ({face})", **names)
+        return _("there is contact between {who} and {enemy} ({face})", **names)
 
     def ask(self, prompt: Prompt) -> str:
         who, purpose = called(prompt.who), prompt.purpose

@@ -3,7 +3,7 @@
 from copy import deepcopy
 from pathlib import PureWindowsPath
 
-from fracas.core.army import Army, importer_of
+from fracas.core.army import Army, importer_of, leave_host
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.system import System
@@ -48,12 +48,17 @@ def enlist(draft: Draft, side: int, tables: list[Json]) -> None:
     part, names = draft.part(side), [each.name for each in draft.sides()]
     if not draft.members(part) and part.name in _side_names() and tables[0]["name"] not in names:
         part.values["name"] = tables[0]["name"]
-    for table in tables:
+    importer = importer_of(draft.rules)
+    present = {each["name"] for each in tables} | {each.name for each in draft.members(part)}
+    for table in map(deepcopy, tables):
+        if table.get(importer.host_key) not in (None, *present):
+            leave_host(importer, table)
         draft.add(Place(side, draft.rules.members), table)
-    pair = [draft.members(each) for each in draft.sides()]
-    if list(map(len, pair)) == [1, 1]:  # two alone are there to meet
-        first, second = (deepcopy(draft.written(each[0])) for each in pair)
-        for key, meetings in importer_of(draft.rules).charge(first, second, None).items():
+    written = [map(draft.written, draft.members(each)) for each in draft.sides()]
+    pair = [[table for table in each if not table.get(importer.host_key)] for each in written]
+    if list(map(len, pair)) == [1, 1]:  # two alone, with whoever has joined them, are there to meet
+        first, second = (deepcopy(each[0]) for each in pair)
+        for key, meetings in importer.charge(first, second, None).items():
             if isinstance(meetings, list) and not draft.data.get(key):
                 for meeting in meetings:
                     draft.add(Place(0, key), meeting)

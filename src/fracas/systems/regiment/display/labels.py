@@ -95,6 +95,7 @@ def keys() -> dict[str, str]:
         "charged": _("Has charged"),
         "round": _("Arrives in round"),
         "offset": _("Offset, in inches"),
+        "makes_way": _("The offset only makes way for another unit"),
         "challenge": _("Challenge"),
         "challenger": _("Challenger"),
         "accepter": _("Accepted by"),

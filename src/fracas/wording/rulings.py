@@ -1,0 +1,80 @@
+"""A game master's rulings, as sentences."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fracas.core.events import Json
+from fracas.core.language import _, decimal, listed
+from fracas.core.system import Words
+
+
+def ruling(words: Words, data: Json) -> str:
+    changes = changes_of(words, data["changes"])
+    if data["deferred"]:
+        text = _("Ruling, once the action in hand is over: {changes}.", changes=changes)
+    else:
+        text = _("Ruling: {changes}.", changes=changes)
+    causes = {
+        "blows": _("This corrects the round's blows, and counts in its result."),
+        "outside": _("This comes from outside the combat, and does not score."),
+    }
+    return f"{text} {causes[data['losses']]}" if "losses" in data else text
+
+
+def changes_of(words: Words, changes: Sequence[Json]) -> str:
+    return _("; ").join(_clause(words, change) for change in changes)
+
+
+def _clause(words: Words, change: Json) -> str:
+    # A ruling that an earlier release logged has only its path and its value.
+    *owner, key = change["path"]
+    who, keys = change.get("who", ".".join(owner)), change.get("keys", [key])
+    key, what = keys[-1], _label(words, keys)
+    if added := change.get("added", change["value"] if change.get("adds") and "now" not in change else None):
+        items = added if isinstance(added, list) else [added]
+        if change.get("joins"):
+            names = listed([str(item.get("name", "")) for item in items])
+            return _.plural("{names} joins {side}", "{names} join {side}", len(items), names=names, side=who)
+        if all(clauses := [isinstance(item, dict) and words.addition(key, item) for item in items]):
+            return listed(list(map(str, clauses)))
+        text = _("{what} gains {value}", what=what, value=_value(words, key, items))
+    else:
+        was, now = (
+            _value(words, key, change.get("was")),
+            _value(words, key, change.get("now", change["value"])),
+        )
+        if change.get("was") in (None, []) or was == now:
+            text = _("{what} is now {value}", what=what, value=now)
+        else:
+            text = _("{what} goes from {was} to {value}", what=what, was=was, value=now)
+    return _("for {who}, {change}", who=who, change=text) if who else text
+
+
+def _label(words: Words, keys: Sequence[str]) -> str:
+    """As the forms call it. An item of a list, such as a weapon, is named after it."""
+    labels = {"name": _("Name"), "title": _("Title"), "points": _("Points"), "notes": _("Notes")}
+    labels |= words.display.labels()
+    *tables, key = keys
+    own = labels.get(f"{tables[-1].capitalize()}.{key}") if tables else None
+    within = [labels.get(table, table) for table in tables if table not in ("options", "profile", "tactics")]
+    return (own or labels.get(key, key)) + (f" ({' '.join(within)})" if within else "")
+
+
+def _value(words: Words, key: str, value: Any) -> str:
+    match value:
+        case None | []:
+            return _("nothing")
+        case bool():
+            return _("yes") if value else _("no")
+        case float():
+            return decimal(value, 2).rstrip("0").rstrip(".,")
+        case str():
+            keywords = words.display.keywords()
+            return keywords.get(f"{key}={value}") or keywords.get(value, value)
+        case list():
+            items = [_value(words, key, item) for item in value]
+            return f"({_('; ').join(items)})" if key == "at" else listed(items)
+        case dict():
+            parts = [f"{_label(words, [each])} {_value(words, each, value[each])}" for each in value]
+            return f"({', '.join(parts)})"
+    return str(value)
