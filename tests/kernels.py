@@ -6,7 +6,7 @@ import pytest
 
 from fracas.analysis.exact import ExactSolver
 from fracas.analysis.result import summarise
-from fracas.core.scenario import game_of
+from fracas.core.scenario.checked import game_of
 from fracas.core.standpoint import Standpoint
 from fracas.referee.referee import Referee
 

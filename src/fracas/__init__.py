@@ -8,7 +8,7 @@ from fracas.core.errors import IllegalAction, InputError
 if TYPE_CHECKING:
     from fracas.analysis.result import Odds
     from fracas.api import Fight, import_army, load, odds
-    from fracas.core.scenario import Scenario
+    from fracas.core.scenario.checked import Scenario
 
 __all__ = ["Fight", "IllegalAction", "InputError", "Odds", "Scenario", "import_army", "load", "odds"]
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from fracas.analysis.best_odds import odds_of
 from fracas.analysis.result import Odds
-from fracas.core.changes import read_change
 from fracas.core.errors import InputError
 from fracas.core.events import Event, Json
 from fracas.core.language import _
 from fracas.core.position import Position, start_of
 from fracas.core.prompt import Prompt
-from fracas.core.scenario import Scenario
+from fracas.core.scenario.changes import read_change
+from fracas.core.scenario.checked import Scenario
 from fracas.reading import scenarios
 from fracas.referee.history import position_of
 from fracas.referee.referee import Referee

@@ -13,9 +13,9 @@ from fracas.analysis.best import Solver
 from fracas.analysis.best_odds import tactics_of
 from fracas.analysis.enumeration import OverBudget
 from fracas.analysis.odds import reckon
+from fracas.core.game import Combatant, Ending, Game
 from fracas.core.position import start_of
 from fracas.core.standpoint import Standpoint
-from fracas.core.system import Combatant, Ending, Game
 from fracas.core.table import yes_or_no
 from fracas.systems import system_named, system_names
 from helpers import gamebook

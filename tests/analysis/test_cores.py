@@ -139,7 +139,7 @@ def wait(share):
     for thread in threading.enumerate()[1:]:
         thread.join()
         print("helped")
-from fracas.core.scenario import game_of
+from fracas.core.scenario.checked import game_of
 game = game_of(fracas.load({SPECIAL.to_dict()}))
 print(sum(sampled.sample(sampled.Standpoint(game, game.start), None, 3000, 0, wait).endings.values()))
 """

@@ -5,8 +5,8 @@ import pytest
 import fracas
 from fracas.analysis.enumeration import Budget, ExactTable, OverBudget
 from fracas.analysis.odds import reckon
+from fracas.core.game import Combatant, Ending, Game
 from fracas.core.standpoint import Standpoint
-from fracas.core.system import Combatant, Ending, Game
 from fracas.core.table import RuleError, merged, until_decided, yes_or_no
 from helpers import gamebook
 

@@ -32,7 +32,7 @@ from army_lists import (
     workbook,
     zipped,
 )
-from fracas.core.changes import read_change
+from fracas.core.scenario.changes import read_change
 from fracas.reading import archives, files
 from fracas.reading.armies import read_army
 from fracas.reading.charge import charge

@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 import fracas
-from fracas.core.display import Area, Stroke, Token
 from fracas.core.language import speaking
+from fracas.core.plugins.display import Area, Stroke, Token
 from fracas.reading.scenarios import examples
 from fracas.systems import system_named
 from fracas.web.pages.drawing import draw

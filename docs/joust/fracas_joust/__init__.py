@@ -10,9 +10,11 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from fracas.core.events import Event, Json, Line
-from fracas.core.model import Model, Name, ScenarioModel, check_sides, check_unique
+from fracas.core.game import Combatant, Ending, Game
+from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.core.system import Combatant, Ending, Game, System, Words
+from fracas.core.scenario.model import Model, Name, ScenarioModel, check_sides, check_unique
+from fracas.core.system import System
 from fracas.core.table import Table, merged, yes_or_no
 
 

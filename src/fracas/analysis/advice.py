@@ -15,7 +15,7 @@ from fracas.analysis.result import Odds
 from fracas.analysis.scouting import Juncture, choice_in_hand, concerns, next_choices
 from fracas.core.language import _
 from fracas.core.position import Position, start_of
-from fracas.core.scenario import Scenario, model_of
+from fracas.core.scenario.checked import Scenario, model_of
 from fracas.core.standpoint import Standpoint
 from fracas.core.system import Plan
 

@@ -13,8 +13,8 @@ from fracas.analysis.decisions import Branch, DecidingTable, Tallied
 from fracas.analysis.enumeration import Budget, OverBudget
 from fracas.core.dice import Spread
 from fracas.core.events import Json
+from fracas.core.game import Ending, Game, Tallies
 from fracas.core.standpoint import Standpoint
-from fracas.core.system import Ending, Game, Tallies
 from fracas.core.table import Table
 
 MOST_STATES = 1_500_000  # about 3 GB

@@ -10,13 +10,13 @@ from fracas.analysis.odds import MOST_RUNS, Progress, check_request, reckon
 from fracas.analysis.optimal import OptimalPlay
 from fracas.analysis.player import Player
 from fracas.analysis.result import Odds
-from fracas.core.changes import Change
 from fracas.core.errors import InputError
 from fracas.core.language import _
 from fracas.core.position import Position
+from fracas.core.scenario.changes import Change
+from fracas.core.scenario.normalise import alternatives, model_in
 from fracas.core.standpoint import Standpoint
 from fracas.core.system import System
-from fracas.core.tidy import alternatives, model_in
 
 BRIEF_RUNS = 15_000  # for the general solver, in one of many fights
 

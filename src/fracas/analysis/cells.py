@@ -11,12 +11,12 @@ from fracas.analysis.best_odds import odds_of
 from fracas.analysis.cores import using_cores
 from fracas.analysis.odds import Progress
 from fracas.analysis.result import mean_and_error
-from fracas.core.changes import Change, apply_change
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, speaking
 from fracas.core.position import start_of
-from fracas.core.scenario import Scenario
+from fracas.core.scenario.changes import Change, apply_change
+from fracas.core.scenario.checked import Scenario
 from fracas.systems import system_named
 
 

@@ -9,7 +9,7 @@ from threading import Lock
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import shown
+from fracas.core.scenario.spelling import shown
 
 _limit: ContextVar[int | None] = ContextVar("cores", default=None)
 _lock = Lock()

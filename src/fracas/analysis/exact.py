@@ -7,9 +7,9 @@ from typing import Any
 
 from fracas.analysis.enumeration import Budget, ExactTable, Key, OverBudget
 from fracas.analysis.ledger import STALEMATE, STILL_FIGHTING, Ledger
+from fracas.core.game import Ending
 from fracas.core.kernel import ALLOWANCE, SETTLED, Job, Kernel
 from fracas.core.standpoint import Standpoint
-from fracas.core.system import Ending
 
 MOST_STATES = 3_000_000  # about 2 GB
 

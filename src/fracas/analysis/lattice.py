@@ -16,7 +16,7 @@ from fracas.analysis.enumeration import OverBudget
 from fracas.analysis.lattice_plan import Layout, Node
 from fracas.analysis.ledger import Ledger
 from fracas.core.factored import Effect, Factored
-from fracas.core.system import Ending, Game
+from fracas.core.game import Ending, Game
 
 Cells = NDArray[np.intp]
 Values = NDArray[np.float64]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fracas.analysis.decisions import Branch, DecidingTable
 from fracas.analysis.enumeration import Budget, OverBudget
 from fracas.core.factored import Effect, Factored, Gauges
-from fracas.core.system import Ending, Game
+from fracas.core.game import Ending, Game
 from fracas.core.table import Table
 
 _MOST_COMBATANTS = 9

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
+from fracas.core.game import Ending, Game
 from fracas.core.kernel import Totals
-from fracas.core.system import Ending, Game
 
 STILL_FIGHTING = Ending(None, "still_fighting")
 STALEMATE = Ending(None, "stalemate")

@@ -11,7 +11,7 @@ from time import time
 from fracas.analysis.cells import release
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.spelling import printable
+from fracas.core.scenario.spelling import printable
 
 _KEPT_FOR = 30 * 24 * 3600  # seconds
 

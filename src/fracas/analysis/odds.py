@@ -13,9 +13,9 @@ from fracas.analysis.sampled import sample
 from fracas.core.errors import InputError, within
 from fracas.core.kernel import TooLarge
 from fracas.core.language import _
-from fracas.core.spelling import shown, suggestion
+from fracas.core.scenario.spelling import shown, suggestion
+from fracas.core.scenario.validate import whole_number
 from fracas.core.standpoint import Standpoint
-from fracas.core.validation import whole_number
 
 METHODS = ("auto", "exact", "sampled")
 MOST_SAMPLES = 100_000_000

@@ -13,9 +13,9 @@ from fracas.analysis.odds import MOST_RUNS, Progress, reckon
 from fracas.analysis.result import Odds, summarise
 from fracas.core.errors import InputError
 from fracas.core.factored import Factored
+from fracas.core.game import Game
 from fracas.core.language import _
 from fracas.core.standpoint import Standpoint
-from fracas.core.system import Game
 
 if TYPE_CHECKING:
     from fracas.analysis.lattice import Lattice

@@ -9,8 +9,8 @@ from fracas.analysis.chance import ChanceTable
 from fracas.analysis.enumeration import Budget, ExactTable, Key, OverBudget
 from fracas.analysis.ledger import STILL_FIGHTING, TOO_LONG, Ledger
 from fracas.core.dice import Spread
+from fracas.core.game import MOST_ROUNDS, Game
 from fracas.core.standpoint import Standpoint
-from fracas.core.system import MOST_ROUNDS, Game
 from fracas.core.table import Merged
 
 T = TypeVar("T")

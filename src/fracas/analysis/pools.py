@@ -12,7 +12,7 @@ from typing import Any
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import printable, shown
+from fracas.core.scenario.spelling import printable, shown
 
 _SECONDS_TO_CONNECT = 10
 

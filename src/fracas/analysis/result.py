@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from fracas.analysis.ledger import Ledger
 from fracas.core.events import Json
-from fracas.core.system import Game
+from fracas.core.game import Game
 
 Z95 = 1.959963984540054
 

@@ -10,7 +10,7 @@ from fracas.analysis.chance import ChanceTable
 from fracas.core.dice import Spread
 from fracas.core.events import Event, plain
 from fracas.core.prompt import Prompt
-from fracas.core.spelling import fold
+from fracas.core.scenario.spelling import fold
 from fracas.core.standpoint import Continuation, Standpoint
 from fracas.core.table import Choice, Table
 

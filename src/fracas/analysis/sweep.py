@@ -11,11 +11,11 @@ from fracas.analysis.cells import Cell, Request, scenario_of
 from fracas.analysis.comparison import TIE
 from fracas.analysis.odds import Progress
 from fracas.analysis.runner import Runner
-from fracas.core.changes import Change, apply_change
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.scenario import Scenario, game_of, rules_of
+from fracas.core.scenario.changes import Change, apply_change
+from fracas.core.scenario.checked import Scenario, game_of, rules_of
 from fracas.reading.axes import Axis, check_cells, read_axis
 
 Place = tuple[int, ...]  # along each axis

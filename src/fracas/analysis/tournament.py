@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from fracas.analysis.cells import Cell, Request
 from fracas.analysis.runner import Runner
-from fracas.core.army import Army
 from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.scenario import game_of
+from fracas.core.plugins.army import Army
+from fracas.core.scenario.checked import game_of
 from fracas.reading.axes import check_cells
 from fracas.reading.charge import charge, common_rules
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from fracas.core.errors import InputError
 from fracas.core.language import LANGUAGES, _, negotiate, speaking
-from fracas.core.spelling import printable, shown, suggestion
+from fracas.core.scenario.spelling import printable, shown, suggestion
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

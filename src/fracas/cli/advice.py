@@ -15,10 +15,10 @@ from fracas.cli.fight_view import print_lines
 from fracas.cli.odds_view import bar
 from fracas.core.errors import within
 from fracas.core.language import _
-from fracas.core.model import named
+from fracas.core.plugins.words import Words
 from fracas.core.position import Position
-from fracas.core.spelling import printable, shown
-from fracas.core.system import Words
+from fracas.core.scenario.model import named
+from fracas.core.scenario.spelling import printable, shown
 from fracas.wording import advice as wording
 from fracas.wording.narration import narrate, option_label, question
 

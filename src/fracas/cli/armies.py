@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fracas.cli import output
-from fracas.core.army import Army, importer_of
 from fracas.core.errors import within
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.scenario import Scenario
-from fracas.core.spelling import printable
+from fracas.core.plugins.army import Army, importer_of
+from fracas.core.scenario.checked import Scenario
+from fracas.core.scenario.spelling import printable
 from fracas.reading import scenarios
 from fracas.reading.armies import open_army, read_army
 from fracas.reading.charge import charge, common_rules

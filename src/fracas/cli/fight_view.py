@@ -10,8 +10,8 @@ from rich.text import Text
 from fracas.cli.odds_view import SIDE_STYLES
 from fracas.cli.output import table
 from fracas.core.events import Json, Line
-from fracas.core.spelling import printable
-from fracas.core.system import Words
+from fracas.core.plugins.words import Words
+from fracas.core.scenario.spelling import printable
 from fracas.wording.standings import standings
 
 _STYLES = {

@@ -11,7 +11,7 @@ from fracas.cli import output
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.referee.store import home
-from fracas.wording.sheets import FORMATS, sheet
+from fracas.wording.spreadsheets import FORMATS, sheet
 
 MOST_ROWS_SHOWN = 200
 _FAILURES_SHOWN = 10

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 
-from fracas.core.spelling import printable
+from fracas.core.scenario.spelling import printable
 
 
 class Keyboard:

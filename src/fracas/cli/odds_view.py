@@ -6,7 +6,7 @@ from rich.text import Text
 from fracas.analysis.result import Odds, Prospects
 from fracas.cli.output import table
 from fracas.core.language import _
-from fracas.core.system import Words
+from fracas.core.plugins.words import Words
 from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
 from fracas.wording.narration import term
 

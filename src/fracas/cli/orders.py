@@ -1,7 +1,7 @@
 """What a player can type at any prompt besides an answer, in any of the three languages."""
 
 from fracas.core.language import _
-from fracas.core.spelling import fold
+from fracas.core.scenario.spelling import fold
 
 _SPELLINGS = {
     "undo": "u annuler deshacer",

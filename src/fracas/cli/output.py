@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import printable
+from fracas.core.scenario.spelling import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

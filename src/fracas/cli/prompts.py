@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from fracas.core.changes import read_value
 from fracas.core.errors import InputError
 from fracas.core.language import _
+from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.core.spelling import find, fold, printable, shown
-from fracas.core.system import Words
+from fracas.core.scenario.changes import read_value
+from fracas.core.scenario.spelling import find, fold, printable, shown
 from fracas.referee.table import Figure
 from fracas.wording.narration import option_label, question
 

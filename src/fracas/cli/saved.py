@@ -12,7 +12,7 @@ from fracas.cli.sources import saved_fight
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.spelling import find, printable, shown, suggestion
+from fracas.core.scenario.spelling import find, printable, shown, suggestion
 from fracas.referee.store import Store
 from fracas.systems import system_named
 from fracas.wording import markdown

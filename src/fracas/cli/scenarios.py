@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 from fracas.cli import output, sources
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.scenario import game_of
-from fracas.core.spelling import printable, shown, suggestion
+from fracas.core.scenario.checked import game_of
+from fracas.core.scenario.spelling import printable, shown, suggestion
 from fracas.reading import scenarios
 from fracas.systems import system_named, system_names
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.validation import whole_number
+from fracas.core.scenario.validate import whole_number
 
 
 def serve(port: int | None, browser: bool, lan: bool, new_token: bool) -> None:

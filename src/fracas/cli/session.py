@@ -15,14 +15,14 @@ from fracas.cli.fight_view import print_lines, print_sketch, print_standings
 from fracas.cli.keyboard import Keyboard
 from fracas.cli.odds_view import print_winners
 from fracas.cli.orders import orders_help, read_order
-from fracas.core.changes import read_change
 from fracas.core.errors import InputError, within
 from fracas.core.events import Event
 from fracas.core.language import _
-from fracas.core.model import named
 from fracas.core.prompt import Prompt
-from fracas.core.scenario import Scenario
-from fracas.core.spelling import find, printable
+from fracas.core.scenario.changes import read_change
+from fracas.core.scenario.checked import Scenario
+from fracas.core.scenario.model import named
+from fracas.core.scenario.spelling import find, printable
 from fracas.referee.answers import check_faces, how_to_type, read_faces
 from fracas.referee.history import position_of
 from fracas.referee.referee import Referee

@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from fracas.core.changes import read_change
 from fracas.core.errors import InputError, within
 from fracas.core.language import _
 from fracas.core.position import Position, start_of
-from fracas.core.scenario import Scenario
-from fracas.core.spelling import printable
+from fracas.core.scenario.changes import read_change
+from fracas.core.scenario.checked import Scenario
+from fracas.core.scenario.spelling import printable
 from fracas.reading import scenarios
 from fracas.reading.duel import duel as read_duel
 from fracas.reading.files import decode, parse, read_bytes

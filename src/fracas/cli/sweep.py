@@ -12,9 +12,9 @@ from fracas.cli.jobs import MOST_ROWS_SHOWN, Job, report_failures, running, too_
 from fracas.cli.odds_view import SIDE_STYLES, bar
 from fracas.core.errors import InputError, within
 from fracas.core.language import _, decimal
-from fracas.core.scenario import Scenario, rules_of
-from fracas.core.spelling import printable
-from fracas.wording.sheets import as_text
+from fracas.core.scenario.checked import Scenario, rules_of
+from fracas.core.scenario.spelling import printable
+from fracas.wording.spreadsheets import as_text
 from fracas.wording.sweeps import break_even_lines, break_even_table, chance_of, method_note, setting
 
 _MOST_PANELS = 12

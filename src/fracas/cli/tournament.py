@@ -9,7 +9,7 @@ from fracas.cli.armies import army
 from fracas.cli.jobs import MOST_ROWS_SHOWN, Job, report_failures, running, too_many_rows
 from fracas.cli.odds_view import SIDE_STYLES
 from fracas.core.language import _
-from fracas.core.spelling import printable
+from fracas.core.scenario.spelling import printable
 from fracas.wording.sweeps import chance_of
 from fracas.wording.tournaments import entrant_line, heading, points_of, tournament_notes
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import shown, suggestion
+from fracas.core.scenario.spelling import shown, suggestion
 
 
 def explain(error: Exception, arguments: list[str], commands: Collection[str]) -> InputError:

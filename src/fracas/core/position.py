@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any, Literal, NamedTuple
 
-from fracas.core.changes import Change, apply_change
 from fracas.core.prompt import Prompt
-from fracas.core.scenario import Scenario, game_of, rules_of
+from fracas.core.scenario.changes import Change, apply_change
+from fracas.core.scenario.checked import Scenario, game_of, rules_of
 from fracas.core.standpoint import Standpoint
 from fracas.core.system import System
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from fracas.core.system import Game
+from fracas.core.game import Game
 from fracas.core.table import Merged, Table
 
 

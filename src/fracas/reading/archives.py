@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import printable
+from fracas.core.scenario.spelling import printable
 from fracas.reading.files import MOST_BYTES, MOST_DEPTH, too_deep, too_many
 
 MOST_ZIPPED_FILES = 1000

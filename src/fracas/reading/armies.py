@@ -8,13 +8,13 @@ from pathlib import Path, PurePath
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from fracas.core.army import Army, importer_of, side_model
 from fracas.core.errors import InputError, within
-from fracas.core.importing import Muster, Recruit
 from fracas.core.language import _
-from fracas.core.spelling import fold, printable, shown, suggestion
+from fracas.core.plugins.army import Army, importer_of, side_model
+from fracas.core.plugins.importer import Muster, Recruit
+from fracas.core.scenario.normalise import key_path
+from fracas.core.scenario.spelling import fold, printable, shown, suggestion
 from fracas.core.system import System
-from fracas.core.tidy import key_path
 from fracas.reading import archives, catalogues, exports, files, rosters, spreadsheets
 from fracas.reading.tables import Headings
 from fracas.systems import system_named, system_names

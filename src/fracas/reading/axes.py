@@ -4,10 +4,10 @@ import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from fracas.core.changes import Change, read_change, read_value
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import shown
+from fracas.core.scenario.changes import Change, read_change, read_value
+from fracas.core.scenario.spelling import shown
 
 MOST_CELLS = 1_000_000
 

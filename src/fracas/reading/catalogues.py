@@ -7,9 +7,9 @@ from types import MappingProxyType
 from xml.etree.ElementTree import Element
 
 from fracas.core.errors import InputError
-from fracas.core.importing import BuiltList, Entry, Force, ListProfile
 from fracas.core.language import _
-from fracas.core.spelling import fold, shown
+from fracas.core.plugins.importer import BuiltList, Entry, Force, ListProfile
+from fracas.core.scenario.spelling import fold, shown
 from fracas.reading.files import too_many
 from fracas.reading.modifiers import Modifier, unconditional
 from fracas.reading.rosters import POINTS, description_of, number_in, profile_of, text_of

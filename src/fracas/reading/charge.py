@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
-from fracas.core.army import Army, add_notes, importer_of, leave_host, numbered
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.scenario import Scenario
-from fracas.core.spelling import shown
+from fracas.core.plugins.army import Army, add_notes, importer_of, leave_host, numbered
+from fracas.core.scenario.checked import Scenario
+from fracas.core.scenario.spelling import shown
 from fracas.core.system import System
 
 

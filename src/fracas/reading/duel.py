@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.scenario import Scenario
-from fracas.core.spelling import shown
+from fracas.core.scenario.checked import Scenario
+from fracas.core.scenario.spelling import shown
 from fracas.reading.scenarios import from_mapping
 
 

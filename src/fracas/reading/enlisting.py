@@ -6,15 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fracas.core.army import Army, add_notes, importer_of, leave_host, numbered, side_model
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
-from fracas.core.importing import Importer
 from fracas.core.language import _
-from fracas.core.model import Model
-from fracas.core.spelling import find, fold, shown
+from fracas.core.plugins.army import Army, add_notes, importer_of, leave_host, numbered, side_model
+from fracas.core.plugins.importer import Importer
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import key_path, normalise, place_of
+from fracas.core.scenario.spelling import find, fold, shown
 from fracas.core.system import System
-from fracas.core.tidy import key_path, place_of, tidy
 from fracas.reading.files import is_file
 
 FROM = ("from", "depuis", "desde")
@@ -92,7 +92,7 @@ def enlisted(rules: System, typed: Mapping[str, Any], lists: Lists | None) -> di
                 army, name = _source(rules, reference, lists)
                 name = name or (given[0] if given else only_name(army))
                 listed = army.recruit(name).table["name"]
-            filled, own = army.take(name, table), tidy(importer.member, table)
+            filled, own = army.take(name, table), normalise(importer.member, table)
         if not given:
             used += numbered([filled["name"]], used)
             filled["name"] = used[-1]

@@ -9,7 +9,7 @@ from typing import Any
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import printable, shown
+from fracas.core.scenario.spelling import printable, shown
 
 MOST_BYTES = 50_000_000
 MOST_TYPED = 2_000_000  # characters of TOML, CSV or pasted text, which are slower to read

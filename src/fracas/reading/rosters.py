@@ -6,9 +6,9 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from fracas.core.errors import InputError
-from fracas.core.importing import BuiltList, Entry, Force, ListProfile
 from fracas.core.language import _
-from fracas.core.spelling import fold, printable, shown
+from fracas.core.plugins.importer import BuiltList, Entry, Force, ListProfile
+from fracas.core.scenario.spelling import fold, printable, shown
 from fracas.reading.archives import MOST_ELEMENTS
 from fracas.reading.files import too_many
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from fracas.core.changes import apply_change, read_change
 from fracas.core.errors import InputError, within
-from fracas.core.importing import without_stale_notes
 from fracas.core.language import _
-from fracas.core.scenario import Scenario, rules_of
-from fracas.core.spelling import fold, printable, suggestion
+from fracas.core.plugins.importer import without_stale_notes
+from fracas.core.scenario.changes import apply_change, read_change
+from fracas.core.scenario.checked import Scenario, rules_of
+from fracas.core.scenario.spelling import fold, printable, suggestion
 from fracas.reading.enlisting import Lists, enlisted, lists_in
 from fracas.reading.exports import refuse_json_export
 from fracas.reading.files import MOST_IN_SCENARIO, check_nesting, decode, is_file, parse, read_bytes

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import printable, shown
+from fracas.core.scenario.spelling import printable, shown
 from fracas.reading.archives import MOST_ELEMENTS, elements
 from fracas.reading.files import plain, too_many
 

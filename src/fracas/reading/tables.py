@@ -6,13 +6,13 @@ from functools import cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from fracas.core.army import check_size, importer_of
 from fracas.core.errors import InputError
-from fracas.core.importing import BLANKS, Muster, Path, Row
 from fracas.core.language import _
-from fracas.core.spelling import fold, shown
+from fracas.core.plugins.army import check_size, importer_of
+from fracas.core.plugins.importer import BLANKS, Muster, Path, Row
+from fracas.core.scenario.normalise import number_of
+from fracas.core.scenario.spelling import fold, shown
 from fracas.core.system import System
-from fracas.core.tidy import number_of
 from fracas.reading.spreadsheets import MOST_COLUMNS, UNSAVED_FORMULA, Grid
 
 NAME, POINTS = ("name",), ("points",)

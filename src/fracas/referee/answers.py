@@ -8,7 +8,7 @@ from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.prompt import Prompt
-from fracas.core.spelling import find, fold, shown, suggestion
+from fracas.core.scenario.spelling import find, fold, shown, suggestion
 from fracas.core.table import Choice, Option
 
 _SAME_WORD = dict.fromkeys(("y", "o", "oui", "s", "si"), "yes") | dict.fromkeys(("n", "non"), "no")

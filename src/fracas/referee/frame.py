@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from fracas.core.changes import Change, Target, apply_change, target_of
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.game import MOST_ROUNDS, Ending, Game
 from fracas.core.language import _
-from fracas.core.scenario import Scenario, game_of
-from fracas.core.system import MOST_ROUNDS, Ending, Game, System
+from fracas.core.scenario.changes import Change, Target, apply_change, target_of
+from fracas.core.scenario.checked import Scenario, game_of
+from fracas.core.system import System
 from fracas.referee.table import Figure
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
-from fracas.core.changes import Change
 from fracas.core.position import Moment, Position
-from fracas.core.scenario import Scenario
+from fracas.core.scenario.changes import Change
+from fracas.core.scenario.checked import Scenario
 from fracas.core.standpoint import Standpoint
 from fracas.referee.referee import Referee
 

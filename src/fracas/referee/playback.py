@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from fracas.core.changes import Change
 from fracas.core.errors import InputError
 from fracas.core.events import Event, Json
 from fracas.core.language import _
+from fracas.core.scenario.changes import Change
 from fracas.core.standpoint import Continuation, Standpoint
 from fracas.core.table import Table
 from fracas.referee.frame import Frame

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.spelling import printable
+from fracas.core.scenario.spelling import printable
 
 FORMAT = 1
 

@@ -8,16 +8,16 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from fracas.core.changes import Change
 from fracas.core.errors import InputError, within
 from fracas.core.events import Event, Json
 from fracas.core.language import _
 from fracas.core.prompt import Prompt
-from fracas.core.scenario import Scenario, game_of, rules_of
-from fracas.core.spelling import find, shown, suggestion
+from fracas.core.scenario.changes import Change
+from fracas.core.scenario.checked import Scenario, game_of, rules_of
+from fracas.core.scenario.spelling import find, shown, suggestion
+from fracas.core.scenario.validate import whole_number
 from fracas.core.standpoint import Standpoint
 from fracas.core.table import Choice
-from fracas.core.validation import whole_number
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.answers import read_option, read_roll
 from fracas.referee.frame import Frame

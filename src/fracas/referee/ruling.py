@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from fracas.core.changes import Change, new_value, read_value, target_of
 from fracas.core.errors import InputError
 from fracas.core.events import Event, Json
 from fracas.core.language import _
-from fracas.core.spelling import fold, shown, suggestion
+from fracas.core.scenario.changes import Change, new_value, read_value, target_of
+from fracas.core.scenario.spelling import fold, shown, suggestion
 from fracas.referee.frame import Frame
 
 _CAUSES = dict.fromkeys(

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from fracas.core.changes import Change
 from fracas.core.errors import InputError
 from fracas.core.events import Event
+from fracas.core.scenario.changes import Change
 from fracas.core.standpoint import Instant
 from fracas.referee.frame import Frame
 from fracas.referee.journal import Entry

@@ -3,8 +3,8 @@
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.scenario import Scenario, rules_of
-from fracas.core.spelling import find, shown
+from fracas.core.scenario.checked import Scenario, rules_of
+from fracas.core.scenario.spelling import find, shown
 from fracas.reading.scenarios import from_mapping
 from fracas.systems import system_named
 

@@ -5,7 +5,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import find, shown, suggestion
+from fracas.core.scenario.spelling import find, shown, suggestion
 from fracas.core.system import System
 
 

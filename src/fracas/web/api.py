@@ -12,10 +12,11 @@ from starlette.exceptions import HTTPException
 
 from fracas.core.errors import IllegalAction, InputError, within
 from fracas.core.events import Json
-from fracas.core.model import Model
-from fracas.core.spelling import printable, shown, suggestion
-from fracas.core.tidy import tidy
-from fracas.core.validation import cause_of, validate
+from fracas.core.language import _
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import normalise
+from fracas.core.scenario.spelling import printable, shown, suggestion
+from fracas.core.scenario.validate import cause_of, validate
 from fracas.reading.files import decode, parse
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
@@ -23,7 +24,6 @@ from fracas.referee.store import Conflict, Saved
 from fracas.web import jobs, openapi
 from fracas.web.fights import Fights, Missing, Sight
 from fracas.web.openapi import Answer, Move
-from fracas.web.phrasebook import _
 from fracas.web.workers import MOST_WORKERS, Busy, Workers
 
 T = TypeVar("T")
@@ -68,7 +68,7 @@ async def _read(request: Request, model: type[M]) -> M:
         raise InputError(_("The body must be a JSON object."))
     # The answer is the referee's to read: it takes true and false too.
     answer = {"answer": body.pop("answer")} if "answer" in body and "answer" in model.model_fields else {}
-    return validate(model, tidy(model, body) | answer)
+    return validate(model, normalise(model, body) | answer)
 
 
 def _view(sight: Sight) -> Json:

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.language import _
 from fracas.core.prompt import Prompt
 from fracas.core.system import System
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved, Store
 from fracas.referee.table import Figure
-from fracas.web.phrasebook import _
 
 _MOST_OPEN = 16
 _MOST_SECONDS = 5.0  # of answers given unasked in one move; the fight then waits for the next

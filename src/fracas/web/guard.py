@@ -10,8 +10,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from fracas.core.language import negotiate, speaking
-from fracas.web.phrasebook import _
+from fracas.core.language import _, negotiate, speaking
 
 MOST_BODY = 1_000_000
 MOST_UPLOAD = 20_000_000

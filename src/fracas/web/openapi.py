@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel, Field, TypeAdapter
 
 from fracas.core.events import Json
-from fracas.core.model import Model
+from fracas.core.scenario.model import Model
 from fracas.systems import system_named, system_names
 
 

@@ -14,7 +14,7 @@ from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
 from fracas.core.errors import InputError
-from fracas.core.language import language
+from fracas.core.language import _, language
 from fracas.referee.store import Store, home
 from fracas.web.api import make_api
 from fracas.web.fights import Fights
@@ -22,7 +22,6 @@ from fracas.web.forms.shelf import Shelf
 from fracas.web.guard import MOST_BODY, Guard
 from fracas.web.pages.routes import mount_pages
 from fracas.web.pages.screen import Services
-from fracas.web.phrasebook import _
 from fracas.web.workers import Workers
 
 USUAL_PORT = 8266

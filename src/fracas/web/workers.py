@@ -14,9 +14,8 @@ from typing import Any, TypeVar
 from fracas.analysis.cores import cores, using_cores
 from fracas.analysis.odds import one_job
 from fracas.core.errors import InputError
-from fracas.core.language import language, speaking
+from fracas.core.language import _, language, speaking
 from fracas.systems import system_named, system_names
-from fracas.web.phrasebook import _
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 from fracas.analysis.comparison import TIE, Advice, Difference, Weighed
 from fracas.analysis.luck import Chance, Luck, Swing
 from fracas.core.language import _, decimal, listed
-from fracas.core.system import Words
+from fracas.core.plugins.words import Words
 from fracas.wording.chances import chance_in, mean_in, percent, points_up
 from fracas.wording.narration import option_label, term
 from fracas.wording.rulings import changes_of

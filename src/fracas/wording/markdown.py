@@ -4,8 +4,8 @@ import re
 
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.spelling import printable
-from fracas.core.system import Words
+from fracas.core.plugins.words import Words
+from fracas.core.scenario.spelling import printable
 from fracas.wording.narration import saved_lines
 from fracas.wording.standings import standings
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from fracas.core.events import Event, Json, Line
 from fracas.core.language import _, listed
+from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.core.spelling import printable
-from fracas.core.system import Words
+from fracas.core.scenario.spelling import printable
 from fracas.wording import rulings
 
 

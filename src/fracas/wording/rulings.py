@@ -5,7 +5,7 @@ from typing import Any
 
 from fracas.core.events import Json
 from fracas.core.language import _, decimal, listed
-from fracas.core.system import Words
+from fracas.core.plugins.words import Words
 
 
 def ruling(words: Words, data: Json) -> str:

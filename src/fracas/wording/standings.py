@@ -2,8 +2,8 @@
 
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.spelling import printable
-from fracas.core.system import Words
+from fracas.core.plugins.words import Words
+from fracas.core.scenario.spelling import printable
 
 
 def standings(words: Words, state: Json) -> tuple[list[str], list[list[str]]]:

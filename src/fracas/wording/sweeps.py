@@ -8,7 +8,7 @@ from fracas.core.events import Json
 from fracas.core.language import _, decimal
 from fracas.reading.axes import Axis
 from fracas.wording.chances import percent, points_up, sampled_percent
-from fracas.wording.sheets import as_text
+from fracas.wording.spreadsheets import as_text
 
 
 def setting(axes: Sequence[Axis], place: Sequence[int]) -> str:

@@ -2,7 +2,7 @@
 
 from fracas.analysis.tournament import Bout, Entrant, Tournament
 from fracas.core.language import _, decimal, short_number
-from fracas.core.system import Words
+from fracas.core.plugins.words import Words
 from fracas.wording.chances import points_up
 from fracas.wording.sweeps import method_note
 

@@ -5,7 +5,7 @@ from math import dist
 import pytest
 
 import fracas
-from fracas.core.scenario import game_of
+from fracas.core.scenario.checked import game_of
 from helpers import told
 from systems.firefight.arena import GRENADE, GUN, arena, duel, gun, of, play, ship, wall
 

@@ -8,7 +8,7 @@ import fracas
 from fracas.analysis.result import summarise
 from fracas.analysis.sampled import sample_by_kernel
 from fracas.core.kernel import TooLarge
-from fracas.core.scenario import game_of
+from fracas.core.scenario.checked import game_of
 from fracas.systems.gamebook import kernel, scenario
 from helpers import gamebook
 from kernels import by_kernel, by_the_rules, in_mid_fight, is_near, solves_as_the_rules_do, start_of

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import fracas
 from fracas.analysis.odds import one_job
 from fracas.core.kernel import TooLarge
-from fracas.core.scenario import game_of
+from fracas.core.scenario.checked import game_of
 from fracas.systems.regiment import kernel, scenario, sheets
 from helpers import CASES
 from kernels import by_kernel, in_mid_fight, solves_as_the_rules_do, start_of

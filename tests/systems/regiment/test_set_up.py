@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 import fracas
-from fracas.core.spelling import fold
+from fracas.core.scenario.spelling import fold
 from fracas.systems.regiment import vocabulary
 from fracas.systems.regiment.special import SPECIAL_RULES
 from fracas.systems.regiment.weapons import WEAPONS

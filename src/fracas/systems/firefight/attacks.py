@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.spelling import shown
+from fracas.core.scenario.spelling import shown
 from fracas.core.table import Choice, Option
 from fracas.systems.firefight import aiming, damage, footwork, movement, wounds
 from fracas.systems.firefight.distances import Point

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from fracas.core.errors import InputError
-from fracas.core.spelling import fold, shown
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.firefight.phrasebook import _
 
 Point = tuple[float, float]

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from math import prod
 
 from fracas.core.events import Json
+from fracas.core.game import Combatant, Ending, Game, Tallies
 from fracas.core.language import listed
-from fracas.core.model import noted
-from fracas.core.spelling import find
-from fracas.core.system import Combatant, Ending, Game, Tallies
+from fracas.core.scenario.model import noted
+from fracas.core.scenario.spelling import find
 from fracas.core.table import Table
 from fracas.systems.firefight import sheets, turns, wounds
 from fracas.systems.firefight.phrasebook import _

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from fracas.core.army import check_size
 from fracas.core.events import Json
-from fracas.core.importing import Importer, Muster, Recruit
-from fracas.core.model import Model
-from fracas.core.spelling import fold, shown
-from fracas.core.tidy import key_path
+from fracas.core.plugins.army import check_size
+from fracas.core.plugins.importer import Importer, Muster, Recruit
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import key_path
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario import Fighter, Weapon
 

@@ -6,8 +6,8 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from fracas.core.errors import InputError
-from fracas.core.model import Model
-from fracas.core.spelling import shown
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.spelling import shown
 from fracas.systems.firefight.distances import FARTHEST, Distance
 from fracas.systems.firefight.phrasebook import _
 

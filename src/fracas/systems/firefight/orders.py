@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from fracas.core.errors import IllegalAction, InputError
-from fracas.core.spelling import find, fold, shown, suggestion
+from fracas.core.scenario.spelling import find, fold, shown, suggestion
 from fracas.systems.firefight import movement, tactics
 from fracas.systems.firefight.actions import Action, is_legal
 from fracas.systems.firefight.phrasebook import _

@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
-from fracas.core.spelling import find, shown
+from fracas.core.scenario.spelling import find, shown
 from fracas.systems.firefight import scenario
 from fracas.systems.firefight.distances import Point, Scale
 from fracas.systems.firefight.options import Options

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
-from fracas.core.model import (
+from fracas.core.scenario.model import (
     MOST_COMBATANTS,
     Model,
     Name,
@@ -18,7 +18,7 @@ from fracas.core.model import (
     check_unique,
     named,
 )
-from fracas.core.spelling import shown
+from fracas.core.scenario.spelling import shown
 from fracas.systems.firefight.distances import Distance, Extent, Offset, Position, Scale, Written
 from fracas.systems.firefight.options import Options, Small
 from fracas.systems.firefight.phrasebook import _

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 from fracas.core.events import Json
 from fracas.core.language import short_number
-from fracas.core.spelling import fold
+from fracas.core.scenario.spelling import fold
 
 _MOST_ROWS = 13
 _GROUND, _CROWD = "·", "+"

@@ -4,7 +4,7 @@ from math import dist
 from typing import NamedTuple
 
 from fracas.core.caching import cached
-from fracas.core.system import Ending
+from fracas.core.game import Ending
 from fracas.core.table import Table
 from fracas.systems.firefight.distances import Point
 from fracas.systems.firefight.profiles import Condition, Fighter, Item, Setup, Stats

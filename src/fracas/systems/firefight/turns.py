@@ -1,6 +1,6 @@
 """F1. Turns and phases, and who acts next. F7: how the fight ends."""
 
-from fracas.core.system import Ending
+from fracas.core.game import Ending
 from fracas.core.table import yes_or_no
 from fracas.systems.firefight import actions, choices, effects, prospects, tactics, wounds
 from fracas.systems.firefight.state import BETWEEN_TURNS, NOBODY, Scene

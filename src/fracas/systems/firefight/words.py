@@ -2,8 +2,8 @@
 
 from fracas.core.events import Event, Json, Line
 from fracas.core.language import listed, short_number
+from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.core.system import Words
 from fracas.systems.firefight import terms
 from fracas.systems.firefight.display import FirefightDisplay
 from fracas.systems.firefight.narration import line_for

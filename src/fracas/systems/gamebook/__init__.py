@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from fracas.core.importing import Importer
-from fracas.core.model import Model
+from fracas.core.plugins.importer import Importer
+from fracas.core.scenario.model import Model
 from fracas.core.system import System
 from fracas.systems.gamebook.display import GamebookDisplay
 from fracas.systems.gamebook.game import Gamebook

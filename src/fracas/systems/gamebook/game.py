@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from fracas.core.events import Json
-from fracas.core.model import noted
-from fracas.core.system import Combatant, Ending, Game
+from fracas.core.game import Combatant, Ending, Game
+from fracas.core.scenario.model import noted
 from fracas.core.table import Table
 from fracas.systems.gamebook import tactics
 from fracas.systems.gamebook.phrasebook import _

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fracas.core.army import check_size
-from fracas.core.importing import Importer, Muster, Recruit
-from fracas.core.spelling import shown
+from fracas.core.plugins.army import check_size
+from fracas.core.plugins.importer import Importer, Muster, Recruit
+from fracas.core.scenario.spelling import shown
 from fracas.systems.gamebook.phrasebook import _
 
 # With the slips of a scanned page, where I, l and 1 are alike.

@@ -6,8 +6,8 @@ from math import ceil, prod
 
 from fracas.core.errors import InputError, within
 from fracas.core.language import listed
-from fracas.core.model import named
-from fracas.core.spelling import shown
+from fracas.core.scenario.model import named
+from fracas.core.scenario.spelling import shown
 from fracas.core.table import Table
 from fracas.systems.gamebook import pairing, tactics
 from fracas.systems.gamebook.exchange import engagement

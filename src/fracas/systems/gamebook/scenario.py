@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from fracas.core.errors import InputError, within
-from fracas.core.model import (
+from fracas.core.scenario.model import (
     MOST_COMBATANTS,
     Model,
     Name,
@@ -15,7 +15,7 @@ from fracas.core.model import (
     check_sides,
     check_unique,
 )
-from fracas.core.spelling import shown
+from fracas.core.scenario.spelling import shown
 from fracas.systems.gamebook.phrasebook import _
 
 Score = Annotated[int, Field(ge=0, le=100)]

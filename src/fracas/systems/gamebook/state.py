@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from fracas.core.system import Ending
+from fracas.core.game import Ending
 from fracas.systems.gamebook import scenario
 
 T = TypeVar("T")

@@ -2,8 +2,8 @@
 
 from fracas.core.events import Event, Json, Line, summed
 from fracas.core.language import listed
+from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.core.system import Words
 from fracas.systems.gamebook.display import GamebookDisplay
 from fracas.systems.gamebook.phrasebook import _
 

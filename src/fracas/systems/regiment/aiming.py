@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from fracas.core.errors import InputError
-from fracas.core.model import named
-from fracas.core.spelling import find
+from fracas.core.scenario.model import named
+from fracas.core.scenario.spelling import find
 from fracas.core.table import Choice, Option, Table
 from fracas.systems.regiment import challenges, contact
 from fracas.systems.regiment.combat import Combat

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from fracas.core.errors import InputError, within
-from fracas.core.model import named
-from fracas.core.spelling import shown
+from fracas.core.scenario.model import named
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment import closing, ground, polygons, positions, skirmishers
 from fracas.systems.regiment.combat import linked
 from fracas.systems.regiment.enlisting import enlist

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from fracas.core.errors import InputError, within
-from fracas.core.model import named
-from fracas.core.spelling import shown
+from fracas.core.scenario.model import named
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.measures import Dice
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import RegimentScenario

@@ -4,7 +4,7 @@ from math import prod
 from typing import Any
 
 from fracas.core.events import Json
-from fracas.core.system import Combatant, Ending, Game, Tallies
+from fracas.core.game import Combatant, Ending, Game, Tallies
 from fracas.core.table import Table
 from fracas.systems.regiment import phase, report, views
 from fracas.systems.regiment.deployment import deploy

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from fracas.core.errors import InputError
-from fracas.core.spelling import shown
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.phrasebook import _
 
 CM_TO_THE_INCH = 2.5  # the game's own rate

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fracas.core.events import Json
 from fracas.core.prompt import Prompt
-from fracas.core.spelling import find
+from fracas.core.scenario.spelling import find
 from fracas.core.system import Plan
 from fracas.systems.regiment.game import Regiments
 from fracas.systems.regiment.scenario import RegimentScenario

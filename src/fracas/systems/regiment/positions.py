@@ -2,7 +2,7 @@
 
 from fracas.core.errors import InputError
 from fracas.core.language import short_number
-from fracas.core.spelling import shown
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment import ground
 from fracas.systems.regiment.combat import linked
 from fracas.systems.regiment.ground import LEEWAY, MAPPED

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from fracas.core.events import Json
+from fracas.core.game import Tallies
 from fracas.core.language import listed
-from fracas.core.model import noted
-from fracas.core.system import Tallies
+from fracas.core.scenario.model import noted
 from fracas.systems.regiment import skirmishers
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import RegimentScenario

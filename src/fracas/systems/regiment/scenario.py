@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from fracas.core.errors import InputError
-from fracas.core.model import MOST_COMBATANTS, Model, Name, ScenarioModel, check_sides, check_unique
-from fracas.core.spelling import shown
+from fracas.core.scenario.model import MOST_COMBATANTS, Model, Name, ScenarioModel, check_sides, check_unique
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment import vocabulary
 from fracas.systems.regiment.measures import Coordinate, Point
 from fracas.systems.regiment.phrasebook import _

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from fracas.core.errors import InputError
-from fracas.core.model import Model, Name, Notes, Points
+from fracas.core.scenario.model import Model, Name, Notes, Points
 from fracas.systems.regiment import vocabulary
 from fracas.systems.regiment.measures import Amount, Armour, Characteristic, Length, Movement, Point, Save
 from fracas.systems.regiment.phrasebook import _

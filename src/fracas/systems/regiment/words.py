@@ -2,8 +2,8 @@
 
 from fracas.core.events import Event, Json, Line
 from fracas.core.language import listed
+from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.core.system import Words
 from fracas.systems.regiment import narration_of_blows, narration_of_flight
 from fracas.systems.regiment.display import RegimentDisplay
 from fracas.systems.regiment.phrasebook import _

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.model import Model
-from fracas.core.scenario import Scenario
-from fracas.core.spelling import find, fold
-from fracas.core.tidy import place_of
+from fracas.core.language import _
+from fracas.core.scenario.checked import Scenario
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import place_of
+from fracas.core.scenario.spelling import find, fold
 from fracas.reading.scenarios import from_mapping
 from fracas.systems import system_named
 from fracas.web.forms.slots import Sheet, Slot, sheet_of
-from fracas.web.phrasebook import _
 
 MOST_TEXT = 1000
 _MOST_ITEMS = 400

@@ -3,13 +3,13 @@
 from copy import deepcopy
 from pathlib import PureWindowsPath
 
-from fracas.core.army import Army, importer_of, leave_host
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.language import _
+from fracas.core.plugins.army import Army, importer_of, leave_host
 from fracas.core.system import System
 from fracas.reading.armies import read_army
 from fracas.web.forms.draft import Draft, Place
-from fracas.web.phrasebook import _
 
 _MOST_KEPT = 300
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
+from fracas.core.language import _
 from fracas.web.forms.draft import Draft, Part, Place
 from fracas.web.forms.slots import Slot
-from fracas.web.phrasebook import _
 
 _MOST_VALUES = 25
 _MOST_DIFFERENCES = 6

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
-from fracas.core.changes import Change, read_value
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.language import _
+from fracas.core.scenario.changes import Change, read_value
 from fracas.core.system import System
 from fracas.web.forms.draft import Draft, Part
-from fracas.web.phrasebook import _
 
 
 def as_it_stands(rules: System, snapshot: Json) -> Draft:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.language import _
 from fracas.referee.store import transaction
 from fracas.web.fights import Missing
 from fracas.web.forms.draft import Draft
-from fracas.web.phrasebook import _
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS drafts (

@@ -8,12 +8,11 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import TypeAdapter
 from pydantic.fields import FieldInfo
 
-from fracas.core.display import Display, Layout
-from fracas.core.language import language
-from fracas.core.model import Model
+from fracas.core.language import _, language
+from fracas.core.plugins.display import Display, Layout
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import alternatives, model_in
 from fracas.core.system import System
-from fracas.core.tidy import alternatives, model_in
-from fracas.web.phrasebook import _
 
 Kind = Literal["text", "number", "flag", "choice", "name", "several", "pair", "rows", "table", "tables"]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nicegui import ui
 
 from fracas.core.events import Json
-from fracas.web.phrasebook import _
+from fracas.core.language import _
 
 
 class Dot(NamedTuple):

@@ -7,11 +7,10 @@ from typing import TypeGuard
 
 from markupsafe import Markup
 
-from fracas.core.display import Area, Caption, Drawing, Point, Ring, Shape, Stroke, Token
-from fracas.core.language import decimal
+from fracas.core.language import _, decimal
+from fracas.core.plugins.display import Area, Caption, Drawing, Point, Ring, Shape, Stroke, Token
 from fracas.web.pages.markup import Content, tag
 from fracas.web.pages.room import Box, Room
-from fracas.web.phrasebook import _
 
 _SIZES = {"on-narrow": (340, 290), "on-wide": (640, 430)}  # the width, and the greatest height
 _MARGIN = 34

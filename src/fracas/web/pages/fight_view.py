@@ -7,12 +7,12 @@ from markupsafe import Markup
 
 from fracas.analysis.luck import Chance
 from fracas.core.events import Json
+from fracas.core.language import _
+from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.core.system import Words
 from fracas.web.jobs import Waypoint
 from fracas.web.pages.markup import Content, side_mark, tag, width
 from fracas.web.pages.screen import sentence
-from fracas.web.phrasebook import _
 from fracas.wording.advice import chance_text
 from fracas.wording.chances import percent
 from fracas.wording.narration import question, saved_lines

@@ -11,6 +11,7 @@ from typing import Any
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
+from fracas.core.language import _
 from fracas.web.forms.draft import MOST_TEXT, Checked, Draft, Part, Place
 from fracas.web.forms.figures import summary
 from fracas.web.forms.shelf import Shelved
@@ -18,7 +19,6 @@ from fracas.web.forms.slots import Slot, sheet_of
 from fracas.web.pages.markup import side_mark
 from fracas.web.pages.screen import Screen, sentence
 from fracas.web.pages.widgets import Canvas, button, el, entry, fill_select, on_pick, select, text
-from fracas.web.phrasebook import _
 
 _SLIM = 3  # values in a stat line, for the two sides to fit abreast
 _FEW = 3

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from fracas.core.errors import InputError
+from fracas.core.language import _
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved
 from fracas.web.fights import Sight, leave_to_tactics
@@ -10,7 +11,6 @@ from fracas.web.forms import rulings
 from fracas.web.pages.form import Form
 from fracas.web.pages.screen import Screen
 from fracas.web.pages.widgets import button, el
-from fracas.web.phrasebook import _
 
 Make = Callable[[Sight, Callable[[Referee, Saved], object]], Awaitable[None]]
 

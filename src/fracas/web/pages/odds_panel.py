@@ -12,6 +12,7 @@ from typing import Any
 from fracas.analysis.result import Odds
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.language import _
 from fracas.web import jobs
 from fracas.web.forms.draft import Checked, Draft, Place
 from fracas.web.forms.figures import differences, numbers, values_between
@@ -21,7 +22,6 @@ from fracas.web.pages.form import Form
 from fracas.web.pages.markup import Content, side_mark, tag
 from fracas.web.pages.screen import Screen, sentence
 from fracas.web.pages.widgets import Canvas, button, el, entry, fill_select, on_change, on_submit, select
-from fracas.web.phrasebook import _
 
 _BLINK = 0.25  # seconds for which an estimate is held back, in case the last word follows at once
 

@@ -9,11 +9,10 @@ from fracas.analysis.comparison import Advice
 from fracas.analysis.luck import Chance
 from fracas.analysis.result import Odds, Prospects, half_width
 from fracas.core.events import Json
-from fracas.core.language import decimal
-from fracas.core.system import Words
+from fracas.core.language import _, decimal
+from fracas.core.plugins.words import Words
 from fracas.web.pages.markup import Content, side_mark, tag, width
 from fracas.web.pages.screen import sentence
-from fracas.web.phrasebook import _
 from fracas.wording.advice import chance_text, points, verdict, win_of
 from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
 from fracas.wording.narration import option_label, term

@@ -11,6 +11,7 @@ from nicegui import ui
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.language import _
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved
 from fracas.web import jobs
@@ -23,7 +24,6 @@ from fracas.web.pages.prompt import PromptCard
 from fracas.web.pages.screen import Screen, sentence
 from fracas.web.pages.setup import file_name
 from fracas.web.pages.widgets import Canvas, button, el, on_change, text
-from fracas.web.phrasebook import _
 from fracas.wording import markdown
 
 

@@ -6,16 +6,16 @@ from collections.abc import Callable, Mapping
 from nicegui import ui
 
 from fracas.analysis.comparison import Advice
-from fracas.core.changes import read_value
 from fracas.core.errors import InputError
+from fracas.core.language import _
 from fracas.core.prompt import Prompt
+from fracas.core.scenario.changes import read_value
 from fracas.referee.referee import Referee
 from fracas.referee.table import Figure
 from fracas.web.fights import Sight, go_on
 from fracas.web.pages.markup import Content, tag
 from fracas.web.pages.screen import Screen, sentence
 from fracas.web.pages.widgets import Canvas, button, el, entry, on_submit, select, text
-from fracas.web.phrasebook import _
 from fracas.wording.advice import advice_notes, difference_heading, difference_in, verdict, win_of
 from fracas.wording.narration import option_label
 

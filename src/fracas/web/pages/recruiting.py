@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from fracas.core.army import Army
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.language import _
+from fracas.core.plugins.army import Army
 from fracas.reading.armies import read_army
 from fracas.web.forms import enlisting
 from fracas.web.forms.draft import Draft
@@ -15,7 +16,6 @@ from fracas.web.pages.form import Form
 from fracas.web.pages.markup import side_mark, tag
 from fracas.web.pages.screen import sentence, title_of
 from fracas.web.pages.widgets import Canvas, button, el, on_change, on_submit, select, text
-from fracas.web.phrasebook import _
 
 
 class Recruiting:

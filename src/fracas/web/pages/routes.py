@@ -11,13 +11,13 @@ from fastapi.staticfiles import StaticFiles
 from nicegui import ui
 
 from fracas.core.errors import InputError
+from fracas.core.language import _
 from fracas.web.fights import Missing
 from fracas.web.pages.play import Play
 from fracas.web.pages.screen import Screen, Services, sentence
 from fracas.web.pages.setup import Setup
 from fracas.web.pages.start import Start
 from fracas.web.pages.widgets import el, link
-from fracas.web.phrasebook import _
 
 STATIC = Path(__file__).parent.parent / "static"
 

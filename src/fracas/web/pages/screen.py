@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from nicegui import background_tasks, events, ui
 
 from fracas.core.errors import InputError
-from fracas.core.language import language, speaking
+from fracas.core.language import _, language, speaking
 from fracas.core.system import System
 from fracas.web.fights import Fights
 from fracas.web.forms.draft import Place
@@ -19,7 +19,6 @@ from fracas.web.forms.shelf import Shelf
 from fracas.web.guard import MOST_UPLOAD
 from fracas.web.pages.markup import tag
 from fracas.web.pages.widgets import Canvas, button, el, link
-from fracas.web.phrasebook import _
 from fracas.web.workers import Workers
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from nicegui import ui
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
+from fracas.core.language import _
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
 from fracas.referee.survivors import survivors, with_survivors
@@ -15,7 +16,6 @@ from fracas.web.forms.draft import Draft
 from fracas.web.pages.screen import Screen
 from fracas.web.pages.setup import set_up
 from fracas.web.pages.widgets import button, el, link
-from fracas.web.phrasebook import _
 from fracas.wording.narration import outcome
 
 

@@ -8,7 +8,8 @@ import tomlkit
 from nicegui import ui
 
 from fracas.core.errors import InputError, within
-from fracas.core.spelling import fold, printable
+from fracas.core.language import _
+from fracas.core.scenario.spelling import fold, printable
 from fracas.reading.files import decode, parse
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
@@ -20,7 +21,6 @@ from fracas.web.pages.odds_panel import Headline, OddsPanel
 from fracas.web.pages.recruiting import Recruiting
 from fracas.web.pages.screen import Screen, title_of
 from fracas.web.pages.widgets import button, el, link
-from fracas.web.phrasebook import _
 
 
 def file_name(title: str, ending: str) -> str:

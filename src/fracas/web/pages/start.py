@@ -8,8 +8,8 @@ from babel.dates import format_timedelta
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.language import language
-from fracas.core.scenario import Scenario, game_of
+from fracas.core.language import _, language
+from fracas.core.scenario.checked import Scenario, game_of
 from fracas.core.system import System
 from fracas.reading import scenarios
 from fracas.systems import system_named, system_names
@@ -20,7 +20,6 @@ from fracas.web.pages.odds_panel import Headline, weigh
 from fracas.web.pages.screen import Screen, title_of
 from fracas.web.pages.setup import Starter, open_file, set_up
 from fracas.web.pages.widgets import Canvas, button, el, icon
-from fracas.web.phrasebook import _
 
 _AT_FIRST = 5  # rows of a list, before the rest is folded away
 _MOST_ROWS = 100

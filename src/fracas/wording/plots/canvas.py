@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from fracas.core.language import _
-from fracas.core.spelling import printable
+from fracas.core.scenario.spelling import printable
 
 # Blue and orange stay apart for colour-blind readers.
 SIDE_COLOURS = ("#0072b2", "#d55e00")

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from fracas.analysis.luck import Luck
 from fracas.analysis.result import Odds
 from fracas.core.language import _
-from fracas.core.system import Words
+from fracas.core.plugins.words import Words
 from fracas.wording.advice import luck_note
 from fracas.wording.chances import chance_in, mean_in, method_of, middle
 from fracas.wording.narration import term

@@ -20,7 +20,7 @@ from fracas.wording.plots.canvas import (
     short,
     whole_percent,
 )
-from fracas.wording.sheets import as_text
+from fracas.wording.spreadsheets import as_text
 from fracas.wording.sweeps import method_note, setting
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from fracas.core.display import Display, Drawing, Layout
 from fracas.core.events import Json
-from fracas.core.model import Model
+from fracas.core.plugins.display import Display, Drawing, Layout
 from fracas.core.prompt import Prompt
+from fracas.core.scenario.model import Model
 from fracas.systems.firefight.display import labels
 from fracas.systems.firefight.display.map import draw_map
-from fracas.systems.firefight.display.phrasebook import _
+from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario import Condition, Fighter, FirefightScenario, Item, Obstacle, Weapon
 
 _EFFECTS = (

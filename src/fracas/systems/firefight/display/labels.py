@@ -1,6 +1,6 @@
 """What a firefight's keys and values are called in a form."""
 
-from fracas.systems.firefight.display.phrasebook import _
+from fracas.systems.firefight.phrasebook import _
 
 
 def keys() -> dict[str, str]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from math import dist
 
-from fracas.core.display import Area, Caption, Drawing, Point, Ring, Shape, Stage, Stroke, Token
 from fracas.core.events import Json
 from fracas.core.language import short_number
+from fracas.core.plugins.display import Area, Caption, Drawing, Point, Ring, Shape, Stage, Stroke, Token
 from fracas.core.prompt import Prompt
-from fracas.systems.firefight.display.phrasebook import _
+from fracas.systems.firefight.phrasebook import _
 
 _MOST_QUEUED = 3
 _MOST_MEASURED = 3  # enemies, the nearest first

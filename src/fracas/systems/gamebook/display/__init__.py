@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from fracas.core.display import Display, Drawing, Layout, Shape, Stroke, Token
 from fracas.core.events import Json
-from fracas.core.model import Model
+from fracas.core.plugins.display import Display, Drawing, Layout, Shape, Stroke, Token
 from fracas.core.prompt import Prompt
-from fracas.systems.gamebook.display.phrasebook import _
+from fracas.core.scenario.model import Model
+from fracas.systems.gamebook.phrasebook import _
 from fracas.systems.gamebook.scenario import Fighter, GamebookScenario
 
 

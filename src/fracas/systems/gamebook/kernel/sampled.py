@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fracas.core.game import MOST_ROUNDS
 from fracas.core.kernel import Job, Totals
-from fracas.core.system import MOST_ROUNDS
 from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.kernel import playing
 from fracas.systems.gamebook.kernel.tables import (

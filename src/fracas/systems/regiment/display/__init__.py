@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from fracas.core.display import Display, Drawing, Layout
 from fracas.core.events import Json
-from fracas.core.model import Model
+from fracas.core.plugins.display import Display, Drawing, Layout
 from fracas.core.prompt import Prompt
+from fracas.core.scenario.model import Model
 from fracas.systems.regiment import sheets
 from fracas.systems.regiment.display import labels
 from fracas.systems.regiment.display.field import draw_field
-from fracas.systems.regiment.display.phrasebook import _
+from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import Challenge, Contact, RegimentScenario, Terrain
 
 _SOLDIER = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from fracas.core.display import Area, Caption, Drawing, Point, Shape, Stroke
 from fracas.core.events import Json
+from fracas.core.plugins.display import Area, Caption, Drawing, Point, Shape, Stroke
 from fracas.core.prompt import Prompt
 from fracas.systems.regiment import terms
-from fracas.systems.regiment.display.phrasebook import _
 from fracas.systems.regiment.measures import CM_TO_THE_INCH
+from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.placing import towards
 
 _GAP = 3.0  # inches between areas, which are really further apart

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from fracas.core.events import Json
-from fracas.core.importing import BuiltList, Importer, Muster, Recruit, Row, summary
+from fracas.core.plugins.importer import BuiltList, Importer, Muster, Recruit, Row, summary
 from fracas.systems.regiment.importing import glossary, lists, pasted, rows
 from fracas.systems.regiment.importing.enemies import aim_effects
 

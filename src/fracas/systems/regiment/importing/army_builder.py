@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from fracas.core.army import check_size
-from fracas.core.importing import BLANKS, Muster, Path, Row
-from fracas.core.spelling import fold, shown
+from fracas.core.plugins.army import check_size
+from fracas.core.plugins.importer import BLANKS, Muster, Path, Row
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.regiment.importing import glossary as words
-from fracas.systems.regiment.importing.phrasebook import _
+from fracas.systems.regiment.phrasebook import _
 
 Column = Callable[[str], Path | None]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from fracas.core.events import Json
-from fracas.core.importing import Entry
+from fracas.core.plugins.importer import Entry
 from fracas.systems.regiment.importing.stats import Stats
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from fracas.core.events import Json
-from fracas.core.spelling import find, shown
-from fracas.systems.regiment.importing.phrasebook import _
+from fracas.core.scenario.spelling import find, shown
+from fracas.systems.regiment.phrasebook import _
 
 
 def aim_effects(unit: Json, enemies: Mapping[str, str]) -> list[str]:

@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from fracas.core.importing import Entry, ListProfile
+from fracas.core.plugins.importer import Entry, ListProfile
 from fracas.systems.regiment.importing import glossary as words
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.selections import is_troops, named_after, number_in_name
 from fracas.systems.regiment.importing.stats import Stats
+from fracas.systems.regiment.phrasebook import _
 
 
 def unpacked(unit: Entry) -> Entry:

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field, replace
 
 from fracas.core.events import Json
-from fracas.core.importing import Entry
-from fracas.core.spelling import fold, shown
+from fracas.core.plugins.importer import Entry
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.regiment.importing import glossary as words
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.stats import dice_in
+from fracas.systems.regiment.phrasebook import _
 
 _SUITS = {6: "light armour", 5: "heavy armour", 4: "full plate armour"}
 _FIGURE = r"[ :(+]*([0-9]?d[36](?:\+[0-9])?|[0-9]{1,2}) ?(?:\+|sv)?\)?"

@@ -2,20 +2,20 @@
 
 import re
 
-from fracas.core.army import check_size, numbered
 from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.importing import BuiltList, Entry, Force, Muster, Recruit
-from fracas.core.spelling import shown
+from fracas.core.plugins.army import check_size, numbered
+from fracas.core.plugins.importer import BuiltList, Entry, Force, Muster, Recruit
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.options import note_options
 from fracas.systems.regiment.importing.outfit import champion_of, fitted, outfit
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.roles import Roles
 from fracas.systems.regiment.importing.selections import is_troops
 from fracas.systems.regiment.importing.splitting import SplitUnit, separate_units, split
 from fracas.systems.regiment.importing.stand_ins import add_stand_ins
 from fracas.systems.regiment.importing.troop_types import rides_monster
+from fracas.systems.regiment.phrasebook import _
 
 _LONGEST_NAME = 100
 _OWN_KIND_ONLY = {"unbreakable", "undead", "daemonic"}  # R10.12

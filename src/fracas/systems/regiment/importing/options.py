@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from fracas.core.importing import Entry
 from fracas.core.language import listed
-from fracas.core.spelling import fold, shown
+from fracas.core.plugins.importer import Entry
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.selections import Selections, is_body, is_troops, stats_in, stats_of
+from fracas.systems.regiment.phrasebook import _
 
 _MOST_NEEDED = 3  # more are alternatives, among which Fracas cannot choose
 

@@ -2,16 +2,16 @@
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.importing import merged
 from fracas.core.language import listed
-from fracas.core.spelling import shown
+from fracas.core.plugins.importer import merged
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.kit import Kit
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.saves import add_saves
 from fracas.systems.regiment.importing.stats import Stats, dice_in
 from fracas.systems.regiment.importing.troop_types import add_troop_type, rides_monster
+from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.soundness import ARMOURS
 
 # A unit is taken to use the first of these that it carries: what it paid for, rather than its hand weapon.

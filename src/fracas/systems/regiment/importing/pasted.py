@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fracas.core.army import check_size
 from fracas.core.errors import InputError
-from fracas.core.importing import Muster, Path, Row
-from fracas.core.spelling import shown
+from fracas.core.plugins.army import check_size
+from fracas.core.plugins.importer import Muster, Path, Row
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing import army_builder
 from fracas.systems.regiment.importing.glossary import CHAMPION, CHARACTERISTICS, MOUNT
-from fracas.systems.regiment.importing.phrasebook import _
+from fracas.systems.regiment.phrasebook import _
 
 Column = Callable[[str], Path | None]
 

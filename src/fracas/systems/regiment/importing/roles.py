@@ -5,13 +5,12 @@ Nothing in a list marks them, so this goes by where each one hangs, what it is c
 
 from dataclasses import replace
 
-from fracas.core.importing import Entry
 from fracas.core.language import listed
-from fracas.core.spelling import shown
+from fracas.core.plugins.importer import Entry
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.glossary import likeness
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.selections import (
     Listed,
     Selections,
@@ -26,6 +25,7 @@ from fracas.systems.regiment.importing.selections import (
 )
 from fracas.systems.regiment.importing.stats import Stats
 from fracas.systems.regiment.importing.vehicles import fill_vehicle
+from fracas.systems.regiment.phrasebook import _
 
 
 class Roles(Selections):

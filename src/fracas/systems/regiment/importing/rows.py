@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
-from fracas.core.importing import BLANKS, Entry, Muster, Path, Recruit, Row, left_out_columns
-from fracas.core.spelling import fold, shown
-from fracas.core.tidy import number_of, yes_or_no
+from fracas.core.plugins.importer import BLANKS, Entry, Muster, Path, Recruit, Row, left_out_columns
+from fracas.core.scenario.normalise import number_of, yes_or_no
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.outfit import outfit
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.stats import Stats, base_in
+from fracas.systems.regiment.phrasebook import _
 
 # Beside a scenario's own keys. Several stand for no key, and are folded into one.
 HEADINGS = {

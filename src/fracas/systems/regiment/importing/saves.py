@@ -4,7 +4,7 @@ from fracas.core.events import Json
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.kit import Kit
-from fracas.systems.regiment.importing.phrasebook import _
+from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.soundness import ARMOURS
 
 _NO_SAVE = 7

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fracas.core.errors import InputError
-from fracas.core.importing import Entry
-from fracas.core.spelling import fold
+from fracas.core.plugins.importer import Entry
+from fracas.core.scenario.spelling import fold
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.glossary import CHARACTERISTICS, likeness
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.stats import Stats
+from fracas.systems.regiment.phrasebook import _
 
 _MOST_PARTS = 400  # selections and profiles in one unit
 _MOST_PROFILES = 40

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from fracas.core.army import check_size
-from fracas.core.importing import Entry, ListProfile
 from fracas.core.language import listed
-from fracas.core.spelling import shown
+from fracas.core.plugins.army import check_size
+from fracas.core.plugins.importer import Entry, ListProfile
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.glossary import CHARACTERISTICS, likeness
 from fracas.systems.regiment.importing.herds import unpacked
 from fracas.systems.regiment.importing.options import with_needed_options
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.selections import (
     check_parts,
     is_beast,
@@ -23,6 +22,7 @@ from fracas.systems.regiment.importing.selections import (
     wounds,
 )
 from fracas.systems.regiment.importing.stats import Stats
+from fracas.systems.regiment.phrasebook import _
 
 _LARGE = 3  # the Wounds of anything bigger than a man
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from fracas.core.errors import InputError
-from fracas.core.spelling import shown
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.glossary import CHARACTERISTICS
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.stats import Stats
+from fracas.systems.regiment.phrasebook import _
 
 # A giant's commonest result is D6 hits at his own Strength.
 _SPECIAL_ATTACKS = "D6"

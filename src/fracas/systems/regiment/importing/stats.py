@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.importing import BLANKS, ListProfile
-from fracas.core.spelling import fold, shown
+from fracas.core.plugins.importer import BLANKS, ListProfile
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.regiment.importing.glossary import CHARACTERISTICS, SPANISH_HEADINGS, STATS
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.measures import CM_TO_THE_INCH
+from fracas.systems.regiment.phrasebook import _
 
 _PLAIN = re.compile(r"([0-9]{1,3})(?:[.,]0+)?")
 # A base value and then a bonus, a condition or a footnote; or a slip such as ".3".

@@ -1,12 +1,12 @@
 """A unit's troop type, unit strength and base, which many lists leave out."""
 
 from fracas.core.events import Json
-from fracas.core.spelling import shown
+from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.kit import Kit
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.stats import base_in
+from fracas.systems.regiment.phrasebook import _
 
 _USUAL_STRENGTH = {"cavalry": 2, "beast": 2, "ogre": 3, "swarm": 3, "chariot": 4, "light chariot": 3}  # R2.4
 

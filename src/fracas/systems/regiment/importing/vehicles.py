@@ -3,11 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
-from fracas.core.importing import Entry
 from fracas.core.language import listed
+from fracas.core.plugins.importer import Entry
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
-from fracas.systems.regiment.importing.phrasebook import _
 from fracas.systems.regiment.importing.selections import (
     Listed,
     Selections,
@@ -18,6 +17,7 @@ from fracas.systems.regiment.importing.selections import (
     wounds,
 )
 from fracas.systems.regiment.importing.stats import Stats
+from fracas.systems.regiment.phrasebook import _
 
 _USUAL_CREW = 3  # of a war machine
 _MACHINE_TOUGHNESS = 7

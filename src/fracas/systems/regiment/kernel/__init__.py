@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from fracas.core.game import Game
 from fracas.core.kernel import ANY, Job, Kernel, Supported, Totals, keeps_to
-from fracas.core.system import Game
 from fracas.systems.regiment.scenario import RegimentScenario
 from fracas.systems.regiment.scene import Battlefield
 

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fracas.core.game import MOST_ROUNDS, Ending, Game
 from fracas.core.kernel import ALLOWANCE, SETTLED, Job, TooLarge, Totals
-from fracas.core.system import MOST_ROUNDS, Ending, Game
 from fracas.systems.regiment.kernel import arithmetic
 from fracas.systems.regiment.kernel.aftermath import Aftermath, Branch, mode_of
 from fracas.systems.regiment.kernel.blows import Blows, Floats

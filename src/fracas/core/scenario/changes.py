@@ -10,10 +10,10 @@ from pydantic import TypeAdapter, ValidationError
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.model import Model
-from fracas.core.spelling import find, shown, suggestion
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import is_list, key_path, model_in, normalise, number_of
+from fracas.core.scenario.spelling import find, shown, suggestion
 from fracas.core.system import System
-from fracas.core.tidy import is_list, key_path, model_in, number_of, tidy
 
 _PART = r"""\s*(?:"([^"]*)"|'([^']*)'|([^."=]+?))\s*"""
 _SIGNED = re.compile(r"\+\s*[0-9]+(\.[0-9]+)?")
@@ -121,7 +121,7 @@ class Target(NamedTuple):
 
 
 def apply_change(rules: System, data: Json, change: Change, *, what_is_left: bool = False) -> None:
-    """Makes the change in a tidy scenario. With `what_is_left`, a gauge is set as it stands, not in full."""
+    """Changes a normalised scenario. With `what_is_left`, a gauge is set as it stands, not in full."""
     target = target_of(rules, data, change.path, what_is_left=what_is_left)
     target.put(new_value(target, change, target.value()))
 
@@ -138,7 +138,7 @@ def new_value(target: Target, change: Change, old: Any) -> Any:
             )
         value = value if target.takes("text") else read_value(value)
     if target.model:
-        value = tidy(target.model, {key: value})[key]
+        value = normalise(target.model, {key: value})[key]
     if target.lost_key and isinstance(value, str):
         value = read_value(value)
     return [*(old or []), *value] if change.adds else value

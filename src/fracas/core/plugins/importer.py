@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.model import Model
-from fracas.core.spelling import fold, shown
-from fracas.core.tidy import is_list, key_path, model_in
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import is_list, key_path, model_in
+from fracas.core.scenario.spelling import fold, shown
 
 Path = tuple[str, ...]
 

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.spelling import find, fold, printable, shown, suggestion
+from fracas.core.scenario.spelling import find, fold, printable, shown, suggestion
 
 MOST_COMBATANTS = 100  # a side
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from fracas.core.events import Json
-from fracas.core.model import Model
 from fracas.core.prompt import Prompt
+from fracas.core.scenario.model import Model
 
 Point = tuple[float, float]  # x to the right, y upwards
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fracas.core.events import Json
-from fracas.core.spelling import printable
+from fracas.core.scenario.spelling import printable
 
 Columns = dict[str, list[Any]]
 

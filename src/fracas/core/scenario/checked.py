@@ -5,9 +5,10 @@ from copy import deepcopy
 from typing import Any
 
 from fracas.core.events import Json
-from fracas.core.system import Game, System
-from fracas.core.tidy import tidy
-from fracas.core.validation import validate
+from fracas.core.game import Game
+from fracas.core.scenario.normalise import normalise
+from fracas.core.scenario.validate import validate
+from fracas.core.system import System
 
 
 class Scenario:
@@ -15,7 +16,7 @@ class Scenario:
 
     def __init__(self, rules: System, typed: Mapping[str, Any]) -> None:
         self._rules = rules
-        self._model = validate(rules.model, tidy(rules.model, typed))
+        self._model = validate(rules.model, normalise(rules.model, typed))
         self._game = rules.game(self._model)
         self._data = self._model.model_dump(mode="json", exclude_unset=True, exclude_none=True)
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.model import Model
-from fracas.core.spelling import fold, shown, suggestion
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.spelling import fold, shown, suggestion
 
 _YES_OR_NO = dict.fromkeys(
     ("true", "yes", "y", "on", "1", "x", "✓", "✔", "oui", "vrai", "si", "verdadero"), True
@@ -78,7 +78,7 @@ def place_of(key: str, number: int, item: object) -> str:
     return f"{key} {shown(name) if isinstance(name, str) and name.strip() else number + 1}"
 
 
-def tidy(model: type[Model], typed: Mapping[Any, Any]) -> Json:
+def normalise(model: type[Model], typed: Mapping[Any, Any]) -> Json:
     """A copy of `typed` with each key and keyword as the model spells it. An unknown one is an error."""
     gathered: Json = {}
     lifted = []
@@ -88,12 +88,14 @@ def tidy(model: type[Model], typed: Mapping[Any, Any]) -> Json:
             lifted.append((path, value))
         else:
             _put(
-                gathered, path[0], _tidy_value(model, path[0], model.model_fields[path[0]].annotation, value)
+                gathered,
+                path[0],
+                _normalise_value(model, path[0], model.model_fields[path[0]].annotation, value),
             )
     for (table, key), value in lifted:
         inner = model_in(model.model_fields[table].annotation)
         if inner and isinstance(gathered.setdefault(table, {}), dict):
-            _put(gathered[table], key, tidy(inner, {key: value})[key])
+            _put(gathered[table], key, normalise(inner, {key: value})[key])
     return gathered
 
 
@@ -103,7 +105,7 @@ def _put(table: Json, key: str, value: object) -> None:
     table[key] = value
 
 
-def _tidy_value(model: type[Model], key: str, annotation: Any, value: Any, place: str = "") -> Any:
+def _normalise_value(model: type[Model], key: str, annotation: Any, value: Any, place: str = "") -> Any:
     kinds = alternatives(annotation)
     lists = [kind for kind in kinds if get_origin(kind) is list]
     if lists and value is not None and (isinstance(value, list | tuple) or len(kinds) == 1):
@@ -111,18 +113,20 @@ def _tidy_value(model: type[Model], key: str, annotation: Any, value: Any, place
         inner = get_args(lists[0])[0]
         if isinstance(value, str) and all(get_origin(kind) is Literal for kind in alternatives(inner)):
             items = [word for word in re.split("[,;]", value) if word.strip()]
-        return [_tidy_value(model, key, inner, item, place_of(key, n, item)) for n, item in enumerate(items)]
+        return [
+            _normalise_value(model, key, inner, item, place_of(key, n, item)) for n, item in enumerate(items)
+        ]
     with within(place or key):
         if isinstance(value, Mapping) and (table := model_in(annotation)):
-            return tidy(table, value)
+            return normalise(table, value)
         if isinstance(value, bool) and bool not in kinds:
             raise InputError(_("{value} makes no sense here", value=shown(value)))
         if isinstance(value, str):
-            return _tidy_word(model, kinds, value)
+            return _normalise_word(model, kinds, value)
     return value
 
 
-def _tidy_word(model: type[Model], kinds: list[Any], word: str) -> object:
+def _normalise_word(model: type[Model], kinds: list[Any], word: str) -> object:
     keywords = tuple(arg for kind in kinds if get_origin(kind) is Literal for arg in get_args(kind))
     if found := _vocabulary(model, keywords).get(fold(word)):
         return found

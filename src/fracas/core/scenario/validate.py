@@ -8,9 +8,9 @@ from pydantic_core import ErrorDetails
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.model import Model
-from fracas.core.spelling import printable, shown
-from fracas.core.tidy import place_of
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import place_of
+from fracas.core.scenario.spelling import printable, shown
 
 M = TypeVar("M", bound=Model)
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
-from fracas.core.importing import Importer, Muster, Recruit
 from fracas.core.language import _
-from fracas.core.model import Model
-from fracas.core.spelling import find, fold, printable, shown, suggestion
+from fracas.core.plugins.importer import Importer, Muster, Recruit
+from fracas.core.scenario.model import Model
+from fracas.core.scenario.normalise import model_in, normalise
+from fracas.core.scenario.spelling import find, fold, printable, shown, suggestion
+from fracas.core.scenario.validate import validate
 from fracas.core.system import System
-from fracas.core.tidy import model_in, tidy
-from fracas.core.validation import validate
 
 MOST_MEMBERS = 2000
 _MOST_WARNINGS = 200
@@ -56,7 +56,7 @@ class Army:
         member = importer_of(rules).member
         for number, recruit in enumerate(muster.recruits, 1):
             try:
-                table = tidy(member, recruit.table)
+                table = normalise(member, recruit.table)
                 checked = validate(side, {"name": "-", rules.members: [table]}, skip=2)
             except InputError as error:
                 called = recruit.table.get("name")
@@ -119,7 +119,7 @@ class Army:
         importer = importer_of(self.rules)
         recruit = self.recruit(name)
         with within(shown(recruit.table["name"])):
-            return importer.amend(recruit, tidy(importer.member, overrides))
+            return importer.amend(recruit, normalise(importer.member, overrides))
 
 
 def add_notes(table: Json, notes: list[str]) -> None:

@@ -1,0 +1,114 @@
+"""A game: one scenario made ready to run, with its rules as steps from state to state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from fracas.core.events import Json
+from fracas.core.factored import Factored
+from fracas.core.kernel import Kernel
+from fracas.core.table import Table
+
+S = TypeVar("S", bound=Hashable)
+
+Tallies = Mapping[tuple[Any, ...], float]
+
+MOST_ROUNDS = 5000  # a fight that is played or sampled for longer is called undecided
+
+
+class Combatant(NamedTuple):
+    name: str
+    side: int
+    measure: str  # what `remaining` counts
+    full: int
+
+
+class Ending(NamedTuple):
+    winner: int | None
+    reason: str
+    before_round: bool = False  # the round that had just opened was not fought
+
+
+class Game(ABC, Generic[S]):
+    """A scenario made ready to run: the set-up, and the rules over small immutable states."""
+
+    sides: tuple[str, str]
+    combatants: tuple[Combatant, ...]
+    start: S
+    # Fights so long that the usual samples would take more steps than this get fewer, and a wider interval.
+    most_sampled_steps = 5_000_000
+    # A combatant's keys that a ruling can change in the middle of a step: see `Table.expose`.
+    amendable_keys: frozenset[str] = frozenset()
+    # Whether losses count towards a result, so that a ruling on those keys must say if they came from blows.
+    blows_score = False
+
+    @abstractmethod
+    def step(self, table: Table, state: S) -> S:
+        """One action or one batch of blows. It depends only on `state` and the table's answers."""
+
+    @abstractmethod
+    def between_rounds(self, state: S) -> bool:
+        """Whether the next step opens a round."""
+
+    @abstractmethod
+    def ending(self, state: S) -> Ending | None:
+        """How the fight ended, if it has."""
+
+    @abstractmethod
+    def standing(self, state: S) -> Sequence[tuple[str, int]]:
+        """Each combatant's fate, and what remains of its measure."""
+
+    @abstractmethod
+    def snapshot(self, state: S) -> Json:
+        """A scenario that starts where `state` stands, but for any progress within the round."""
+
+    @abstractmethod
+    def carry_on(self, earlier: Any, state: S) -> S:
+        """This game's start, moved on to the point of the round that the `earlier` game had reached."""
+
+    def carry_on_unscored(self, earlier: Any, state: S) -> S:
+        """As `carry_on`, if the losses that set the two games apart came from outside the combat."""
+        return self.carry_on(earlier, state)
+
+    def reconcile(self, before: Json, ruled: Json) -> None:
+        """Changes whatever else in a snapshot must follow from a game master's ruling on it."""
+
+    def is_striking(self, state: S) -> bool:
+        """Whether a blow struck at this point would still count towards the round's result."""
+        return False
+
+    def details(self, state: S) -> tuple[Json, Sequence[Json]]:
+        """What a fight's state shows beyond fates: of the whole, and of each combatant."""
+        return {}, [{} for _combatant in self.combatants]
+
+    def formations(self) -> Sequence[Json]:
+        """How each combatant is drawn up at the start, under keys that `Words.term` names."""
+        return [{} for _combatant in self.combatants]
+
+    def assumptions(self) -> list[str]:
+        """What the odds take for granted, in the user's language."""
+        return []
+
+    def assumptions_of_best_play(self, side: int) -> list[str]:
+        """The same, less what concerns only the tactics of the side that plays its best."""
+        return self.assumptions()
+
+    def report(self, whole: Tallies, first_round: Tallies) -> Json:
+        """The system's own figures for the odds, from how often its rules tally each key in a fight."""
+        return {}
+
+    def exact_budget(self, state: S, rounds: int | None) -> int:
+        """How many runs of a rule `auto` should spend on exact odds; 0 if that is plainly hopeless."""
+        return 400_000
+
+    def factored(self) -> Factored | None:
+        """The fight taken apart, if it can be: the first side's best play then reaches much larger fights."""
+        return None
+
+    def best_budget(self, state: S, rounds: int | None, side: int) -> int:
+        """As `exact_budget`, for a side's best play, which explores every option."""
+        return self.exact_budget(state, rounds) and 400_000
+
+    def kernel(self) -> Kernel[S] | None:
+        """A faster way to the same odds, if the system has one that supports all of this scenario."""
+        return None

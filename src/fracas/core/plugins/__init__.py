@@ -1,0 +1,1 @@
+"""What a system supplies beside its rules: its words, its look on the page, and its importer."""

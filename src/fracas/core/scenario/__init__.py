@@ -1,0 +1,1 @@
+"""Scenarios: their models, how typed ones are normalised and checked, and changes to them."""
