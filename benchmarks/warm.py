@@ -9,7 +9,7 @@ from time import process_time
 import baselines
 
 import fracas
-from fracas.analysis.cores import using_cores
+from fracas.analysis.parallel import using_cores
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 DUELS = 2_000_000

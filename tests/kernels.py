@@ -4,26 +4,26 @@ from math import sqrt
 
 import pytest
 
-from fracas.analysis.exact import ExactSolver
+from fracas.analysis.exact.solver import ExactSolver
 from fracas.analysis.result import summarise
+from fracas.core.position import GameState
 from fracas.core.scenario.checked import game_of
-from fracas.core.standpoint import Standpoint
 from fracas.referee.referee import Referee
 
 
 def start_of(scenario):
     game = game_of(scenario)
-    return Standpoint(game, game.start)
+    return GameState(game, game.start)
 
 
 def in_mid_fight(scenario, seed, answers):
     referee = Referee(scenario, seed, None)
-    standpoint = referee.standpoint() if referee.pending else start_of(scenario)
+    game_state = referee.game_state() if referee.pending else start_of(scenario)
     for _answer in range(answers):
         if referee.pending:
-            standpoint = referee.standpoint()
+            game_state = referee.game_state()
             referee.answer()
-    return standpoint
+    return game_state
 
 
 def figures(view, path=()):
@@ -35,18 +35,18 @@ def figures(view, path=()):
     return {key: value for name, part in view.items() for key, value in figures(part, (*path, name)).items()}
 
 
-def by_kernel(standpoint, rounds):
-    ledger = ExactSolver(standpoint, 10**6).hand_over(standpoint.game.kernel(), rounds, 1)
-    return summarise("any", standpoint.game, ledger, rounds, None)
+def by_kernel(game_state, rounds):
+    ledger = ExactSolver(game_state, 10**6).hand_over(game_state.game.kernel(), rounds, 1)
+    return summarise("any", game_state.game, ledger, rounds, None)
 
 
-def by_the_rules(standpoint, rounds):
-    return summarise("any", standpoint.game, ExactSolver(standpoint, 10**7).solve(rounds), rounds, None)
+def by_the_rules(game_state, rounds):
+    return summarise("any", game_state.game, ExactSolver(game_state, 10**7).solve(rounds), rounds, None)
 
 
-def solves_as_the_rules_do(standpoint, rounds):
-    found = figures(by_kernel(standpoint, rounds).to_dict())
-    expected = figures(by_the_rules(standpoint, rounds).to_dict())
+def solves_as_the_rules_do(game_state, rounds):
+    found = figures(by_kernel(game_state, rounds).to_dict())
+    expected = figures(by_the_rules(game_state, rounds).to_dict())
     for path in expected.keys() | found.keys():
         figure = expected.get(path, 0)
         near = pytest.approx(figure, abs=2e-10, rel=1e-8) if isinstance(figure, int | float) else figure

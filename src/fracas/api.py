@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any
 
-from fracas.analysis.best_odds import odds_of
+from fracas.analysis.advice.best_odds import odds_of
 from fracas.analysis.result import Odds
 from fracas.core.errors import InputError
 from fracas.core.events import Event, Json

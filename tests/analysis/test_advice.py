@@ -5,7 +5,7 @@ import json
 import pytest
 
 import fracas
-from fracas.analysis.advice import Adviser
+from fracas.analysis.advice.adviser import Adviser
 from fracas.core.position import start_of
 from helpers import gamebook
 
@@ -137,7 +137,7 @@ def test_choices_and_rulings_are_not_counted_as_luck(cli, file):
 
 
 def test_a_large_fight_has_a_sampled_report_that_ends_exactly(cli, file, monkeypatch):
-    monkeypatch.setattr("fracas.analysis.luck._RUNS", 12)
+    monkeypatch.setattr("fracas.analysis.advice.luck._RUNS", 12)
     scenario = gamebook([(9, 6)], [(9, 6)])
     cli("play", file(scenario), "--auto", "--seed", 1)
     report = cli("luck", 1, "--samples", 500, "--json").json

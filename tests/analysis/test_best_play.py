@@ -9,13 +9,12 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import fracas
-from fracas.analysis.best import Solver
-from fracas.analysis.best_odds import tactics_of
-from fracas.analysis.enumeration import OverBudget
-from fracas.analysis.odds import reckon
+from fracas.analysis.advice.best_odds import tactics_of
+from fracas.analysis.advice.best_play import BestPlaySolver
+from fracas.analysis.exact.table import OverBudget
+from fracas.analysis.odds import compute_odds
 from fracas.core.game import Combatant, Ending, Game
-from fracas.core.position import start_of
-from fracas.core.standpoint import Standpoint
+from fracas.core.position import GameState, start_of
 from fracas.core.table import yes_or_no
 from fracas.systems import system_named, system_names
 from helpers import gamebook
@@ -121,16 +120,16 @@ def test_a_spare_crewman_and_the_pairing_are_chosen_too():
 @given(data=st.data(), rounds=st.sampled_from([None, 1, 2]))
 def test_best_play_is_never_worse_than_any_tactic(system, data, rounds):
     scenario = fracas.load(data.draw(import_module(f"conformance.scenarios.{system}").small))
-    standpoint, side = start_of(scenario).standpoint, scenario.sides[0]
-    solver = Solver(standpoint.game, 0, rounds)
+    game_state, side = start_of(scenario).game_state, scenario.sides[0]
+    solver = BestPlaySolver(game_state.game, 0, rounds)
     try:
-        root, value = solver.solve(standpoint, 3000)
+        root, value = solver.solve(game_state, 3000)
     except OverBudget:
         reject()
-    best = reckon(system, solver.played(root, False), rounds, "exact").wins[side]
+    best = compute_odds(system, solver.played(root, False), rounds, "exact").wins[side]
     assert best == pytest.approx(value, abs=1e-9)
     assert best >= fracas.odds(scenario, rounds, "exact").wins[side] - 1e-9
-    names = [each.name for each in standpoint.game.combatants if each.side == 0]
+    names = [each.name for each in game_state.game.combatants if each.side == 0]
     for tactic, word in tactics_of(system_named(system)):
         try:
             other = fracas.load(scenario.to_dict(), changes=[f'"{n}".tactics.{tactic}={word}' for n in names])
@@ -167,9 +166,9 @@ class Dawdle(Game):
 @pytest.mark.parametrize("waits", [True, False])
 def test_an_option_that_only_puts_off_the_win_is_not_taken_for_ever(waits):
     game = Dawdle(waits)
-    solver = Solver(game, 0)
-    root, _value = solver.solve(Standpoint(game, game.start), 1000)
-    assert reckon("dawdle", solver.played(root, False)).wins["A"] == pytest.approx(0.5)
+    solver = BestPlaySolver(game, 0)
+    root, _value = solver.solve(GameState(game, game.start), 1000)
+    assert compute_odds("dawdle", solver.played(root, False)).wins["A"] == pytest.approx(0.5)
 
 
 def test_best_play_can_be_sampled_and_can_start_in_mid_step():
@@ -186,8 +185,8 @@ def test_best_play_can_be_sampled_and_can_start_in_mid_step():
 
 
 def test_a_fight_that_is_too_large_gets_the_best_tactics_and_says_so(monkeypatch):
-    monkeypatch.setattr("fracas.analysis.best.MOST_STATES", 5)
-    monkeypatch.setattr("fracas.analysis.lattice_plan._MOST_CELLS", 5)
+    monkeypatch.setattr("fracas.analysis.advice.best_play.MOST_STATES", 5)
+    monkeypatch.setattr("fracas.analysis.advice.array_layout._MOST_CELLS", 5)
     scenario = gamebook([(10, 10)], [(7, 8), (10, 2)])
     odds = fracas.odds(scenario, best=True)
     weakest = fracas.odds(fracas.load(scenario.to_dict(), changes=["A.target=weakest"]))

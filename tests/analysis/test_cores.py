@@ -13,8 +13,8 @@ import pytest
 
 import fracas
 from fracas.analysis import player, sampled, workers
-from fracas.analysis.cores import cores, spare_cores, using_cores
-from fracas.analysis.odds import reckon
+from fracas.analysis.odds import compute_odds
+from fracas.analysis.parallel import cores, spare_cores, using_cores
 from fracas.reading.scenarios import examples
 from helpers import CASES, gamebook
 from kernels import in_mid_fight, start_of
@@ -45,17 +45,17 @@ def started(monkeypatch):
     return processes
 
 
-def sample(standpoint, count, samples, progress=None):
+def sample(game_state, count, samples, progress=None):
     with using_cores(count):
-        return reckon("gamebook", standpoint, None, "sampled", samples, 5, progress)
+        return compute_odds("gamebook", game_state, None, "sampled", samples, 5, progress)
 
 
 def test_workers_play_the_fights_that_the_caller_would_have(started, monkeypatch):
-    standpoint = in_mid_fight(SPECIAL, 1, 4)
-    alone = sample(standpoint, 1, 2010)
+    game_state = in_mid_fight(SPECIAL, 1, 4)
+    alone = sample(game_state, 1, 2010)
     assert not started
-    mine, play = [], player.Player.play
-    monkeypatch.setattr(player.Player, "play", lambda *args: mine.append(args) or play(*args))
+    mine, play = [], player.Simulator.play
+    monkeypatch.setattr(player.Simulator, "play", lambda *args: mine.append(args) or play(*args))
     deadline = time.monotonic() + 100
 
     def dawdle(work, share):
@@ -63,7 +63,7 @@ def test_workers_play_the_fights_that_the_caller_would_have(started, monkeypatch
             time.sleep(0.02)
 
     before = threading.active_count()
-    assert repr(sample(standpoint, 3, 2010, dawdle)) == repr(alone)
+    assert repr(sample(game_state, 3, 2010, dawdle)) == repr(alone)
     assert sum(fights for _player, fights, *_more in mine) < 2010
 
 
@@ -109,8 +109,8 @@ def test_a_kernel_gives_the_same_sample_on_any_number_of_threads():
 
 @pytest.mark.parametrize("name", examples())
 def test_every_game_can_be_sent_to_a_worker_and_remembering_steps_changes_nothing(name, monkeypatch):
-    standpoint = in_mid_fight(fracas.load(name), 1, 3)
-    work = partial(sampled._play, player.Player(standpoint, None), 1)
+    game_state = in_mid_fight(fracas.load(name), 1, 3)
+    work = partial(sampled._play, player.Simulator(game_state, None), 1)
     expected = work(range(60))
     monkeypatch.setattr(player, "_MOST_REMEMBERED", 0)
     assert pickle.loads(workers.parcel(work))(range(60)) == expected
@@ -131,7 +131,7 @@ def test_the_number_of_cores_can_be_set(monkeypatch):
 
 def test_a_script_needs_no_main_guard(tmp_path):
     code = f"""
-import subprocess, fracas, fracas.analysis.sampled as sampled
+import subprocess, fracas, fracas.analysis.sampling.sampler as sampled
 print("run")
 sampled._WORTH_A_WORKER = 1e-9
 def wait(share):
@@ -141,7 +141,7 @@ def wait(share):
         print("helped")
 from fracas.core.scenario.checked import game_of
 game = game_of(fracas.load({SPECIAL.to_dict()}))
-print(sum(sampled.sample(sampled.Standpoint(game, game.start), None, 3000, 0, wait).endings.values()))
+print(sum(sampled.sample(sampled.GameState(game, game.start), None, 3000, 0, wait).endings.values()))
 """
     assert python(code, tmp_path, FRACAS_CORES="2").stdout.split() == ["run", "helped", "3000.0"]
 

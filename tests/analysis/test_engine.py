@@ -3,10 +3,10 @@
 import pytest
 
 import fracas
-from fracas.analysis.enumeration import Budget, ExactTable, OverBudget
-from fracas.analysis.odds import reckon
+from fracas.analysis.exact.table import Budget, ExactTable, OverBudget
+from fracas.analysis.odds import compute_odds
 from fracas.core.game import Combatant, Ending, Game
-from fracas.core.standpoint import Standpoint
+from fracas.core.position import GameState
 from fracas.core.table import RuleError, merged, until_decided, yes_or_no
 from helpers import gamebook
 
@@ -39,7 +39,7 @@ class Walk(Game):
         return {"whole": dict(whole), "first": dict(first_round)}
 
     def odds(self, **how):
-        return reckon("walk", Standpoint(self, self.start), **how)
+        return compute_odds("walk", GameState(self, self.start), **how)
 
 
 def fair(table, state):

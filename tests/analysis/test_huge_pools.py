@@ -7,7 +7,7 @@ from math import comb, sqrt
 import pytest
 
 import fracas
-from fracas.analysis.odds import reckon
+from fracas.analysis.odds import compute_odds
 from fracas.core import dice
 from helpers import TESTS
 from kernels import start_of
@@ -53,7 +53,9 @@ def test_a_huge_pool_keeps_its_shape_without_its_far_tails(spread, mean, varianc
 def test_a_thousand_models_a_side_are_sampled_with_progress():
     shares = []
     start = start_of(fracas.load(THOUSAND))
-    odds = reckon("regiment", start, 1, "sampled", 400, progress=lambda _method, share: shares.append(share))
+    odds = compute_odds(
+        "regiment", start, 1, "sampled", 400, progress=lambda _method, share: shares.append(share)
+    )
     # 3,000 attacks slay a quarter as many, and the 250 who are left outrun the pursuit 575 times in 1,296.
     assert odds.combatants["b"].fates["fled"] == pytest.approx(575 / 1296, abs=0.08)
     assert odds.wins["A"] == 1

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import fracas
 from conformance.scenarios.gamebook import scenarios
-from fracas.analysis.best import Solver
-from fracas.analysis.enumeration import OverBudget
-from fracas.analysis.odds import reckon
-from fracas.analysis.optimal import OptimalPlay
+from fracas.analysis.advice.best_play import BestPlaySolver
+from fracas.analysis.advice.optimal import OptimalPlay
+from fracas.analysis.exact.table import OverBudget
+from fracas.analysis.odds import compute_odds
 from fracas.core.position import start_of
 from fracas.referee.history import position_of
 from helpers import gamebook
@@ -35,11 +35,13 @@ def melees(draw):
     return fracas.load(data)
 
 
-def both(standpoint, runs):
-    game = standpoint.game
-    solver, play = Solver(game, 0), OptimalPlay("gamebook", game, 0)
-    played = solver.played(solver.solve(standpoint, runs)[0], bool(standpoint.finish_step))
-    return play._by_lattice(game.factored(), [standpoint], None, 1e9, None)[0], reckon("gamebook", played)
+def both(game_state, runs):
+    game = game_state.game
+    solver, play = BestPlaySolver(game, 0), OptimalPlay("gamebook", game, 0)
+    played = solver.played(solver.solve(game_state, runs)[0], bool(game_state.finish_step))
+    return play._by_arrays(game.factored(), [game_state], None, 1e9, None)[0], compute_odds(
+        "gamebook", played
+    )
 
 
 @settings(max_examples=40)
@@ -49,10 +51,10 @@ def test_the_same_chance_from_any_point_of_a_fight(scenario, answers, seed):
     for _answer in range(answers):
         if prompt := fight.pending:
             fight.answer(random.choice(prompt.options) if prompt.options else None)
-    standpoint = (position_of(fight._referee) if answers else start_of(scenario)).standpoint
-    assume(standpoint.game.factored())
+    game_state = (position_of(fight._referee) if answers else start_of(scenario)).game_state
+    assume(game_state.game.factored())
     try:
-        quick, general = both(standpoint, 6000)
+        quick, general = both(game_state, 6000)
     except OverBudget:
         assume(False)
     assert quick.wins["P"] == pytest.approx(general.wins["P"], abs=1e-10)
@@ -62,7 +64,7 @@ def test_the_same_chance_from_any_point_of_a_fight(scenario, answers, seed):
 @pytest.mark.parametrize("ties", ["reroll", "pass"])
 def test_the_same_fates_and_lengths(ties):
     scenario = gamebook([(9, 2, {"luck": 3}), (7, 2)], [(8, 3), (10, 2), (6, 1)], ties=ties)
-    quick, general = both(start_of(scenario).standpoint, 1e6)
+    quick, general = both(start_of(scenario).game_state, 1e6)
     assert quick.rounds.mean == pytest.approx(general.rounds.mean)
     for name, each in general.combatants.items():
         assert quick.combatants[name].fates == pytest.approx(each.fates)
@@ -74,7 +76,7 @@ def test_the_same_fates_and_lengths(ties):
 )
 def test_a_rule_that_it_does_not_list_is_left_to_the_general_solver(changes):
     scenario = gamebook([(9, 4), (8, 2)], [(9, 6)])
-    assert start_of(scenario).standpoint.game.factored()
+    assert start_of(scenario).game_state.game.factored()
     changed = fracas.load(scenario.to_dict(), changes=changes)
-    assert start_of(changed).standpoint.game.factored() is None
+    assert start_of(changed).game_state.game.factored() is None
     assert fracas.odds(changed, best=True).play == "optimal"

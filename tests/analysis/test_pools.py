@@ -12,9 +12,9 @@ from contextlib import ExitStack
 import pytest
 
 from fracas.analysis import runner
-from fracas.analysis.cells import Request
-from fracas.analysis.cores import using_cores
-from fracas.analysis.sweep import read_axes, sweep
+from fracas.analysis.batch.sweep import read_axes, sweep
+from fracas.analysis.batch.tasks import Request
+from fracas.analysis.parallel import using_cores
 from helpers import gamebook
 
 # Sampled, so that equal tables also show that a seed means the same everywhere.

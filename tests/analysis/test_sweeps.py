@@ -86,17 +86,17 @@ def test_a_cell_that_fails_is_reported_and_loses_no_other(cli, duel, monkeypatch
 def test_an_interrupted_sweep_goes_on_where_it_stopped(cli, duel, home, monkeypatch):
     done = []
 
-    def figures_of(cell, *rest):
+    def run_task(cell, *rest):
         done.append(cell.changes[0].value)
         if len(done) == 4:
             raise KeyboardInterrupt
-        return cells.figures_of(cell, *rest)
+        return cells.run_task(cell, *rest)
 
-    monkeypatch.setattr(runner, "figures_of", figures_of)
+    monkeypatch.setattr(runner, "run_task", run_task)
     command = "sweep", duel, "--vary", "A.stamina=2..10 by 2", "--out", "table.csv"
     assert cli(*command).code == 130
-    (notebook,) = (home / "sweeps").iterdir()
-    notebook.write_bytes(notebook.read_bytes()[:-9])  # as if the power had failed in mid-line
+    (resume_file,) = (home / "sweeps").iterdir()
+    resume_file.write_bytes(resume_file.read_bytes()[:-9])  # as if the power had failed in mid-line
     assert "already done: 2" in cli(*command).err
     assert done == [2, 4, 6, 8, 6, 8, 10]
     wins = [
@@ -104,7 +104,7 @@ def test_an_interrupted_sweep_goes_on_where_it_stopped(cli, duel, home, monkeypa
         for row in csv.DictReader(duel.with_name("table.csv").read_text().splitlines())
     ]
     assert wins == pytest.approx([race(n, 3) for n in range(1, 6)])
-    assert not notebook.exists()
+    assert not resume_file.exists()
 
 
 def test_names_stay_text_in_a_spreadsheet_and_in_a_plot(cli, duel):

@@ -75,7 +75,7 @@ def every_dice_sequence_gives_the_exact_odds(scenario, rounds=1):
                 figures.update({(name, each["fate"]): 1.0, (name, each["remaining"]): 1.0})
             return figures
         # Sequences that have led to the same point of the same step go on alike.
-        halt = referee._playback.halt
+        halt = referee._playback.paused
         key = prompt.round, halt.step.start.state, repr(halt.table.given)
         if key not in known:
             figures = Counter()

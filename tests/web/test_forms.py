@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fracas
-from fracas.analysis.odds import reckon
+from fracas.analysis.odds import compute_odds
 from fracas.core.position import start_of
 from fracas.reading.scenarios import examples
 from fracas.referee.referee import Referee
@@ -133,7 +133,8 @@ def test_every_key_and_keyword_has_a_label_and_every_layout_real_keys(system):
 )
 def test_the_odds_in_plain_words(enemy, sentence):
     assert (
-        in_plain_words(reckon("gamebook", start_of(gamebook([(10, 2)], [(enemy, 2)])).standpoint)) == sentence
+        in_plain_words(compute_odds("gamebook", start_of(gamebook([(10, 2)], [(enemy, 2)])).game_state))
+        == sentence
     )
 
 

@@ -5,17 +5,17 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 
-from fracas.analysis.enumeration import OverBudget
-from fracas.analysis.exact import ExactSolver
+from fracas.analysis.exact.solver import ExactSolver
+from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.ledger import Ledger
 from fracas.analysis.result import Odds, summarise
-from fracas.analysis.sampled import sample
+from fracas.analysis.sampling.sampler import sample
 from fracas.core.errors import InputError, within
 from fracas.core.kernel import TooLarge
 from fracas.core.language import _
+from fracas.core.position import GameState
 from fracas.core.scenario.spelling import shown, suggestion
 from fracas.core.scenario.validate import whole_number
-from fracas.core.standpoint import Standpoint
 
 METHODS = ("auto", "exact", "sampled")
 MOST_SAMPLES = 100_000_000
@@ -50,9 +50,9 @@ def check_request(rounds: int | None, method: str, samples: int | None, seed: in
     whole_number("seed", seed, 0, 2**63 - 1)
 
 
-def reckon(
+def compute_odds(
     system: str,
-    standpoint: Standpoint,
+    game_state: GameState,
     rounds: int | None = None,
     method: str = "auto",
     samples: int | None = None,
@@ -62,38 +62,38 @@ def reckon(
 ) -> Odds:
     """`most_runs` lowers the budget of `auto`, for a caller with many fights to reckon."""
     check_request(rounds, method, samples, seed)
-    game = standpoint.game
+    game = game_state.game
     if method != "sampled":
         solving = progress and partial(progress, "exact")
-        if ledger := _solve(standpoint, rounds, method == "exact", most_runs, solving):
+        if ledger := _solve(game_state, rounds, method == "exact", most_runs, solving):
             return summarise(system, game, ledger, rounds, None)
         if method == "exact":
             raise InputError(
                 _("this fight has too many states for exact odds; sample it, or ask for fewer rounds")
             )
-    ledger = sample(standpoint, rounds, samples, seed or 0, progress and partial(progress, "sampled"))
+    ledger = sample(game_state, rounds, samples, seed or 0, progress and partial(progress, "sampled"))
     return summarise(system, game, ledger, rounds, seed or 0)
 
 
 def _solve(
-    standpoint: Standpoint,
+    game_state: GameState,
     rounds: int | None,
     insist: bool,
     most_runs: int,
     progress: Callable[[float], None] | None,
 ) -> Ledger | None:
     """Tries the kernel and the rules. Their order never changes whether the answer is exact."""
-    game = standpoint.game
-    runs = MOST_RUNS if insist else min(most_runs, game.exact_budget(standpoint.state, rounds))
+    game = game_state.game
+    runs = MOST_RUNS if insist else min(most_runs, game.exact_budget(game_state.state, rounds))
     kernel = game.kernel()
     ways = [kernel, None] if kernel else [None]
-    if kernel and _one_job.get() and not kernel.repays_solving(standpoint.state, rounds):
+    if kernel and _one_job.get() and not kernel.repays_solving(game_state.state, rounds):
         ways.reverse()
     for way in ways:
         with suppress(OverBudget, TooLarge):
             if way:
-                solver = ExactSolver(standpoint, max(runs, _RUNS_TO_FINISH_A_ROUND), progress)
+                solver = ExactSolver(game_state, max(runs, _RUNS_TO_FINISH_A_ROUND), progress)
                 return solver.hand_over(way, rounds, _MOST_EFFORT if insist else 1, _one_job.get())
             if runs:
-                return ExactSolver(standpoint, runs, progress).solve(rounds)
+                return ExactSolver(game_state, runs, progress).solve(rounds)
     return None

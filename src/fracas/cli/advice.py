@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from fracas.analysis.advice import Adviser, before_the_fight, plans_of
-from fracas.analysis.comparison import Advice
-from fracas.analysis.luck import Luck, luck_report
+from fracas.analysis.advice.adviser import Adviser, before_the_fight, plans_of
+from fracas.analysis.advice.comparison import Advice
+from fracas.analysis.advice.luck import Luck, luck_report
 from fracas.analysis.odds import one_job
 from fracas.cli import output, sources
 from fracas.cli.fight_view import print_lines
@@ -43,7 +43,7 @@ def advise(
     seed: int | None,
     as_json: bool,
 ) -> None:
-    game = position.standpoint.game
+    game = position.game_state.game
     sides = (0 if side is None else _side(side, game.sides),)
     with one_job(), output.progress_bar() as progress:
         found = Adviser().advise(
@@ -63,7 +63,7 @@ def advise(
     if about and not found:
         console.print(_("No choice about {about} is likely to arise.", about=shown(about)))
     elif not (about or any(advice.when != "before" for advice in found)):
-        over = not position.standpoint.finish_step and game.ending(position.standpoint.state)
+        over = not position.game_state.finish_step and game.ending(position.game_state.state)
         console.print(_("The fight is over.") if over else no_choice([game.sides[each] for each in sides]))
     print_notes(console, found)
 
@@ -162,7 +162,7 @@ def print_luck(console: Console, referee: "Referee", report: Luck, every: bool =
         )
     rows = [
         [
-            Text(words.round(each.moment.round), "dim"),
+            Text(words.round(each.entry.round), "dim"),
             *(Text(printable(cell)) for cell in wording.what_happened(words, each)),
             Text(wording.points(each.change, each.error), "green" if each.change > 0 else "red"),
             Text(wording.chance_text(each.after, finished and number == len(report.swings))),

@@ -132,7 +132,7 @@ def sweep(
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    from fracas.analysis.cells import Request
+    from fracas.analysis.batch.tasks import Request
     from fracas.cli import jobs, sources, sweep
 
     job = jobs.Job(Request(rounds, method, best, samples, seed), out, plot, scheduler, as_json)
@@ -151,7 +151,7 @@ def tournament(
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    from fracas.analysis.cells import Request
+    from fracas.analysis.batch.tasks import Request
     from fracas.cli import jobs, tournament
 
     tournament.run(

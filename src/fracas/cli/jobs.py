@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from fracas.analysis.cells import Request
-from fracas.analysis.notebook import Notebook
-from fracas.analysis.runner import Runner
+from fracas.analysis.batch.resume import ResumeFile
+from fracas.analysis.batch.runner import Runner
+from fracas.analysis.batch.tasks import Request
 from fracas.cli import output
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -39,13 +39,16 @@ def running(job: Job, subject: object) -> Iterator[tuple[Runner, Callable[[], No
     """Gives the runner, and what takes its progress bar away. The cells are kept until the block succeeds."""
     output.check_new(job.out, FORMATS)
     output.check_new(job.plot, output.PLOTS)
-    notebook = Notebook(home() / "sweeps", [subject, job.request])
+    resume_file = ResumeFile(home() / "sweeps", [subject, job.request])
     with ExitStack() as working:
         progress = working.enter_context(output.progress_bar(lines=True))
-        runner = working.enter_context(Runner(job.request, progress, notebook, job.scheduler))
-        if notebook.cells:
+        runner = working.enter_context(Runner(job.request, progress, resume_file, job.scheduler))
+        if resume_file.done:
             output.warn(
-                _("going on from an interrupted run; fights already done: {count}", count=len(notebook.cells))
+                _(
+                    "going on from an interrupted run; fights already done: {count}",
+                    count=len(resume_file.done),
+                )
             )
         try:
             yield runner, working.close
@@ -53,7 +56,7 @@ def running(job: Job, subject: object) -> Iterator[tuple[Runner, Callable[[], No
             working.close()
             output.warn(_("interrupted. Run the same command to go on."))
             raise
-    notebook.discard()
+    resume_file.discard()
 
 
 def report_failures(failures: Sequence[tuple[str, str]], count: int) -> None:

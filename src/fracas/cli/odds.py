@@ -1,6 +1,6 @@
 """The odds on a terminal."""
 
-from fracas.analysis.best_odds import odds_of
+from fracas.analysis.advice.best_odds import odds_of
 from fracas.analysis.odds import one_job
 from fracas.cli import output
 from fracas.core.position import Position

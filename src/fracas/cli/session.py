@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from fracas.analysis.advice import HINT_SAMPLES, Adviser
-from fracas.analysis.odds import one_job, reckon
+from fracas.analysis.advice.adviser import HINT_SAMPLES, Adviser
+from fracas.analysis.odds import compute_odds, one_job
 from fracas.cli import output, prompts
 from fracas.cli.advice import luck_of, no_choice, print_advice, print_luck, print_notes
 from fracas.cli.fight_view import print_lines, print_sketch, print_standings
@@ -275,7 +275,7 @@ class Session:
                 print_standings(self._console, self._words, referee.state)
             case "odds":
                 with one_job(), output.progress_bar() as progress:
-                    odds = reckon(referee.rules.name, referee.standpoint(), progress=progress)
+                    odds = compute_odds(referee.rules.name, referee.game_state(), progress=progress)
                 print_winners(self._console, self._words, odds)
                 self._note(method_of(odds))
             case "hint":

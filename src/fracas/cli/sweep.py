@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import Console
 
-from fracas.analysis.sweep import Point, Sweep, read_axes, sweep
+from fracas.analysis.batch.sweep import Point, Sweep, read_axes, sweep
 from fracas.cli import output
 from fracas.cli.jobs import MOST_ROWS_SHOWN, Job, report_failures, running, too_many_rows
 from fracas.cli.odds_view import SIDE_STYLES, bar

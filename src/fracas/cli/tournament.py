@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
-from fracas.analysis.tournament import Bout, Tournament, tournament
+from fracas.analysis.batch.tournament import Bout, Tournament, tournament
 from fracas.cli import output
 from fracas.cli.armies import army
 from fracas.cli.jobs import MOST_ROWS_SHOWN, Job, report_failures, running, too_many_rows

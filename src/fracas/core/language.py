@@ -53,7 +53,7 @@ def _translations(folder: Path, code: str) -> gettext.NullTranslations:
     return gettext.GNUTranslations(compiled)
 
 
-class Phrasebook:
+class Translator:
     """Translates with the catalogues in one folder. Each system has its own, for its own terms."""
 
     def __init__(self, folder: Path) -> None:
@@ -66,7 +66,7 @@ class Phrasebook:
         return _translations(self._folder, language()).ngettext(one, many, n).format(n=n, **values)
 
 
-_ = Phrasebook(Path(__file__).parent.parent / "locale")
+_ = Translator(Path(__file__).parent.parent / "locale")
 
 
 def decimal(value: float, places: int = 1) -> str:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
-from fracas.core.position import Moment, Position
+from fracas.core.position import GameState, HistoryEntry, Position
 from fracas.core.scenario.changes import Change
 from fracas.core.scenario.checked import Scenario
-from fracas.core.standpoint import Standpoint
 from fracas.referee.referee import Referee
 
 
@@ -14,33 +13,35 @@ def position_of(referee: Referee) -> Position:
     """It does not follow the fight, so it is safe to weigh in another thread while play goes on."""
     record = deepcopy(referee.record())
 
-    def changed(changes: Sequence[Change]) -> Standpoint:
+    def changed(changes: Sequence[Change]) -> GameState:
         copy = Referee.from_record(deepcopy(record))
         copy.change(changes)
-        return copy.standpoint()
+        return copy.game_state()
 
     scenario = None if referee.journal else Scenario(referee.rules, record["scenario"])
-    return Position(referee.title, referee.rules, referee.standpoint(), changed, scenario)
+    return Position(referee.title, referee.rules, referee.game_state(), changed, scenario)
 
 
-def history(referee: Referee) -> tuple[Standpoint, list[Moment]]:
+def history(referee: Referee) -> tuple[GameState, list[HistoryEntry]]:
     """The fight's start, and all that followed. After a change of rules, it starts where it went on."""
     playback, journal, entries = referee.retold()
     playback.advance()
-    start, moments = playback.standpoint(), []
+    start, told = playback.game_state(), []
     for entry in entries:
-        halt = playback.halt
-        assert halt
+        paused = playback.paused
+        assert paused
         journal.append(entry)
         if entry.kind != "answer":
             playback.rewind(len(journal) - 1)
         playback.advance()
-        prompt = halt.waiting.prompt if entry.kind == "answer" else None
+        prompt = paused.waiting.prompt if entry.kind == "answer" else None
         answer = entry.value if entry.kind != "overrule" else {**(entry.question or {}), "value": entry.value}
         if entry.kind == "change":
             logged = [each for kind, data in playback.events if kind == "ruling" for each in data["changes"]]
             answer = logged[-len(answer) :]
-        moments.append(
-            Moment(prompt.kind if prompt else "ruling", halt.round, prompt, answer, playback.standpoint())
+        told.append(
+            HistoryEntry(
+                prompt.kind if prompt else "ruling", paused.round, prompt, answer, playback.game_state()
+            )
         )
-    return start, moments
+    return start, told

@@ -11,16 +11,16 @@ from typing import Any
 from fracas.core.errors import InputError, within
 from fracas.core.events import Event, Json
 from fracas.core.language import _
+from fracas.core.position import GameState
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.changes import Change
 from fracas.core.scenario.checked import Scenario, game_of, rules_of
 from fracas.core.scenario.spelling import find, shown, suggestion
 from fracas.core.scenario.validate import whole_number
-from fracas.core.standpoint import Standpoint
 from fracas.core.table import Choice
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.answers import read_option, read_roll
-from fracas.referee.frame import Frame
+from fracas.referee.checkpoint import Checkpoint
 from fracas.referee.journal import Entry, Source
 from fracas.referee.playback import Playback
 from fracas.referee.record import FORMAT, checked
@@ -44,35 +44,35 @@ class Referee:
         self._earlier_rounds: list[Json] = []  # before a restart
         self._ended: Json | None = None  # the record of a fight that ended under other rules
         self._start_from(scenario, 0)
-        self._last_round = rounds and self._playback.frame.round + rounds
+        self._last_round = rounds and self._playback.checkpoint.round + rounds
         self._playback.advance(self._last_round)
 
-    def _start_from(self, scenario: Scenario, position: int) -> None:
+    def _start_from(self, scenario: Scenario, cursor: int) -> None:
         game, fought = game_of(scenario), scenario.to_dict().get("rounds_fought", 0)
-        self._floor = position
-        self._first = Frame(self.rules, game, game.start, fought, position, len(self.events))
+        self._floor = cursor
+        self._first = Checkpoint(self.rules, game, game.start, fought, cursor, len(self.events))
         self._playback = Playback(self._first, self.journal, self.events)
 
     # What it shows
 
     @property
     def pending(self) -> Prompt | None:
-        halt = self._playback.halt
-        if self._ended or not halt:
+        paused = self._playback.paused
+        if self._ended or not paused:
             return None
         for entry in self.journal[len(self._hashes) :]:
             self._hashes.append(zlib.crc32(repr(entry[:2]).encode(), self._hashes[-1] if self._hashes else 0))
         history = self._hashes[-1] if self._hashes else 0
-        data = halt.waiting.prompt.data
+        data = paused.waiting.prompt.data
         if figures := self.figures:
             data = data | {"figures": [{"name": f.name, "who": f.who, "value": f.value} for f in figures]}
         return replace(
-            halt.waiting.prompt, id=f"{len(self.journal)}-{history:08x}", round=halt.round, data=data
+            paused.waiting.prompt, id=f"{len(self.journal)}-{history:08x}", round=paused.round, data=data
         )
 
     @property
     def choice(self) -> Choice[Any] | None:
-        return self._playback.halt.waiting.choice if self._playback.halt else None
+        return self._playback.paused.waiting.choice if self._playback.paused else None
 
     @property
     def figures(self) -> tuple[Figure, ...]:
@@ -81,11 +81,11 @@ class Referee:
 
     @property
     def in_mid_action(self) -> bool:
-        return bool(self._playback.halt and self._playback.halt.table.answered)
+        return bool(self._playback.paused and self._playback.paused.table.answered)
 
     @property
     def sides(self) -> tuple[str, str]:
-        return self._playback.frame.game.sides
+        return self._playback.checkpoint.game.sides
 
     @property
     def state(self) -> Json:
@@ -99,10 +99,10 @@ class Referee:
     def can_redo(self) -> bool:
         return bool(self._undone) and not self._ended
 
-    def standpoint(self, *answers: Any) -> Standpoint:
+    def game_state(self, *answers: Any) -> GameState:
         if self._ended:
             raise InputError(_("the fight is over"))
-        return self._playback.standpoint(*answers)
+        return self._playback.game_state(*answers)
 
     def retold(self) -> tuple[Playback, list[Entry], list[Entry]]:
         """A playback of its own from the start, the journal that it reads, and the entries still to add."""
@@ -159,7 +159,7 @@ class Referee:
     def recent_figures(self) -> list[Figure]:
         """Those open just now, then those that went by while Fracas answered for itself."""
         latest: dict[tuple[str, str], Figure] = {}
-        for _position, figures in self._looking_back():
+        for _cursor, figures in self._looking_back():
             latest |= {(each.name, each.who): each for each in figures if (each.name, each.who) not in latest}
         return list(latest.values())
 
@@ -174,18 +174,18 @@ class Referee:
         return found
 
     def _restore(self, whole: list[Entry]) -> None:
-        if (position := len(self.journal)) < len(whole):
-            self.journal += whole[position:]
-            self._replay(position)
+        if (cursor := len(self.journal)) < len(whole):
+            self.journal += whole[cursor:]
+            self._replay(cursor)
 
     def overrule(self, name: str, value: object, who: str | None = None) -> None:
         """If the figure has gone by, what Fracas answered for itself since then is taken back."""
         self._prompt()
         whole = [*self.journal]
-        for position, figures in self._looking_back():
+        for cursor, figures in self._looking_back():
             if any(find(name, [each.name]) and (not who or find(who, [each.who])) for each in figures):
-                del self.journal[position:]
-                self._replay(position)
+                del self.journal[cursor:]
+                self._replay(cursor)
                 break
         try:
             self._overrule(name, value, who, tuple(whole[len(self.journal) :]))
@@ -226,9 +226,9 @@ class Referee:
             self._undone.append(self.journal.pop())
             if not self._undone[-1].follows:
                 break
-        position = len(self.journal)
+        cursor = len(self.journal)
         self.journal += self._undone[-1].replaces
-        self._replay(position)
+        self._replay(cursor)
 
     def redo(self) -> None:
         if not self.can_redo:
@@ -250,24 +250,24 @@ class Referee:
 
     def _add(self, *entries: Entry) -> None:
         """Adds to the journal, or raises InputError and changes nothing."""
-        position = len(self.journal)
+        cursor = len(self.journal)
         self.journal += entries
         try:
             if all(entry.kind == "answer" for entry in entries):
                 self._playback.advance(self._last_round)
             else:
-                self._replay(position)
+                self._replay(cursor)
         except (InputError, Mismatch) as error:
-            del self.journal[position:]
-            self._replay(position)
+            del self.journal[cursor:]
+            self._replay(cursor)
             if isinstance(error, Mismatch):
                 raise InputError(_("that no longer fits the fight")) from None
             raise
         self._undone = []
 
-    def _replay(self, position: int) -> None:
-        del self._hashes[position:]
-        self._playback.rewind(position)
+    def _replay(self, cursor: int) -> None:
+        del self._hashes[cursor:]
+        self._playback.rewind(cursor)
         self._playback.advance(self._last_round)
 
     # Saving and opening
@@ -287,7 +287,7 @@ class Referee:
             "events": [event.to_dict() for event in self.events],
             "rounds": self._earlier_rounds
             + [
-                {"position": f.position, "events": f.events, "scenario": f.snapshot}
+                {"position": f.cursor, "events": f.events, "scenario": f.snapshot}
                 for f in playback.round_starts
             ],
             "state": self.state,
@@ -318,10 +318,10 @@ class Referee:
         self._start_from(from_mapping(start["scenario"]), min(start["position"], len(self.journal)))
         with suppress(Mismatch, InputError):
             self._playback.advance()
-            halt, frame = self._playback.halt, self._playback.frame
+            paused, checkpoint = self._playback.paused, self._playback.checkpoint
             now = self.record()
             return (
-                (halt or frame.position == len(self.journal))
+                (paused or checkpoint.cursor == len(self.journal))
                 and _holds(now["events"][: len(saved_events)], record["events"])
                 and _holds(now["rounds"][: len(record["rounds"])], record["rounds"])
                 and (not record["state"]["finished"] or _holds(now["state"], record["state"]))

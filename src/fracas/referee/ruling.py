@@ -10,7 +10,7 @@ from fracas.core.events import Event, Json
 from fracas.core.language import _
 from fracas.core.scenario.changes import Change, new_value, read_value, target_of
 from fracas.core.scenario.spelling import fold, shown, suggestion
-from fracas.referee.frame import Frame
+from fracas.referee.checkpoint import Checkpoint
 
 _CAUSES = dict.fromkeys(
     ("outside", "from outside", "exterieur", "hors combat", "fuera", "desde fuera"), "outside"
@@ -60,22 +60,22 @@ class Ruling(NamedTuple):
     def only(self, facts: Iterable[Fact]) -> "Ruling":
         return Ruling(tuple(facts), self.losses)
 
-    def at_once(self, frame: Frame) -> Frame:
+    def at_once(self, checkpoint: Checkpoint) -> Checkpoint:
         """Where the ruling was made."""
-        return frame.changed([fact.as_value() for fact in self.facts], self.losses == "outside")
+        return checkpoint.changed([fact.as_value() for fact in self.facts], self.losses == "outside")
 
-    def carried_to(self, frame: Frame) -> Frame:
+    def carried_to(self, checkpoint: Checkpoint) -> Checkpoint:
         """At the start or the end of the step in which it was made."""
-        return frame.changed([fact.as_difference() for fact in self.facts], self.losses == "outside")
+        return checkpoint.changed([fact.as_difference() for fact in self.facts], self.losses == "outside")
 
-    def between(self, before: Frame, after: Frame) -> "Ruling":
+    def between(self, before: Checkpoint, after: Checkpoint) -> "Ruling":
         """With the values that it found and left, where it was carried to."""
         paths = [fact.path for fact in self.facts]
         values = zip(self.facts, before.values_at(paths), after.values_at(paths), strict=True)
         return self.only(fact._replace(was=was, now=now) for fact, was, now in values)
 
-    def agrees(self, one: Frame, other: Frame) -> bool:
-        """Whether two frames have the same values wherever this ruling reaches."""
+    def agrees(self, one: Checkpoint, other: Checkpoint) -> bool:
+        """Whether two checkpoints have the same values wherever this ruling reaches."""
         paths = [fact.path for fact in self.facts]
         try:
             return one.values_at(paths) == other.values_at(paths)
@@ -92,7 +92,7 @@ class Ruling(NamedTuple):
         return Event("ruling_dropped", {"changes": [fact.to_dict() for fact in self.facts]})
 
 
-def read_ruling(now: Frame, changes: Sequence[Change], has_rolled: bool) -> Ruling:
+def read_ruling(now: Checkpoint, changes: Sequence[Change], has_rolled: bool) -> Ruling:
     """`has_rolled` says whether the round has had its first die."""
     rules, data = now.rules, deepcopy(now.snapshot)
     facts, causes = [], set()
@@ -122,7 +122,7 @@ def _without_cause(change: Change) -> tuple[Change, str | None]:
     return change._replace(value=read_value(found[1])), cause
 
 
-def _cause_of_losses(now: Frame, said: set[str | None], has_rolled: bool) -> str:
+def _cause_of_losses(now: Checkpoint, said: set[str | None], has_rolled: bool) -> str:
     if len(said) > 1:
         raise InputError(_("give losses from blows and losses from outside in separate rulings"))
     may_score = has_rolled and now.game.is_striking(now.state)

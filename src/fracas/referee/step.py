@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
 from fracas.core.events import Event
+from fracas.core.position import CallCount
 from fracas.core.scenario.changes import Change
-from fracas.core.standpoint import Instant
-from fracas.referee.frame import Frame
+from fracas.referee.checkpoint import Checkpoint
 from fracas.referee.journal import Entry
 from fracas.referee.ruling import Fact, Ruling
 from fracas.referee.table import ChangeMet, Logged, Mismatch, RefereeTable, Supply, Waiting
@@ -26,7 +26,7 @@ from fracas.referee.table import ChangeMet, Logged, Mismatch, RefereeTable, Supp
 class Run(NamedTuple):
     """A step, as far as a journal takes it."""
 
-    start: Frame
+    start: Checkpoint
     table: RefereeTable
     outcome: Any  # the next state, or what stopped it
 
@@ -42,7 +42,7 @@ class Run(NamedTuple):
             else None
         )
 
-    def now(self) -> Frame:
+    def now(self) -> Checkpoint:
         if self.is_over:
             return self.start.partway(self.outcome)
         return self.start.partway(self.table.state_so_far()) if self.table.state_so_far else self.start
@@ -50,17 +50,15 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
-    start: Frame
+    start: Checkpoint
     logged: Mapping[int, Logged] = field(default_factory=dict)  # each ruling, by its place in the journal
-    amendments: tuple[tuple[Instant, Ruling], ...] = ()
+    amendments: tuple[tuple[CallCount, Ruling], ...] = ()
     deferred: tuple[Ruling, ...] = ()
 
     def run(self, journal: list[Entry], supply: Supply | None = None, watching: bool = False) -> Run:
         start = self.start
-        amendments = [(instant, partial(self._amended, ruling)) for instant, ruling in self.amendments]
-        table = RefereeTable(
-            journal, start.position, start.game.sides, start.figures, self.logged, amendments
-        )
+        amendments = [(calls, partial(self._amended, ruling)) for calls, ruling in self.amendments]
+        table = RefereeTable(journal, start.cursor, start.game.sides, start.figures, self.logged, amendments)
         table.supply, table.watching = supply, watching
         try:
             return Run(start, table, start.state if start.ending else start.game.step(table, start.state))
@@ -70,29 +68,31 @@ class Step:
     def _amended(self, ruling: Ruling, state: Any) -> Any:
         return ruling.at_once(self.start.partway(state)).state
 
-    def with_deferred(self, frame: Frame) -> tuple[Frame, list[Event]]:
-        """The frame with the rulings that were waiting, and notes of losses made and rulings dropped."""
+    def with_deferred(self, checkpoint: Checkpoint) -> tuple[Checkpoint, list[Event]]:
+        """The checkpoint with the rulings that were waiting, and notes of losses made and rulings dropped."""
         notes = []
         for ruling in self.deferred:
             try:
-                before, frame = frame, ruling.carried_to(frame)
+                before, checkpoint = checkpoint, ruling.carried_to(checkpoint)
             except InputError:
                 notes.append(ruling.dropped())
             else:
                 if (worn := ruling.only(filter(self._wears, ruling.facts))).facts:
-                    notes.append(worn.between(before, frame).event())
-        return frame, notes
+                    notes.append(worn.between(before, checkpoint).event())
+        return checkpoint, notes
 
-    def end(self, state: Any) -> tuple[Frame, list[Event]]:
-        """The frame that follows the step, if that gave `state`."""
-        frame = replace(self.start, state=state, round=self.start.round + self.start.between_rounds)
-        if frame.ending and frame.ending.before_round:  # it was given up, which no scenario can say
-            return frame, [ruling.dropped() for ruling in self.deferred]
-        if self.amendments and not frame.ending:
-            frame = frame.changed([])  # what is still to come in the round follows from the new values
-        return self.with_deferred(frame)
+    def end(self, state: Any) -> tuple[Checkpoint, list[Event]]:
+        """The checkpoint that follows the step, if that gave `state`."""
+        checkpoint = replace(self.start, state=state, round=self.start.round + self.start.between_rounds)
+        if checkpoint.ending and checkpoint.ending.before_round:  # it was given up, which no scenario can say
+            return checkpoint, [ruling.dropped() for ruling in self.deferred]
+        if self.amendments and not checkpoint.ending:
+            checkpoint = checkpoint.changed(
+                []
+            )  # what is still to come in the round follows from the new values
+        return self.with_deferred(checkpoint)
 
-    def taking(self, ruling: Ruling, ruled: Frame, journal: list[Entry]) -> "Step":
+    def taking(self, ruling: Ruling, ruled: Checkpoint, journal: list[Entry]) -> "Step":
         """With a ruling that came at the end of `journal`, and left the fight as `ruled`."""
         before = self.run(journal)
         told = len(before.table.events)
@@ -132,7 +132,9 @@ class Step:
             and any(each.name == fact.owner for each in game.combatants)
         )
 
-    def _restarted(self, ruling: Ruling, ruled: Frame, before: Run, journal: list[Entry]) -> "Step | None":
+    def _restarted(
+        self, ruling: Ruling, ruled: Checkpoint, before: Run, journal: list[Entry]
+    ) -> "Step | None":
         with suppress(InputError):
             is_at_start = not self.deferred and before.now().state == self.start.state
             step = replace(self, start=ruled if is_at_start else ruling.carried_to(self.start))
@@ -150,7 +152,7 @@ class Step:
         """A run of this step, if it takes the same answers as another did, and tells the same."""
         with suppress(Mismatch):
             after = self.run(journal, watching=True)
-            if after.table.position == before.table.position and after.table.events == before.table.events:
+            if after.table.cursor == before.table.cursor and after.table.events == before.table.events:
                 return after
         return None
 
@@ -159,17 +161,17 @@ class Step:
             step = self._with_room_for(ruling)
             if not (run := step._retold(before, journal)) or not run.table.amend:
                 return None
-            now, (instant, earlier) = run.now(), run.table.last_seen
+            now, (calls, earlier) = run.now(), run.table.last_seen
             ruled = ruling.at_once(now)
             run.table.amend(ruled.state)
             if not ruling.agrees(run.now(), ruled) or run.now().standing != ruled.standing:
                 return None
             # Amended just after the last thing told, the step puts its question with the new values.
-            early = replace(step, amendments=(*step.amendments, (instant, ruling)))
+            early = replace(step, amendments=(*step.amendments, (calls, ruling)))
             fits = earlier is not None and ruling.agrees(step.start.partway(earlier), now)
             if fits and (early.run(journal).asked == run.asked or _takes_out(now, ruled)):
                 return early
-            return replace(step, amendments=(*step.amendments, (run.table.instant, ruling)))
+            return replace(step, amendments=(*step.amendments, (run.table.calls, ruling)))
         return None
 
     def _with_room_for(self, ruling: Ruling) -> "Step":
@@ -181,6 +183,6 @@ class Step:
         return replace(self, start=start.changed(changes)) if changes else self
 
 
-def _takes_out(before: Frame, after: Frame) -> bool:
+def _takes_out(before: Checkpoint, after: Checkpoint) -> bool:
     """Whether anyone's fate changes. Short of that, a question that has been put is still to be answered."""
     return [fate for fate, _left in before.standing] != [fate for fate, _left in after.standing]

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from fracas.core.errors import InputError
 from fracas.core.events import Event, Json, plain
+from fracas.core.position import CallCount
 from fracas.core.prompt import Prompt
-from fracas.core.standpoint import Instant
 from fracas.core.table import Choice, Table
 from fracas.referee.answers import read_option, read_roll
 from fracas.referee.journal import Entry
@@ -59,11 +59,11 @@ class RefereeTable(Table):
     def __init__(
         self,
         journal: list[Entry],
-        position: int,
+        cursor: int,
         sides: tuple[str, str],
         figures: Iterable[Figure],
         changes: Mapping[int, Logged],
-        amendments: Sequence[tuple[Instant, Callable[[Any], Any]]],
+        amendments: Sequence[tuple[CallCount, Callable[[Any], Any]]],
     ) -> None:
         """`changes` are those that the step allows for, by position."""
         self._journal, self._sides = journal, sides
@@ -72,16 +72,16 @@ class RefereeTable(Table):
         self.watching = False
         self._overruled: set[int] = set()
         self._faces: list[int] = []
-        self.position = position
+        self.cursor = cursor
         self.events: list[Event] = []
         self.given: list[Any] = []  # all that the rules were handed, so that odds can finish this step
-        self.amended: list[tuple[Instant, Any]] = []  # likewise
+        self.amended: list[tuple[CallCount, Any]] = []  # likewise
         self.figures = list(figures)  # those since the last answer
         self.answered = False
-        self.instant = Instant()
+        self.calls = CallCount()
         self.state_so_far: Callable[[], Any] | None = None
         self.amend: Callable[[Any], None] | None = None
-        self.last_seen: tuple[Instant, Any] = self.instant, None  # if watching: the state at the last call
+        self.last_seen: tuple[CallCount, Any] = self.calls, None  # if watching: the state at the last call
 
     def roll(self, dice: int, purpose: str, who: str, sides: int = 6) -> int:
         rolled = self._roll(Prompt("roll", purpose, who, dice=dice, sides=sides, shorthand="total"))
@@ -117,14 +117,14 @@ class RefereeTable(Table):
 
     def figure(self, name: str, who: str, value: T, allowed: Sequence[T]) -> T:
         question = about_figure(name, who, self.figures)
-        for position in range(self.position, len(self._journal)):
-            entry = self._journal[position]
-            if entry.kind != "overrule" and position not in self._changes:
+        for cursor in range(self.cursor, len(self._journal)):
+            entry = self._journal[cursor]
+            if entry.kind != "overrule" and cursor not in self._changes:
                 break
-            if entry.question == question and position not in self._overruled:
+            if entry.question == question and cursor not in self._overruled:
                 if entry.value not in allowed:
                     raise Mismatch
-                self._overruled.add(position)
+                self._overruled.add(cursor)
                 self._log("overruled", {"figure": name, "who": who, "was": value, "value": entry.value})
                 value = entry.value
         self.figures.append(Figure(name, who, value, allowed))
@@ -133,7 +133,7 @@ class RefereeTable(Table):
     def tell(self, kind: str, /, **data: object) -> None:
         self.pass_rulings(told=len(self.events))
         self._log(kind, data)
-        self._reach(Instant(len(self.given), self.instant.told + 1))
+        self._reach(CallCount(len(self.given), self.calls.told + 1))
 
     def _log(self, kind: str, data: Json) -> None:
         if self._faces:
@@ -142,31 +142,31 @@ class RefereeTable(Table):
 
     def expose(self, state_so_far: Callable[[], T], amend: Callable[[T], None] | None = None) -> None:
         self.state_so_far, self.amend = state_so_far, amend
-        self.last_seen = self.instant, None
+        self.last_seen = self.calls, None
 
     def pass_rulings(self, told: float = inf) -> None:
         """Moves past the rulings that this step has taken in, and that were made after so many events."""
-        while self.position in self._changes or self.position in self._overruled:
-            if logged := self._changes.get(self.position):
+        while self.cursor in self._changes or self.cursor in self._overruled:
+            if logged := self._changes.get(self.cursor):
                 if logged.after > told:
                     return
                 self.events += logged.events
-            self.position += 1
+            self.cursor += 1
 
-    def _reach(self, instant: Instant) -> None:
-        self.instant = instant
+    def _reach(self, calls: CallCount) -> None:
+        self.calls = calls
         if not (self.state_so_far and self.amend):
             return
         for due, ruled in self._amendments:
-            if due == instant:
-                self.amended.append((instant, ruled(self.state_so_far())))
+            if due == calls:
+                self.amended.append((calls, ruled(self.state_so_far())))
                 self.amend(self.amended[-1][1])
-        if self.watching and not instant.asking:
-            self.last_seen = instant, self.state_so_far()
+        if self.watching and not calls.asking:
+            self.last_seen = calls, self.state_so_far()
 
     def _give(self, value: T) -> T:
         self.given.append(value)
-        self._reach(Instant(len(self.given)))
+        self._reach(CallCount(len(self.given)))
         return value
 
     def _pool(self, prompt: Prompt) -> tuple[int, int]:
@@ -185,22 +185,22 @@ class RefereeTable(Table):
         return rolled
 
     def _answer(self, prompt: Prompt, choice: Choice[Any] | None = None) -> Any:
-        self._reach(self.instant._replace(asking=True))
+        self._reach(self.calls._replace(asking=True))
         self.pass_rulings()
         # A later ruling has done away with what such an overrule concerned.
-        while self.position < len(self._journal) and self._journal[self.position].kind == "overrule":
-            self._log("overrule_dropped", self._journal[self.position].question or {})
-            self.position += 1
+        while self.cursor < len(self._journal) and self._journal[self.cursor].kind == "overrule":
+            self._log("overrule_dropped", self._journal[self.cursor].question or {})
+            self.cursor += 1
             self.pass_rulings()
-        if self.position == len(self._journal):
+        if self.cursor == len(self._journal):
             if not (supplied := self.supply and self.supply(prompt)):
                 raise Waiting(prompt, choice)
             self._journal.append(supplied)
-        entry = self._journal[self.position]
+        entry = self._journal[self.cursor]
         if entry.kind == "change":
             raise ChangeMet
         if entry.question != prompt.question():
             raise Mismatch
-        self.position += 1
+        self.cursor += 1
         self.answered, self.figures = True, []
         return entry.value

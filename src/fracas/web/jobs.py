@@ -4,13 +4,13 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from fracas.analysis.advice import HINT_SAMPLES, Adviser, before_the_fight, plans_of
-from fracas.analysis.best_odds import odds_of
-from fracas.analysis.comparison import Advice
-from fracas.analysis.luck import Chance, Swing
-from fracas.analysis.odds import Progress, reckon
+from fracas.analysis.advice.adviser import HINT_SAMPLES, Adviser, before_the_fight, plans_of
+from fracas.analysis.advice.best_odds import odds_of
+from fracas.analysis.advice.comparison import Advice
+from fracas.analysis.advice.luck import Chance, Swing
+from fracas.analysis.odds import Progress, compute_odds
 from fracas.analysis.result import Odds, half_width
-from fracas.analysis.sampled import USUAL_SAMPLES
+from fracas.analysis.sampling.sampler import USUAL_SAMPLES
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.position import Position, start_of
@@ -77,7 +77,7 @@ def estimate_then_odds(progress: Progress, source: Json, wishes: Json) -> Iterat
     for size in (_ESTIMATE // 10, _ESTIMATE, 5 * _ESTIMATE):
         since = time.monotonic()
         name, rounds = position.rules.name, wishes.get("rounds")
-        estimate = reckon(name, position.standpoint, rounds, "sampled", size, None, progress)
+        estimate = compute_odds(name, position.game_state, rounds, "sampled", size, None, progress)
         samples = _affordable(size, since, USUAL_SAMPLES)
         if not wishes.get("best"):
             yield estimate, False
@@ -153,7 +153,7 @@ def line(progress: Progress, record: Json, known: Collection[int]) -> Iterator[W
         moment = moments[position - first - 1] if position > first else None
         method, watch = "auto" if may_be_exact else "sampled", _impatient(progress, 1.5)
         try:
-            odds = reckon(
+            odds = compute_odds(
                 referee.rules.name, moment.after if moment else start, None, method, samples, None, watch
             )
         except _TooSlow:

@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
-from fracas.analysis.cores import cores, using_cores
 from fracas.analysis.odds import one_job
+from fracas.analysis.parallel import cores, using_cores
 from fracas.core.errors import InputError
 from fracas.core.language import _, language, speaking
 from fracas.systems import system_named, system_names

@@ -1,7 +1,7 @@
 """Advice and the luck report as text."""
 
-from fracas.analysis.comparison import TIE, Advice, Difference, Weighed
-from fracas.analysis.luck import Chance, Luck, Swing
+from fracas.analysis.advice.comparison import TIE, Advice, Difference, OptionOdds
+from fracas.analysis.advice.luck import Chance, Luck, Swing
 from fracas.core.language import _, decimal, listed
 from fracas.core.plugins.words import Words
 from fracas.wording.chances import chance_in, mean_in, percent, points_up
@@ -18,7 +18,7 @@ def _places(advice: Advice) -> int:
     return 1 if gap > 0.001 else 2 if gap > 0.0001 else 3
 
 
-def win_of(advice: Advice, each: Weighed) -> str:
+def win_of(advice: Advice, each: OptionOdds) -> str:
     odds = each.odds
     chance = odds.wins[advice.side]
     if (
@@ -38,7 +38,7 @@ def difference_heading(words: Words, advice: Advice, difference: Difference) -> 
     return _("{who}: {figure}", who=difference.who, figure=_("{measure} left", measure=measure))
 
 
-def difference_in(each: Weighed, difference: Difference) -> str:
+def difference_in(each: OptionOdds, difference: Difference) -> str:
     prospects = each.odds.combatants[difference.who]
     if difference.fate is None:
         return mean_in(each.odds, prospects.remaining)
@@ -110,7 +110,7 @@ def points(change: float, error: float = 0.0) -> str:
 
 def what_happened(words: Words, swing: Swing) -> tuple[str, str]:
     """The question, and its answer."""
-    prompt, answer = swing.moment.prompt, swing.moment.answer
+    prompt, answer = swing.entry.prompt, swing.entry.answer
     if prompt is None and isinstance(answer, dict):
         return _("Ruling"), f"{words.term(answer['figure'])} = {answer['value']} ({answer['who']})"
     if prompt is None:

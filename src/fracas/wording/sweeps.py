@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from fracas.analysis.cells import Request
-from fracas.analysis.sweep import BreakEven, Point, Sweep
+from fracas.analysis.batch.sweep import BreakEven, Point, Sweep
+from fracas.analysis.batch.tasks import Request
 from fracas.core.events import Json
 from fracas.core.language import _, decimal
 from fracas.reading.axes import Axis

@@ -1,6 +1,6 @@
 """Tournaments as text."""
 
-from fracas.analysis.tournament import Bout, Entrant, Tournament
+from fracas.analysis.batch.tournament import Bout, Entrant, Tournament
 from fracas.core.language import _, decimal, short_number
 from fracas.core.plugins.words import Words
 from fracas.wording.chances import points_up

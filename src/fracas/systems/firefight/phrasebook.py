@@ -1,5 +1,5 @@
 from pathlib import Path
 
-from fracas.core.language import Phrasebook
+from fracas.core.language import Translator
 
-_ = Phrasebook(Path(__file__).parent / "locale")
+_ = Translator(Path(__file__).parent / "locale")

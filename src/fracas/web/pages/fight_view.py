@@ -5,7 +5,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from fracas.analysis.luck import Chance
+from fracas.analysis.advice.luck import Chance
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.plugins.words import Words

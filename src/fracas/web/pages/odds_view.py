@@ -5,8 +5,8 @@ from math import hypot
 
 from markupsafe import Markup
 
-from fracas.analysis.comparison import Advice
-from fracas.analysis.luck import Chance
+from fracas.analysis.advice.comparison import Advice
+from fracas.analysis.advice.luck import Chance
 from fracas.analysis.result import Odds, Prospects, half_width
 from fracas.core.events import Json
 from fracas.core.language import _, decimal

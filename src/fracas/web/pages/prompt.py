@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from nicegui import ui
 
-from fracas.analysis.comparison import Advice
+from fracas.analysis.advice.comparison import Advice
 from fracas.core.errors import InputError
 from fracas.core.language import _
 from fracas.core.prompt import Prompt

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from fracas.analysis.luck import Luck
+from fracas.analysis.advice.luck import Luck
 from fracas.analysis.result import Odds
 from fracas.core.language import _
 from fracas.core.plugins.words import Words
@@ -105,7 +105,7 @@ def plot_luck(title: str, words: Words, luck: Luck, form: str) -> bytes:
         axes.fill_between(places, low, high, step="post", color=SIDE_COLOURS[0], alpha=0.2, linewidth=0)
         starts: dict[int, int] = {}
         for place, each in enumerate(luck.swings):
-            starts.setdefault(each.moment.round, place)
+            starts.setdefault(each.entry.round, place)
         every = len(starts) // 25 + 1
         axes.set_xticks(list(starts.values())[::every], [str(round) for round in starts][::every])
         axes.set_xlabel(words.rounds())

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from fracas.analysis.sweep import Sweep
+from fracas.analysis.batch.sweep import Sweep
 from fracas.core.language import _, short_number
 from fracas.wording.plots.canvas import (
     NEITHER,

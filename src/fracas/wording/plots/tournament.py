@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from fracas.analysis.tournament import Tournament
+from fracas.analysis.batch.tournament import Tournament
 from fracas.core.language import _
 from fracas.wording.plots.canvas import as_percent, heat_map, render, short, whole_percent
 from fracas.wording.tournaments import heading, tournament_notes

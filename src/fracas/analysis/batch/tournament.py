@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from fracas.analysis.cells import Cell, Request
-from fracas.analysis.runner import Runner
+from fracas.analysis.batch.runner import Runner
+from fracas.analysis.tasks import Request, Task
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.plugins.army import Army
@@ -37,7 +37,7 @@ class Bout(NamedTuple):
 
     entrants: tuple[Entrant, Entrant]
     charging: bool  # of the first list's unit
-    figures: Json  # as `cells.figures_of` gives them, in which the charger comes first
+    figures: Json  # as `tasks.run_task` gives them, in which the charger comes first
 
     @property
     def failed(self) -> bool:
@@ -135,7 +135,7 @@ def tournament(one: Army, other: Army, runner: Runner) -> Tournament:
     rules = common_rules(one, other)
     check_cells(2 * len(one.recruits) * len(other.recruits))
     bouts: list[Bout] = []
-    cells = {}
+    tasks = {}
     companies = [[[table, *army.joiners(table["name"])] for table in army.members] for army in (one, other)]
     for pair, charging in product(product(*companies), (True, False)):
         order, figures = 1 if charging else -1, {}
@@ -151,11 +151,11 @@ def tournament(one: Army, other: Army, runner: Runner) -> Tournament:
             everyone = [
                 who._replace(full=each.full, formation=formation) for who, each, formation in drawn_up
             ]
-            cells[len(bouts)] = Cell(scenario.to_dict())
+            tasks[len(bouts)] = Task(scenario.to_dict())
         sides = everyone[: len(charger)], everyone[len(charger) :]
         entrants = [host._replace(joiners=tuple(joiners)) for host, *joiners in sides[::order]]
         bouts.append(Bout((entrants[0], entrants[1]), charging, figures))
-    for place, figures in zip(cells, runner.run(list(cells.values())), strict=True):
+    for place, figures in zip(tasks, runner.run(list(tasks.values())), strict=True):
         bouts[place] = bouts[place]._replace(figures=figures)
     if all(bout.failed for bout in bouts):
         raise InputError(bouts[0].figures["failure"])

@@ -6,11 +6,11 @@ from random import Random
 from typing import Any, TypeVar
 
 from fracas.analysis.chance import ChanceTable
-from fracas.analysis.enumeration import Budget, ExactTable, Key, OverBudget
+from fracas.analysis.exact.table import Budget, ExactTable, Key, OverBudget
 from fracas.analysis.ledger import STILL_FIGHTING, TOO_LONG, Ledger
 from fracas.core.dice import Spread
 from fracas.core.game import MOST_ROUNDS, Game
-from fracas.core.standpoint import Standpoint
+from fracas.core.position import GameState
 from fracas.core.table import Merged
 
 T = TypeVar("T")
@@ -98,7 +98,7 @@ class _Recorder(SamplingTable):
         self.tallied.append(key)
 
 
-class _Stop:
+class _Node:
     """A state, and what is known of the step from it."""
 
     __slots__ = ("between", "ending", "met", "state", "tree")
@@ -111,20 +111,20 @@ class _Stop:
         self.tree: Any = None
 
 
-class Player:
+class Simulator:
     """A remembered step takes the random numbers that running it would, so memory never changes a result."""
 
-    def __init__(self, standpoint: Standpoint, rounds: int | None) -> None:
-        self._standpoint, self._rounds = standpoint, rounds
-        self._game = standpoint.game
+    def __init__(self, game_state: GameState, rounds: int | None) -> None:
+        self._standpoint, self._rounds = game_state, rounds
+        self._game = game_state.game
         self.table = SamplingTable(Ledger())
         self._recorder = _Recorder(self.table)
-        self._stops: dict[Any, _Stop] = {}
+        self._stops: dict[Any, _Node] = {}
         self._room = _MOST_REMEMBERED
         self.steps = self._runs = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Player, (self._standpoint, self._rounds)
+        return Simulator, (self._standpoint, self._rounds)
 
     def play(self, fights: int, seed: str, ledger: Ledger) -> None:
         game, start, finish_step = self._standpoint
@@ -171,21 +171,21 @@ class Player:
             state = game.step(table, state)
         return state
 
-    def _stop(self, state: Any) -> _Stop:
+    def _stop(self, state: Any) -> _Node:
         stop = self._stops.get(state)
         if stop is None:
-            stop = _Stop(self._game, state)
+            stop = _Node(self._game, state)
             if self._room > 0:
                 self._room -= 1
                 self._stops[state] = stop
         return stop
 
-    def _run(self, stop: _Stop, drawn: list[float]) -> tuple[_Stop, tuple[Key, ...]]:
+    def _run(self, stop: _Node, drawn: list[float]) -> tuple[_Node, tuple[Key, ...]]:
         self._runs += 1
         if not drawn and not (stop.met and self._room > 0):
             stop.met = True
             state = self._game.step(self.table, stop.state)
-            return self._stop(state) if self._room > 0 else _Stop(self._game, state), ()
+            return self._stop(state) if self._room > 0 else _Node(self._game, state), ()
         recorder = self._recorder
         recorder.drawn, recorder.path, recorder.tallied = drawn[::-1], [], []
         leaf = self._stop(self._game.step(recorder, stop.state)), tuple(recorder.tallied)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from fracas.analysis.chance import ChanceTable
-from fracas.analysis.enumeration import Budget, ExactTable
+from fracas.analysis.exact.table import Budget, ExactTable
 from fracas.core.dice import Spread
 from fracas.core.factored import Effect
 from fracas.core.table import Merged, Table

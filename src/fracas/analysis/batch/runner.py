@@ -1,4 +1,4 @@
-"""Runs many cells: on every core or on a cluster, keeping each as it comes, and losing none to another."""
+"""Runs many tasks: on every core or on a cluster, keeping each as it comes, and losing none to another."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from time import monotonic
 from typing import Any, Self
 
-from fracas.analysis.cells import Cell, Request, figures_of, release, run_batch
-from fracas.analysis.cores import cores
-from fracas.analysis.notebook import Notebook, key_of
 from fracas.analysis.odds import Progress, check_request
+from fracas.analysis.parallel import cores
+from fracas.analysis.resume_file import ResumeFile, key_of
+from fracas.analysis.tasks import Request, Task, release, run_batch, run_task
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, language
@@ -21,21 +21,26 @@ _MOST_IN_A_BATCH = 200
 
 
 class Runner:
-    """Clocks decide only where a cell runs, never what comes of it. `progress` may raise, to call it off."""
+    """Clocks decide only where a task runs, never what comes of it. `progress` may raise, to call it off."""
 
     def __init__(
         self,
         request: Request,
         progress: Progress | None = None,
-        notebook: Notebook | None = None,
+        resume_file: ResumeFile | None = None,
         scheduler: str | None = None,
     ) -> None:
         check_request(request.rounds, request.method, request.samples, request.seed)
-        self.request, self._progress, self._notebook, self._scheduler = request, progress, notebook, scheduler
-        self._figures: dict[str, Json] = dict(notebook.cells) if notebook else {}
+        self.request, self._progress, self._resume_file, self._scheduler = (
+            request,
+            progress,
+            resume_file,
+            scheduler,
+        )
+        self._figures: dict[str, Json] = dict(resume_file.done) if resume_file else {}
         self._stack = ExitStack()
         self._pool: tuple[Executor, int] | None = None
-        self._paces: deque[float] = deque(maxlen=8)  # seconds that recent cells took
+        self._paces: deque[float] = deque(maxlen=8)  # seconds that recent tasks took
         self.done = self.expected = 0
 
     def __enter__(self) -> Self:
@@ -44,17 +49,17 @@ class Runner:
     def __exit__(self, *_error: object) -> None:
         self._close_pool()
 
-    def run(self, cells: Sequence[Cell]) -> list[Json]:
-        scenarios = {id(cell.scenario): cell.scenario for cell in cells}
+    def run(self, tasks: Sequence[Task]) -> list[Json]:
+        scenarios = {id(task.scenario): task.scenario for task in tasks}
         digests = {which: key_of(scenario) for which, scenario in scenarios.items()}
-        keys = [key_of([digests[id(cell.scenario)], cell.changes]) for cell in cells]
-        todo = {key: cell for key, cell in zip(keys, cells, strict=True) if key not in self._figures}
-        self.expected = max(self.expected, self.done + len(cells))
-        self.done += len(cells) - len(todo)
+        keys = [key_of([digests[id(task.scenario)], task.changes]) for task in tasks]
+        todo = {key: task for key, task in zip(keys, tasks, strict=True) if key not in self._figures}
+        self.expected = max(self.expected, self.done + len(tasks))
+        self.done += len(tasks) - len(todo)
         queue = deque(todo)
         while queue and not (self._scheduler or self._pool or self._repays_a_pool(len(queue))):
             key, began = queue.popleft(), monotonic()
-            figures = figures_of(todo[key], self.request, lambda _work, share: self._tell(share))
+            figures = run_task(todo[key], self.request, lambda _work, share: self._tell(share))
             self._paces.append(monotonic() - began)
             self._keep([key], [figures])
         if queue:
@@ -62,11 +67,11 @@ class Runner:
         return [self._figures[key] for key in keys]
 
     def _repays_a_pool(self, left: int) -> bool:
-        # The first cell may have loaded or compiled a kernel, which the workers then find ready.
+        # The first task may have loaded or compiled a kernel, which the workers then find ready.
         paces = list(self._paces)[1:]
         return bool(paces) and left > 1 and cores() > 1 and left * sum(paces) / len(paces) > _WORTH_A_POOL
 
-    def _share_out(self, queue: deque[str], cells: dict[str, Cell]) -> None:
+    def _share_out(self, queue: deque[str], tasks: dict[str, Task]) -> None:
         running: dict[Future[Any], list[str]] = {}
         suspects: deque[str] = deque()  # in hand when a worker died; each is tried again alone
         alone, began, finished = False, monotonic(), 0
@@ -78,8 +83,8 @@ class Runner:
             ):
                 alone = bool(suspects)
                 size = min(_MOST_IN_A_BATCH, int(_BATCH / pace), len(queue) // (2 * workers))
-                keys = [suspects.popleft()] if alone else [queue.popleft() for _cell in range(size or 1)]
-                running[self._submit(pool, [cells[key] for key in keys])] = keys
+                keys = [suspects.popleft()] if alone else [queue.popleft() for _task in range(size or 1)]
+                running[self._submit(pool, [tasks[key] for key in keys])] = keys
             broken = False
             for future in wait(running, 0.2, FIRST_COMPLETED).done:
                 keys = running.pop(future)
@@ -104,9 +109,9 @@ class Runner:
             alone &= bool(running)
             self._tell()
 
-    def _submit(self, pool: Executor, cells: list[Cell]) -> "Future[Any]":
+    def _submit(self, pool: Executor, tasks: list[Task]) -> "Future[Any]":
         try:
-            return pool.submit(run_batch, cells, self.request, language(), release())
+            return pool.submit(run_batch, tasks, self.request, language(), release())
         except Exception as error:  # the pool broke since it was last heard from
             future: Future[Any] = Future()
             future.set_exception(error if isinstance(error, BrokenExecutor) else OSError(error))
@@ -127,8 +132,8 @@ class Runner:
     def _keep(self, keys: Sequence[str], figures: Sequence[Json]) -> None:
         found = dict(zip(keys, figures, strict=True))
         self._figures |= found
-        if self._notebook:
-            self._notebook.add((key, each) for key, each in found.items() if "failure" not in each)
+        if self._resume_file:
+            self._resume_file.add((key, each) for key, each in found.items() if "failure" not in each)
         self.done += len(keys)
         self._tell()
 

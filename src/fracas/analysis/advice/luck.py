@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from math import hypot
 from typing import NamedTuple
 
-from fracas.analysis.best import Solver
-from fracas.analysis.best_odds import BRIEF_RUNS, affordable, solves_quickly
-from fracas.analysis.enumeration import OverBudget
-from fracas.analysis.odds import Progress, check_request, reckon
+from fracas.analysis.advice.best_odds import BRIEF_RUNS, affordable, solves_quickly
+from fracas.analysis.advice.best_play import BestPlaySolver
+from fracas.analysis.exact.table import OverBudget
+from fracas.analysis.odds import Progress, check_request, compute_odds
 from fracas.analysis.result import half_width
 from fracas.core.events import Json
-from fracas.core.position import Moment
-from fracas.core.standpoint import Standpoint
+from fracas.core.position import GameState, HistoryEntry
 
 _RUNS = 300_000  # for the whole report
 _FIGHTS = 40_000  # shared among the points that must be sampled
@@ -26,7 +25,7 @@ class Chance(NamedTuple):
 
 
 class Swing(NamedTuple):
-    moment: Moment
+    entry: HistoryEntry
     before: Chance
     after: Chance
 
@@ -36,12 +35,12 @@ class Swing(NamedTuple):
 
     @property
     def error(self) -> float:
-        return 0.0 if _is_foreseen(self.moment) else hypot(self.before.error, self.after.error)
+        return 0.0 if _is_foreseen(self.entry) else hypot(self.before.error, self.after.error)
 
 
-def _is_foreseen(moment: Moment) -> bool:
+def _is_foreseen(entry: HistoryEntry) -> bool:
     """The odds assume the tactics, so a choice that follows them moves nothing."""
-    return moment.kind == "choice" and moment.prompt is not None and moment.answer == moment.prompt.default
+    return entry.kind == "choice" and entry.prompt is not None and entry.answer == entry.prompt.default
 
 
 @dataclass(frozen=True)
@@ -58,12 +57,12 @@ class Luck:
 
     def total(self, kind: str) -> Chance:
         """What the rolls, the choices or the rulings added up to. Errors within a run of them cancel."""
-        swings = [each for each in self.swings if not _is_foreseen(each.moment)]
-        own = [each.moment.kind == kind for each in swings]
+        swings = [each for each in self.swings if not _is_foreseen(each.entry)]
+        own = [each.entry.kind == kind for each in swings]
         chances = [self.start, *(each.after for each in swings)]
         edges = zip(chances, [False, *own], [*own, False], strict=True)
         return Chance(
-            sum(each.change for each in self.swings if each.moment.kind == kind),
+            sum(each.change for each in self.swings if each.entry.kind == kind),
             hypot(*(chance.error for chance, left, right in edges if left != right)),
         )
 
@@ -77,10 +76,10 @@ class Luck:
             "totals": {kind: self.total(kind)._asdict() for kind in ("roll", "choice", "ruling")},
             "swings": [
                 {
-                    "kind": each.moment.kind,
-                    "round": each.moment.round,
-                    "prompt": each.moment.prompt and each.moment.prompt.to_dict(),
-                    "answer": each.moment.answer,
+                    "kind": each.entry.kind,
+                    "round": each.entry.round,
+                    "prompt": each.entry.prompt and each.entry.prompt.to_dict(),
+                    "answer": each.entry.answer,
                     "chance": each.after._asdict(),
                     "change": {"value": each.change, "error": each.error},
                 }
@@ -91,8 +90,8 @@ class Luck:
 
 def luck_report(
     system: str,
-    start: Standpoint,
-    moments: Sequence[Moment],
+    start: GameState,
+    entries: Sequence[HistoryEntry],
     side: int = 0,
     samples: int | None = None,
     seed: int | None = None,
@@ -100,10 +99,10 @@ def luck_report(
 ) -> Luck:
     """Every chance is that of winning under the tactics from there. `progress` may raise."""
     check_request(None, "auto", samples, seed)
-    points = [start, *(moment.after for moment in moments)]
-    foreseen = [*map(_is_foreseen, moments), False]
-    standpoints = [point for point, same in zip(points, foreseen, strict=True) if not same]
-    name, count = start.game.sides[side], len(standpoints)
+    points = [start, *(entry.after for entry in entries)]
+    foreseen = [*map(_is_foreseen, entries), False]
+    game_states = [point for point, same in zip(points, foreseen, strict=True) if not same]
+    name, count = start.game.sides[side], len(game_states)
 
     def tell(share: float = 0.0) -> None:
         if progress:
@@ -111,33 +110,33 @@ def luck_report(
 
     # From the end backwards: late points have few states, and each earlier one adds only a few more.
     chances: list[Chance] = []
-    solver, runs = Solver(standpoints[-1].game, side, chooses=False), _RUNS
+    solver, runs = BestPlaySolver(game_states[-1].game, side, chooses=False), _RUNS
     quick = solves_quickly(start)
-    while standpoints and not quick:
-        game, state, _finish_step = standpoints[-1]
+    while game_states and not quick:
+        game, state, _finish_step = game_states[-1]
         if not (game.ending(state) or game.exact_budget(state, None)):
             break
         if game is not solver.game:
-            solver = Solver(game, side, chooses=False)
+            solver = BestPlaySolver(game, side, chooses=False)
         try:
-            chances.append(Chance(min(1.0, solver.solve(standpoints[-1], runs, lambda _share: tell())[1])))
+            chances.append(Chance(min(1.0, solver.solve(game_states[-1], runs, lambda _share: tell())[1])))
         except OverBudget:
             break
         runs -= solver.spent
-        standpoints.pop()
+        game_states.pop()
         tell()
-    left = len(standpoints) or 1
+    left = len(game_states) or 1
     fights = samples or affordable(
         start,
         min(_MOST, max(_FEWEST, round(_FIGHTS // left, -2))),
         _STEPS / left / len(start.game.combatants),
     )
     method = "auto" if quick else "sampled"
-    for standpoint in reversed(standpoints):
-        odds = reckon(
-            system, standpoint, None, method, fights, seed, lambda _work, share: tell(share), BRIEF_RUNS
+    for game_state in reversed(game_states):
+        odds = compute_odds(
+            system, game_state, None, method, fights, seed, lambda _work, share: tell(share), BRIEF_RUNS
         )
-        chance = odds.wins[standpoint.game.sides[side]]
+        chance = odds.wins[game_state.game.sides[side]]
         chances.append(Chance(chance, half_width(chance, odds.samples) if odds.samples else 0.0))
         method = "sampled" if odds.samples else method
     sampled = fights if any(chance.error for chance in chances) else None
@@ -145,4 +144,4 @@ def luck_report(
         if same:
             chances.insert(place, chances[place - 1])
     chances.reverse()
-    return Luck(name, chances[0], tuple(map(Swing, moments, chances, chances[1:])), sampled, seed or 0)
+    return Luck(name, chances[0], tuple(map(Swing, entries, chances, chances[1:])), sampled, seed or 0)

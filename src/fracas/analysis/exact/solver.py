@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from math import inf
 from typing import Any
 
-from fracas.analysis.enumeration import Budget, ExactTable, Key, OverBudget
+from fracas.analysis.exact.table import Budget, ExactTable, Key, OverBudget
 from fracas.analysis.ledger import STALEMATE, STILL_FIGHTING, Ledger
 from fracas.core.game import Ending
 from fracas.core.kernel import ALLOWANCE, SETTLED, Job, Kernel
-from fracas.core.standpoint import Standpoint
+from fracas.core.position import GameState
 
 MOST_STATES = 3_000_000  # about 2 GB
 
@@ -23,9 +23,9 @@ Edges = tuple[tuple[int, float], ...]
 
 class ExactSolver:
     def __init__(
-        self, standpoint: Standpoint, runs: int, progress: Callable[[float], None] | None = None
+        self, game_state: GameState, runs: int, progress: Callable[[float], None] | None = None
     ) -> None:
-        self._game, self._start, self._finish_step = standpoint
+        self._game, self._start, self._finish_step = game_state
         self._settled, self._progress = 0.0, progress
         self._budget = Budget(runs, progress and (lambda: progress(self._settled)))
         self._table = ExactTable(self._budget)

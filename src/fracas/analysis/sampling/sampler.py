@@ -7,12 +7,12 @@ from math import ceil, inf
 from time import monotonic
 from typing import Any
 
-from fracas.analysis.cores import cores, spare_cores
-from fracas.analysis.enumeration import Budget, ExactTable
+from fracas.analysis.exact.table import Budget, ExactTable
 from fracas.analysis.ledger import Ledger
-from fracas.analysis.player import Player
+from fracas.analysis.parallel import cores, spare_cores
+from fracas.analysis.sampling.simulator import Simulator
 from fracas.core.kernel import Job, Kernel, Totals
-from fracas.core.standpoint import Standpoint
+from fracas.core.position import GameState
 
 USUAL_SAMPLES = 10_000  # gives every chance to within 1 point
 _BATCH = 20  # each batch has its own seed, so a fight does not depend on those before it
@@ -26,7 +26,7 @@ Progress = Callable[[float], None]
 
 
 def sample(
-    standpoint: Standpoint,
+    game_state: GameState,
     rounds: int | None,
     samples: int | None,
     seed: int,
@@ -36,34 +36,36 @@ def sample(
     wanted = samples or USUAL_SAMPLES
     cores()  # a bad setting is refused however small the job
     # The choice rests on the job alone, since a kernel draws other dice from the same seed.
-    if (kernel := standpoint.game.kernel()) and kernel.repays_sampling(standpoint.state, rounds, wanted):
-        return sample_by_kernel(kernel, standpoint, rounds, wanted, seed, progress)
-    return sample_by_rules(standpoint, rounds, samples, seed, progress)
+    if (kernel := game_state.game.kernel()) and kernel.repays_sampling(game_state.state, rounds, wanted):
+        return sample_by_kernel(kernel, game_state, rounds, wanted, seed, progress)
+    return sample_by_rules(game_state, rounds, samples, seed, progress)
 
 
-def _play(player: Player, seed: int, fights: range, beat: Callable[[int], None] | None = None) -> Ledger:
+def _play(
+    simulator: Simulator, seed: int, fights: range, beat: Callable[[int], None] | None = None
+) -> Ledger:
     ledger = Ledger()
     for first in fights[::_BATCH]:
-        player.play(min(_BATCH, fights.stop - first), f"{seed}:{first}", ledger)
+        simulator.play(min(_BATCH, fights.stop - first), f"{seed}:{first}", ledger)
         if beat:
             beat(min(first + _BATCH, fights.stop) - fights.start)
     return ledger
 
 
-def _play_piece(player: Player, seed: int, pieces: list[range], number: int) -> Ledger:
-    return _play(player, seed, pieces[number])
+def _play_piece(simulator: Simulator, seed: int, pieces: list[range], number: int) -> Ledger:
+    return _play(simulator, seed, pieces[number])
 
 
 def sample_by_rules(
-    standpoint: Standpoint, rounds: int | None, samples: int | None, seed: int, progress: Progress
+    game_state: GameState, rounds: int | None, samples: int | None, seed: int, progress: Progress
 ) -> Ledger:
     began = monotonic()
-    player = Player(standpoint, rounds)
+    simulator = Simulator(game_state, rounds)
     wanted = samples or USUAL_SAMPLES
     pieces = [range(min(_BATCH, wanted))]
-    done = {0: _play(player, seed, pieces[0])}
+    done = {0: _play(simulator, seed, pieces[0])}
     if not samples:
-        wanted = min(wanted, max(1, standpoint.game.most_sampled_steps // (player.steps + 1)) * _BATCH)
+        wanted = min(wanted, max(1, game_state.game.most_sampled_steps // (simulator.steps + 1)) * _BATCH)
     size = ceil(wanted / _BATCH / _MOST_PIECES) * _BATCH
     while (first := pieces[-1].stop) < wanted:  # small ones first, so that help is not called late
         pieces.append(range(first, min(wanted, first + min(size, ceil(first / _BATCH / 4) * _BATCH))))
@@ -77,7 +79,7 @@ def sample_by_rules(
     def work(until: float) -> None:
         for number, fights in enumerate(pieces):
             if number not in done:
-                done[number] = _play(player, seed, fights, beat)
+                done[number] = _play(simulator, seed, fights, beat)
                 if monotonic() > until:
                     return
 
@@ -91,7 +93,7 @@ def sample_by_rules(
             if count:
                 from fracas.analysis.workers import helping
 
-                with helping(count, partial(_play_piece, player, seed, pieces), len(pieces), done):
+                with helping(count, partial(_play_piece, simulator, seed, pieces), len(pieces), done):
                     work(inf)
     ledger = Ledger()
     for number in range(len(pieces)):
@@ -102,24 +104,24 @@ def sample_by_rules(
 
 def sample_by_kernel(
     kernel: Kernel[Any],
-    standpoint: Standpoint,
+    game_state: GameState,
     rounds: int | None,
     wanted: int,
     seed: int,
     progress: Progress,
 ) -> Ledger:
-    game, start, finish_step = standpoint
+    game, start, finish_step = game_state
     ledger, outcomes = Ledger(), ExactTable(Budget(inf)).outcomes
     if game.ending(start) is None and game.between_rounds(start) and not finish_step:
         play = kernel.sampler([start], Job(0, rounds, outcomes), seed)
         _on_threads(play, range(wanted), ledger, lambda played: progress(played / wanted))
     else:
-        player, going = Player(standpoint, rounds), 0
+        simulator, going = Simulator(game_state, rounds), 0
         fought = int(bool(finish_step) or game.ending(start) is None)
         for first in range(0, wanted, _MOST_STARTS):
             starts = []
             for fight in range(first, min(first + _MOST_STARTS, wanted)):
-                state = player.finish_round(None if fight % _BATCH else f"{seed}:{fight}", ledger)
+                state = simulator.finish_round(None if fight % _BATCH else f"{seed}:{fight}", ledger)
                 if ending := game.ending(state):
                     ledger.record(game, state, ending, 1)
                     ledger.lengths[max(0, fought - ending.before_round)] += 1

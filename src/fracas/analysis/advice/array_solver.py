@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas.analysis.best import BETTER
-from fracas.analysis.enumeration import OverBudget
-from fracas.analysis.lattice_plan import Layout, Node
+from fracas.analysis.advice.array_layout import Layout, Node
+from fracas.analysis.advice.best_play import BETTER
+from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.ledger import Ledger
 from fracas.core.factored import Effect, Factored
 from fracas.core.game import Ending, Game
@@ -59,7 +59,7 @@ def _gathered(parts: Sequence[Masses]) -> Masses:
     return cells, totals[cells]  # type: ignore[return-value]
 
 
-class Lattice:
+class ArraySolver:
     def __init__(
         self,
         game: Game[Any],

@@ -5,17 +5,16 @@ from dataclasses import replace
 from math import hypot
 from typing import Literal, get_args, get_origin
 
+from fracas.analysis.advice.optimal import OptimalPlay
 from fracas.analysis.ledger import Ledger
-from fracas.analysis.odds import MOST_RUNS, Progress, check_request, reckon
-from fracas.analysis.optimal import OptimalPlay
-from fracas.analysis.player import Player
+from fracas.analysis.odds import MOST_RUNS, Progress, check_request, compute_odds
 from fracas.analysis.result import Odds
+from fracas.analysis.sampling.simulator import Simulator
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.core.position import Position
+from fracas.core.position import GameState, Position
 from fracas.core.scenario.changes import Change
 from fracas.core.scenario.normalise import alternatives, model_in
-from fracas.core.standpoint import Standpoint
 from fracas.core.system import System
 
 BRIEF_RUNS = 15_000  # for the general solver, in one of many fights
@@ -36,19 +35,19 @@ def odds_of(
     seed: int | None = None,
     progress: Progress | None = None,
 ) -> Odds:
-    system, standpoint = position.rules.name, position.standpoint
+    system, game_state = position.rules.name, position.game_state
     if not best:
-        return reckon(system, standpoint, rounds, method, samples, seed, progress)
+        return compute_odds(system, game_state, rounds, method, samples, seed, progress)
     check_request(rounds, method, samples, seed)
-    if found := OptimalPlay(system, standpoint.game, 0, rounds).odds(
-        [standpoint], method, samples, seed, progress
+    if found := OptimalPlay(system, game_state.game, 0, rounds).odds(
+        [game_state], method, samples, seed, progress
     ):
         return found[0]
     changes, usual = _best_tactics(position, rounds, seed or 0, progress)
     # Other tactics may be ones that no kernel takes, and the trials have shown whether exact odds are near.
-    standpoint, runs = (position.changed(changes), BRIEF_RUNS) if changes else (standpoint, MOST_RUNS)
-    odds = reckon(system, standpoint, rounds, method, samples, seed, progress, runs)
-    side = standpoint.game.sides[0]
+    game_state, runs = (position.changed(changes), BRIEF_RUNS) if changes else (game_state, MOST_RUNS)
+    odds = compute_odds(system, game_state, rounds, method, samples, seed, progress, runs)
+    side = game_state.game.sides[0]
     if not usual.samples and odds.wins[side] < usual.wins[side]:  # the trials were misled by their dice
         odds, changes = usual, []
     tactics = ", ".join(dict.fromkeys(f'{change.path[-1]} = "{change.value}"' for change in changes))
@@ -68,21 +67,21 @@ def part_of(
     return progress and (lambda _work, share: progress(work, (start + share * length) / whole))
 
 
-def _has_sampler(standpoint: Standpoint) -> bool:
-    kernel = standpoint.game.kernel()
-    return bool(kernel and kernel.repays_sampling(standpoint.state, None, 10**9))
+def _has_sampler(game_state: GameState) -> bool:
+    kernel = game_state.game.kernel()
+    return bool(kernel and kernel.repays_sampling(game_state.state, None, 10**9))
 
 
-def solves_quickly(standpoint: Standpoint) -> bool:
+def solves_quickly(game_state: GameState) -> bool:
     """A kernel that has no need to sample is one whose exact odds are quick."""
-    return bool(standpoint.game.kernel()) and not _has_sampler(standpoint)
+    return bool(game_state.game.kernel()) and not _has_sampler(game_state)
 
 
-def affordable(standpoint: Standpoint, usual: int, steps: float) -> int:
+def affordable(game_state: GameState, usual: int, steps: float) -> int:
     """How many fights to sample: more if a kernel plays them, and fewer if they would take more `steps`."""
-    if _has_sampler(standpoint):
+    if _has_sampler(game_state):
         return _KERNEL_GAIN * usual
-    pilot = Player(standpoint, None)
+    pilot = Simulator(game_state, None)
     pilot.play(_PILOT, "pilot", Ledger())
     return min(usual, max(_FEWEST_SAMPLES, int(round(steps * _PILOT / (pilot.steps + 1), -2))))
 
@@ -94,21 +93,23 @@ def _best_tactics(
 
     Also gives the odds of the tactics as they are.
     """
-    game = position.standpoint.game
+    game = position.game_state.game
     side, names = game.sides[0], [each.name for each in game.combatants if each.side == 0]
     trials = list(tactics_of(position.rules))
-    method, fights = "auto", affordable(position.standpoint, _TRIAL_SAMPLES, _TRIAL_STEPS)
+    method, fights = "auto", affordable(position.game_state, _TRIAL_SAMPLES, _TRIAL_STEPS)
 
-    def weigh(standpoint: Standpoint, done: int) -> Odds:
+    def weigh(game_state: GameState, done: int) -> Odds:
         nonlocal method
         shown = part_of(progress, "tactics", done, 1, len(trials) + 1)
         # Other dice than those of the final odds, which a lucky trial would otherwise flatter.
-        odds = reckon(position.rules.name, standpoint, rounds, method, fights, seed ^ 1, shown, BRIEF_RUNS)
-        method = "sampled" if odds.samples and not solves_quickly(standpoint) else method
+        odds = compute_odds(
+            position.rules.name, game_state, rounds, method, fights, seed ^ 1, shown, BRIEF_RUNS
+        )
+        method = "sampled" if odds.samples and not solves_quickly(game_state) else method
         return odds
 
     kept: dict[str, list[Change]] = {}
-    record = usual = weigh(position.standpoint, 0)
+    record = usual = weigh(position.game_state, 0)
     for done, (tactic, value) in enumerate(trials, 1):
         changes = [Change((name, "tactics", tactic), value) for name in names]
         if not (changes := [change for change in changes if _is_allowed(position, change)]):

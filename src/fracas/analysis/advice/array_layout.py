@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas.analysis.decisions import Branch, DecidingTable
-from fracas.analysis.enumeration import Budget, OverBudget
+from fracas.analysis.advice.table import Branch, DecidingTable
+from fracas.analysis.exact.table import Budget, OverBudget
 from fracas.core.factored import Effect, Factored, Gauges
 from fracas.core.game import Ending, Game
 from fracas.core.table import Table

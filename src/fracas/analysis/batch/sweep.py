@@ -7,10 +7,10 @@ from itertools import pairwise, product
 from math import prod
 from typing import Any, NamedTuple
 
-from fracas.analysis.cells import Cell, Request, scenario_of
-from fracas.analysis.comparison import TIE
+from fracas.analysis.advice.comparison import TIE
+from fracas.analysis.batch.runner import Runner
+from fracas.analysis.batch.tasks import Request, Task, scenario_of
 from fracas.analysis.odds import Progress
-from fracas.analysis.runner import Runner
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -24,7 +24,7 @@ Place = tuple[int, ...]  # along each axis
 class Point(NamedTuple):
     place: Place
     values: tuple[Any, ...]
-    figures: Json  # as `cells.figures_of` gives them
+    figures: Json  # as `cells.run_task` gives them
 
     @property
     def failed(self) -> bool:
@@ -86,7 +86,7 @@ class Sweep:
     def assumptions(self) -> list[str]:
         """Those that hold at both ends of the grid."""
         sound, data = [point for point in self.points if not point.failed], self.scenario.to_dict()
-        games = [game_of(scenario_of(_cell(data, self.axes, each.place))) for each in (sound[0], sound[-1])]
+        games = [game_of(scenario_of(_task(data, self.axes, each.place))) for each in (sound[0], sound[-1])]
         optimal = all(point.figures["play"] == "optimal" for point in sound)
         first, last = (game.assumptions_of_best_play(0) if optimal else game.assumptions() for game in games)
         return [note for note in first if note in last and not (self.request.best and not optimal)]
@@ -138,11 +138,11 @@ def _crossings(line: Sequence[Point]) -> list[BreakEven]:
     return [BreakEven(line[0], line[0]), *found] if line and not line[0].lead else found
 
 
-def _cell(data: Json, axes: Sequence[Axis], place: Place) -> Cell:
+def _task(data: Json, axes: Sequence[Axis], place: Place) -> Task:
     changes = (
         Change(path, axis.values[n]) for axis, n in zip(axes, place, strict=True) for path in axis.paths
     )
-    return Cell(data, tuple(changes))
+    return Task(data, tuple(changes))
 
 
 def read_axes(scenario: Scenario, texts: Sequence[str]) -> tuple[Axis, ...]:
@@ -164,7 +164,7 @@ def sweep(scenario: Scenario, axes: Sequence[Axis], runner: Runner, search: bool
     data, points = scenario.to_dict(), dict[Place, Point]()
 
     def work_out(places: Sequence[Place]) -> None:
-        for place, figures in zip(places, runner.run([_cell(data, axes, p) for p in places]), strict=True):
+        for place, figures in zip(places, runner.run([_task(data, axes, p) for p in places]), strict=True):
             values = tuple(axis.values[n] for axis, n in zip(axes, place, strict=True))
             points[place] = Point(place, values, figures)
 

@@ -1,4 +1,4 @@
-"""Keeps each finished cell of a long job on disk, so that the job can go on after an interruption."""
+"""Keeps each finished task of a long job on disk, so that the job can go on after an interruption."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import time
 
-from fracas.analysis.cells import release
+from fracas.analysis.tasks import release
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.scenario.spelling import printable
@@ -20,31 +20,31 @@ def key_of(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]
 
 
-class Notebook:
-    """A line of JSON for each cell. A line that was cut short is passed over, and its cell done again."""
+class ResumeFile:
+    """A line of JSON for each task. A line that was cut short is passed over, and its task done again."""
 
     def __init__(self, folder: Path, job: object) -> None:
         self._path = folder / f"{key_of([release(), job])}.jsonl"
         self._writable = True
-        self.cells: dict[str, Json] = {}
+        self.done: dict[str, Json] = {}
         with suppress(OSError):
             for line in self._path.read_bytes().splitlines():
                 with suppress(ValueError, TypeError):
                     key, figures, check = json.loads(line)
                     if check == key_of(figures):
-                        self.cells[key] = figures
+                        self.done[key] = figures
         with suppress(OSError):
             for path in folder.glob("*.jsonl"):
                 if path != self._path and time() - path.stat().st_mtime > _KEPT_FOR:
                     path.unlink()
 
-    def add(self, cells: Iterable[tuple[str, Json]]) -> None:
+    def add(self, tasks: Iterable[tuple[str, Json]]) -> None:
         if not self._writable:
             return
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with self._path.open("a", encoding="ascii") as file:
-                file.write("".join("\n" + json.dumps([key, each, key_of(each)]) for key, each in cells))
+                file.write("".join("\n" + json.dumps([key, each, key_of(each)]) for key, each in tasks))
         except OSError as error:
             self._writable = False
             text = _(

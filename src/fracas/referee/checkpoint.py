@@ -17,12 +17,12 @@ from fracas.referee.table import Figure
 
 
 @dataclass(frozen=True)
-class Frame:
+class Checkpoint:
     rules: System
     game: Game[Any]
     state: Any
     round: int  # the round in hand, or the one just fought
-    position: int  # journal entries taken in
+    cursor: int  # journal entries taken in
     events: int  # events told
     figures: tuple[Figure, ...] = ()  # those since the last answer
 
@@ -47,7 +47,7 @@ class Frame:
         fought = self.round - (ending.before_round if ending else not self.between_rounds)
         return self.game.snapshot(self.state) | {"rounds_fought": max(0, fought)}
 
-    def partway(self, state: Any) -> "Frame":
+    def partway(self, state: Any) -> "Checkpoint":
         """With the state that the step from here has got to so far."""
         opened = self.between_rounds and not self.game.between_rounds(state)
         return replace(self, state=state, round=self.round + opened)
@@ -62,7 +62,7 @@ class Frame:
             return self.view()["combatants"].get(target.owner, {}).get(target.key)
         return value
 
-    def changed(self, changes: Sequence[Change], from_outside: bool = False) -> "Frame":
+    def changed(self, changes: Sequence[Change], from_outside: bool = False) -> "Checkpoint":
         """Raises InputError if the result is no sound scenario. Losses `from_outside` do not score."""
         data = deepcopy(self.snapshot)
         for change in changes:

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Any, cast
 
+from fracas.analysis.advice.table import Branch, DecidingTable, Tallied
 from fracas.analysis.chance import ChanceTable
-from fracas.analysis.decisions import Branch, DecidingTable, Tallied
-from fracas.analysis.enumeration import Budget, OverBudget
+from fracas.analysis.exact.table import Budget, OverBudget
 from fracas.core.dice import Spread
 from fracas.core.events import Json
 from fracas.core.game import Ending, Game, Tallies
-from fracas.core.standpoint import Standpoint
+from fracas.core.position import GameState
 from fracas.core.table import Table
 
 MOST_STATES = 1_500_000  # about 3 GB
@@ -36,7 +36,7 @@ class _Allowance(Budget):
         super().spend(runs)
 
 
-class Solver:
+class BestPlaySolver:
     """Keeps what it has solved, so that later points of the same fight cost next to nothing."""
 
     def __init__(self, game: Game[Any], side: int, rounds: int | None = None, chooses: bool = True) -> None:
@@ -65,24 +65,24 @@ class Solver:
         return number is not None and self._solved[number]
 
     def solve(
-        self, standpoint: Standpoint, runs: float, progress: Callable[[float], None] | None = None
+        self, game_state: GameState, runs: float, progress: Callable[[float], None] | None = None
     ) -> tuple[Branch, float]:
         """The tree from there, with its picks made, and its chance to win. Raises OverBudget."""
         beats = count(1)
         # The number of states is not known beforehand, so this is the share of the budget that is spent.
         self._budget.renew(runs, progress and (lambda: progress(min(1.0, next(beats) * 10_000 / runs))))
-        root = self._root(standpoint)
+        root = self._root(game_state)
         for number in _following(root):
             for group in self._groups(number):
                 self._settle(group)
         return root, self._value(root, improve=True)
 
     def arrivals(
-        self, standpoint: Standpoint, runs: float, values_of: Callable[[list[Any]], list[float]]
+        self, game_state: GameState, runs: float, values_of: Callable[[list[Any]], list[float]]
     ) -> dict[Any, float]:
         """Where the best choices take the step in hand, given the values of the states that may follow."""
         self._budget.renew(runs, None)
-        root = self._root(standpoint)
+        root = self._root(game_state)
         numbers = [number for number in dict.fromkeys(_following(root)) if not self._solved[number]]
         for number, value in zip(numbers, values_of([self.points[n][0] for n in numbers]), strict=True):
             self._values[number] = value
@@ -92,8 +92,8 @@ class Solver:
             arrivals[self.points[number][0]] += chance
         return arrivals
 
-    def _root(self, standpoint: Standpoint) -> Branch:
-        _game, state, finish_step = standpoint
+    def _root(self, game_state: GameState) -> Branch:
+        _game, state, finish_step = game_state
         if finish_step:
             root = self._table.tree(lambda table: self._number(finish_step(table), int(bool(self._rounds))))
         else:
@@ -187,13 +187,13 @@ class Solver:
                 value += chance * self._value(fork.branches[fork.pick], False)
         return value
 
-    def played(self, root: Branch, in_mid_step: bool) -> Standpoint:
+    def played(self, root: Branch, in_mid_step: bool) -> GameState:
         """The fight from a solved tree with every pick made, for the usual odds to be reckoned on."""
         game = _Played(self)
         if in_mid_step:
             spread = _picked(root)
-            return Standpoint(game, spread.results[0][0], lambda table: _follow(table, spread))
-        return Standpoint(game, next(iter(root.ends))[0])
+            return GameState(game, spread.results[0][0], lambda table: _follow(table, spread))
+        return GameState(game, next(iter(root.ends))[0])
 
 
 def _following(branch: Branch) -> list[int]:
@@ -225,7 +225,7 @@ def _follow(table: Table, spread: Spread[tuple[int, Tallied]]) -> int:
 class _Played(Game[int]):
     """A solved game, in which nothing is left but chance. It serves for odds only."""
 
-    def __init__(self, solver: Solver) -> None:
+    def __init__(self, solver: BestPlaySolver) -> None:
         self._game, self._points, self._trees = solver.game, solver.points, solver.trees
         self.sides, self.combatants, self.start = self._game.sides, self._game.combatants, 0
         self._spreads: dict[int, Spread[tuple[int, Tallied]]] = {}

@@ -5,18 +5,17 @@ from dataclasses import replace
 from functools import partial
 from threading import Lock
 
-from fracas.analysis.best import Solver
-from fracas.analysis.best_odds import BRIEF_RUNS, affordable, part_of, solves_quickly
-from fracas.analysis.comparison import Advice, Weighed, contenders
-from fracas.analysis.enumeration import OverBudget
-from fracas.analysis.odds import Progress, check_request, reckon
-from fracas.analysis.optimal import OptimalPlay
+from fracas.analysis.advice.best_odds import BRIEF_RUNS, affordable, part_of, solves_quickly
+from fracas.analysis.advice.best_play import BestPlaySolver
+from fracas.analysis.advice.comparison import Advice, OptionOdds, contenders
+from fracas.analysis.advice.next_choice import ChoicePoint, choice_in_hand, concerns, next_choices
+from fracas.analysis.advice.optimal import OptimalPlay
+from fracas.analysis.exact.table import OverBudget
+from fracas.analysis.odds import Progress, check_request, compute_odds
 from fracas.analysis.result import Odds
-from fracas.analysis.scouting import Juncture, choice_in_hand, concerns, next_choices
 from fracas.core.language import _
-from fracas.core.position import Position, start_of
+from fracas.core.position import GameState, Position, start_of
 from fracas.core.scenario.checked import Scenario, model_of
-from fracas.core.standpoint import Standpoint
 from fracas.core.system import Plan
 
 SAMPLES = 10_000
@@ -54,55 +53,52 @@ class Adviser:
         Unless `samples` fixes their number, the leading options get the `usual` one, or fewer of long fights.
         """
         check_request(None, method, samples, seed)
-        standpoint = position.standpoint
-        now = any_side_now and not (position.scenario or about) and choice_in_hand(standpoint)
-        junctures = [now] if now else next_choices(standpoint, sides, about)
-        samples = samples or _samples(standpoint, usual, len(junctures))
+        game_state = position.game_state
+        now = any_side_now and not (position.scenario or about) and choice_in_hand(game_state)
+        points = [now] if now else next_choices(game_state, sides, about)
+        samples = samples or _samples(game_state, usual, len(points))
         with self._lock:
-            return [
-                self._advise(position, juncture, method, samples, seed or 0, progress)
-                for juncture in junctures
-            ]
+            return [self._advise(position, point, method, samples, seed or 0, progress) for point in points]
 
     def _advise(
         self,
         position: Position,
-        juncture: Juncture,
+        point: ChoicePoint,
         method: str,
         samples: int,
         seed: int,
         progress: Progress | None,
     ) -> Advice:
-        game, side = juncture.before.game, juncture.choice.side
-        standpoints = [juncture.after(option.value) for option in juncture.choice.options]
+        game, side = point.before.game, point.choice.side
+        game_states = [point.after(option.value) for option in point.choice.options]
         system = position.rules.name
         if side not in self._plays or self._plays[side].game is not game:
             self._plays[side] = OptimalPlay(system, game, side)
         if method != "sampled" and (
-            odds := self._plays[side].odds(standpoints, method, progress=progress, whole=juncture.open())
+            odds := self._plays[side].odds(game_states, method, progress=progress, whole=point.open())
         ):
             notes = tuple(odds[0].assumptions)
         else:
             note = _("Not optimal: each option is valued with the tactics making every later choice.")
             notes = note, *game.assumptions()
-            default = juncture.prompt.options.index(juncture.prompt.default or "")
-            runs = min(2 * game.exact_budget(juncture.before.state, None), _SHARED_RUNS * samples)
+            default = point.prompt.options.index(point.prompt.default or "")
+            runs = min(2 * game.exact_budget(point.before.state, None), _SHARED_RUNS * samples)
             odds = None
             if method == "auto" and not game.kernel() and runs:
-                odds, method = _together(system, standpoints, runs, progress), "hopeless"
+                odds, method = _together(system, game_states, runs, progress), "hopeless"
             odds = odds or _race(
-                system, standpoints, game.sides[side], default, method, samples, seed, progress
+                system, game_states, game.sides[side], default, method, samples, seed, progress
             )
-        standing = dict(zip(game.combatants, game.standing(juncture.before.state), strict=True))
+        standing = dict(zip(game.combatants, game.standing(point.before.state), strict=True))
         return Advice(
-            juncture.prompt,
-            "now" if juncture.share is None else "later",
-            tuple(map(Weighed, juncture.prompt.options, odds)),
+            point.prompt,
+            "now" if point.share is None else "later",
+            tuple(map(OptionOdds, point.prompt.options, odds)),
             notes,
-            position.rules.stakes.get(juncture.prompt.purpose, ()),
-            juncture.share,
+            position.rules.stakes.get(point.prompt.purpose, ()),
+            point.share,
             {each.name: left for each, (_fate, left) in standing.items()},
-            juncture.events,
+            point.events,
         )
 
 
@@ -116,20 +112,20 @@ def before_the_fight(
 ) -> list[Advice]:
     rules, found = start_of(scenario).rules, []
     for prompt, scenarios in plans:
-        standpoints = [start_of(Scenario(rules, scenarios[each])).standpoint for each in prompt.options]
+        game_states = [start_of(Scenario(rules, scenarios[each])).game_state for each in prompt.options]
         default = prompt.options.index(prompt.default) if prompt.default else 0
         odds = _race(
             rules.name,
-            standpoints,
+            game_states,
             prompt.side or "",
             default,
             method,
-            samples or _samples(standpoints[default], SAMPLES, 2 * len(plans)),
+            samples or _samples(game_states[default], SAMPLES, 2 * len(plans)),
             seed or 0,
             progress,
         )
         note = _("Each option is valued with the tactics making every choice in the fight.")
-        found.append(Advice(prompt, "before", tuple(map(Weighed, prompt.options, odds)), (note,)))
+        found.append(Advice(prompt, "before", tuple(map(OptionOdds, prompt.options, odds)), (note,)))
     return found
 
 
@@ -141,15 +137,15 @@ def plans_of(position: Position, side: int, about: str | None = None) -> Sequenc
     return ()
 
 
-def _samples(standpoint: Standpoint, usual: int, questions: int) -> int:
+def _samples(game_state: GameState, usual: int, questions: int) -> int:
     """Questions share the work, and a step costs more the more combatants there are."""
-    steps = usual * _STEPS_A_SAMPLE / max(1, questions) / len(standpoint.game.combatants)
-    return affordable(standpoint, usual, steps)
+    steps = usual * _STEPS_A_SAMPLE / max(1, questions) / len(game_state.game.combatants)
+    return affordable(game_state, usual, steps)
 
 
 def _race(
     system: str,
-    standpoints: Sequence[Standpoint],
+    game_states: Sequence[GameState],
     side: str,
     default: int,
     method: str,
@@ -162,9 +158,9 @@ def _race(
     The method "hopeless" is `auto` for a fight that is known not to fit.
     """
     odds: dict[int, Odds] = {}
-    running, heats = list(range(len(standpoints))), [samples]
-    quick = solves_quickly(standpoints[0])
-    may_be_exact = method != "sampled" and not quick and bool(standpoints[0].finish_step)
+    running, heats = list(range(len(game_states))), [samples]
+    quick = solves_quickly(game_states[0])
+    may_be_exact = method != "sampled" and not quick and bool(game_states[0].finish_step)
     method = "sampled" if method == "hopeless" else method
     while heats[0] > _FIRST_HEAT * 2 and len(running) > 2:
         heats.insert(0, heats[0] // 5)
@@ -172,39 +168,42 @@ def _race(
         for done, option in enumerate(running):
             shown = part_of(progress, "options", heat + done / len(running), 1 / len(running), len(heats))
             # An option such as surrender is exact at once, however large its fellows are.
-            how = "exact" if may_be_exact and not heat and _is_slight(standpoints[option]) else method
-            odds[option] = reckon(system, standpoints[option], None, how, fights, seed, shown, BRIEF_RUNS)
+            how = "exact" if may_be_exact and not heat and _is_slight(game_states[option]) else method
+            odds[option] = compute_odds(
+                system, game_states[option], None, how, fights, seed, shown, BRIEF_RUNS
+            )
             # Its fellows are no smaller, so the exact solver need not fail on each in turn.
             method = "sampled" if odds[option].samples and not quick else method
         method = "sampled"
-        ahead = contenders([odds[option] for option in range(len(standpoints))], side, caution=1.5)
+        ahead = contenders([odds[option] for option in range(len(game_states))], side, caution=1.5)
         ahead = ahead[: _FINALISTS * (len(heats) - heat - 1)]
         running = [option for option in dict.fromkeys((*ahead, default)) if odds[option].samples]
-    return [odds[option] for option in range(len(standpoints))]
+    return [odds[option] for option in range(len(game_states))]
 
 
 def _together(
-    system: str, standpoints: Sequence[Standpoint], runs: int, progress: Progress | None
+    system: str, game_states: Sequence[GameState], runs: int, progress: Progress | None
 ) -> list[Odds] | None:
     """Exact odds under the tactics. The options share most states, which are explored only once."""
-    solver, found = Solver(standpoints[0].game, 0, chooses=False), []
-    for done, standpoint in enumerate(standpoints):
-        shown = part_of(progress, "options", done, 1, len(standpoints))
+    solver, found = BestPlaySolver(game_states[0].game, 0, chooses=False), []
+    for done, game_state in enumerate(game_states):
+        shown = part_of(progress, "options", done, 1, len(game_states))
         try:
-            root = solver.solve(standpoint, runs, shown and partial(shown, ""))[0]
+            root = solver.solve(game_state, runs, shown and partial(shown, ""))[0]
         except OverBudget:
             return None
         runs -= solver.spent
         found.append(solver.played(root, True))
-    notes = standpoints[0].game.assumptions()
+    notes = game_states[0].game.assumptions()
     return [
-        replace(reckon(system, each, None, "exact", progress=progress), assumptions=notes) for each in found
+        replace(compute_odds(system, each, None, "exact", progress=progress), assumptions=notes)
+        for each in found
     ]
 
 
-def _is_slight(standpoint: Standpoint) -> bool:
+def _is_slight(game_state: GameState) -> bool:
     try:
-        Solver(standpoint.game, 0, chooses=False).solve(standpoint, _SLIGHT)
+        BestPlaySolver(game_state.game, 0, chooses=False).solve(game_state, _SLIGHT)
     except OverBudget:
         return False
     return True

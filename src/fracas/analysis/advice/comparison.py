@@ -17,7 +17,7 @@ _NOTICEABLE_LOSS = 0.1  # means are shown to a tenth
 _MOST_DIFFERENCES = 4
 
 
-class Weighed(NamedTuple):
+class OptionOdds(NamedTuple):
     option: str
     odds: Odds
 
@@ -55,7 +55,7 @@ def _left(odds: Odds, who: str) -> tuple[float, float]:
 class Advice:
     prompt: Prompt
     when: Literal["now", "later", "before"]  # "later" if dice come first; "before" the fight
-    options: tuple[Weighed, ...]
+    options: tuple[OptionOdds, ...]
     notes: tuple[str, ...]
     stakes: tuple[str, ...] = ()
     # For a later choice: how often it is the first, and the case that was weighed.
@@ -72,7 +72,7 @@ class Advice:
         return self.options[0].odds.play
 
     @property
-    def level(self) -> list[Weighed]:
+    def level(self) -> list[OptionOdds]:
         """Those that tie for the best chance to win, or are too close to call."""
         return [self.options[place] for place in contenders([o.odds for o in self.options], self.side)]
 

@@ -6,22 +6,22 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from fracas.analysis.best import Solver
-from fracas.analysis.enumeration import OverBudget
+from fracas.analysis.advice.best_play import BestPlaySolver
+from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.ledger import Ledger
-from fracas.analysis.odds import MOST_RUNS, Progress, reckon
+from fracas.analysis.odds import MOST_RUNS, Progress, compute_odds
 from fracas.analysis.result import Odds, summarise
 from fracas.core.errors import InputError
 from fracas.core.factored import Factored
 from fracas.core.game import Game
 from fracas.core.language import _
-from fracas.core.standpoint import Standpoint
+from fracas.core.position import GameState
 
 if TYPE_CHECKING:
-    from fracas.analysis.lattice import Lattice
+    from fracas.analysis.advice.array_solver import ArraySolver
 
-_CELLS = 250_000_000  # the lattice solver's work under `auto`: some seconds
-_MOST_CELLS = 5_000_000_000
+_ARRAY_WORK = 250_000_000  # the lattice solver's work under `auto`: some seconds
+_MOST_ARRAY_WORK = 5_000_000_000
 _RUNS_FOR_A_STEP = 100_000
 
 
@@ -30,25 +30,25 @@ class OptimalPlay:
 
     def __init__(self, system: str, game: Game[Any], side: int, rounds: int | None = None) -> None:
         self.game, self._system, self._side, self._rounds = game, system, side, rounds
-        self._solver = Solver(game, side, rounds)
-        self._lattice: Lattice | None = None
+        self._solver = BestPlaySolver(game, side, rounds)
+        self._arrays: ArraySolver | None = None
 
     def odds(
         self,
-        standpoints: Sequence[Standpoint],
+        game_states: Sequence[GameState],
         method: str = "auto",
         samples: int | None = None,
         seed: int | None = None,
         progress: Progress | None = None,
-        whole: Standpoint | None = None,
+        whole: GameState | None = None,
     ) -> list[Odds] | None:
         """None if there are too many states. If all follow from a `whole`, they share its budget."""
         parts = self.game.factored() if (self._side, self._rounds) == (0, None) else None
         if parts and method != "sampled":
             with suppress(OverBudget):
-                cells = _MOST_CELLS if method == "exact" else _CELLS
-                return self._noted(self._by_lattice(parts, standpoints, whole, cells, progress))
-        state, solver = standpoints[0].state, self._solver
+                cells = _MOST_ARRAY_WORK if method == "exact" else _ARRAY_WORK
+                return self._noted(self._by_arrays(parts, game_states, whole, cells, progress))
+        state, solver = game_states[0].state, self._solver
         runs = MOST_RUNS if method == "exact" else self.game.best_budget(state, self._rounds, self._side)
         if runs := runs or solver.knows(state) * _RUNS_FOR_A_STEP:
             solving = progress and partial(progress, "best")
@@ -58,14 +58,14 @@ class OptimalPlay:
                     solver.solve(whole, runs, solving)
                 played = [
                     solver.played(solver.solve(each, runs, solving)[0], bool(each.finish_step))
-                    for each in standpoints
+                    for each in game_states
                 ]
             except OverBudget:
-                self._solver = Solver(self.game, self._side, self._rounds)  # frees the memory
+                self._solver = BestPlaySolver(self.game, self._side, self._rounds)  # frees the memory
             else:
                 return self._noted(
                     [
-                        reckon(self._system, each, self._rounds, how, samples, seed, progress)
+                        compute_odds(self._system, each, self._rounds, how, samples, seed, progress)
                         for each in played
                     ]
                 )
@@ -75,41 +75,43 @@ class OptimalPlay:
             )
         return None
 
-    def _by_lattice(
+    def _by_arrays(
         self,
         parts: Factored,
-        standpoints: Sequence[Standpoint],
-        whole: Standpoint | None,
+        game_states: Sequence[GameState],
+        whole: GameState | None,
         cells: float,
         progress: Progress | None,
     ) -> list[Odds]:
-        from fracas.analysis.lattice import Lattice
+        from fracas.analysis.advice.array_solver import ArraySolver
 
         def values_of(states: list[Any]) -> list[float]:
-            if states and not (self._lattice and all(map(self._lattice.knows, states))):
-                self._lattice = None
-                self._lattice = Lattice(
+            if states and not (self._arrays and all(map(self._arrays.knows, states))):
+                self._arrays = None
+                self._arrays = ArraySolver(
                     self.game, parts, states, cells, progress and partial(progress, "best")
                 )
-            return [self._lattice.value(state) for state in states if self._lattice]
+            return [self._arrays.value(state) for state in states if self._arrays]
 
         def tell(share: float) -> None:
             if progress:
                 progress("exact", share)
 
         if whole:
-            Solver(self.game, 0).arrivals(whole, _RUNS_FOR_A_STEP, values_of)
+            BestPlaySolver(self.game, 0).arrivals(whole, _RUNS_FOR_A_STEP, values_of)
         found = []
-        for standpoint in standpoints:
-            ledger, round, going_on = Ledger(), int(bool(standpoint.finish_step)), {}
-            for state, mass in Solver(self.game, 0).arrivals(standpoint, _RUNS_FOR_A_STEP, values_of).items():
+        for game_state in game_states:
+            ledger, round, going_on = Ledger(), int(bool(game_state.finish_step)), {}
+            for state, mass in (
+                BestPlaySolver(self.game, 0).arrivals(game_state, _RUNS_FOR_A_STEP, values_of).items()
+            ):
                 if ending := self.game.ending(state):
                     ledger.record(self.game, state, ending, mass)
                     ledger.lengths[max(0, round - ending.before_round)] += mass
                 else:
                     going_on[state] = mass
-            if self._lattice:
-                self._lattice.follow(going_on, round, ledger, tell)
+            if self._arrays:
+                self._arrays.follow(going_on, round, ledger, tell)
             found.append(summarise(self._system, self.game, ledger, None, None))
         return found
 

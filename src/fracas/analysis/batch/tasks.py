@@ -1,4 +1,4 @@
-"""One cell of a sweep or a tournament. It and its figures are plain data, so it can run on any machine."""
+"""One task of a sweep or a tournament. It and its figures are plain data, so it can run on any machine."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fracas.analysis.best_odds import odds_of
-from fracas.analysis.cores import using_cores
+from fracas.analysis.advice.best_odds import odds_of
 from fracas.analysis.odds import Progress
+from fracas.analysis.parallel import using_cores
 from fracas.analysis.result import mean_and_error
 from fracas.core.errors import InputError
 from fracas.core.events import Json
@@ -21,7 +21,7 @@ from fracas.systems import system_named
 
 
 class Request(NamedTuple):
-    """What is asked of every cell. They share the seed, so each equals the odds of its own scenario."""
+    """What is asked of every task. They share the seed, so each equals the odds of its own scenario."""
 
     rounds: int | None = None
     method: str = "auto"
@@ -30,7 +30,7 @@ class Request(NamedTuple):
     seed: int | None = None
 
 
-class Cell(NamedTuple):
+class Task(NamedTuple):
     scenario: Json
     changes: tuple[Change, ...] = ()
 
@@ -44,14 +44,14 @@ def release() -> str:
     return digest.hexdigest()[:16]
 
 
-def scenario_of(cell: Cell) -> Scenario:
-    rules, data = system_named(cell.scenario["system"]), deepcopy(cell.scenario)
-    for change in cell.changes:
+def scenario_of(task: Task) -> Scenario:
+    rules, data = system_named(task.scenario["system"]), deepcopy(task.scenario)
+    for change in task.changes:
         apply_change(rules, data, deepcopy(change))
     return Scenario(rules, data)
 
 
-def figures_of(cell: Cell, request: Request, progress: Progress | None = None) -> Json:
+def run_task(task: Task, request: Request, progress: Progress | None = None) -> Json:
     """Its figures, or else the reason under `failure`."""
 
     def tell(work: str, share: float) -> None:
@@ -62,7 +62,7 @@ def figures_of(cell: Cell, request: Request, progress: Progress | None = None) -
             raise _CalledOff(error) from None
 
     try:
-        odds = odds_of(start_of(scenario_of(cell)), *request, tell)
+        odds = odds_of(start_of(scenario_of(task)), *request, tell)
     except _CalledOff as stop:
         raise stop.args[0] from None
     except InputError as error:
@@ -86,12 +86,12 @@ def figures_of(cell: Cell, request: Request, progress: Progress | None = None) -
 
 
 class _CalledOff(BaseException):
-    """Carries what a progress callback raised past the handlers that report a cell's own faults."""
+    """Carries what a progress callback raised past the handlers that report a task's own faults."""
 
 
-def run_batch(cells: Sequence[Cell], request: Request, language: str, expected: str) -> list[Any]:
+def run_batch(tasks: Sequence[Task], request: Request, language: str, expected: str) -> list[Any]:
     """What a worker does."""
     with speaking(language), using_cores(1):
         if release() != expected:
             raise InputError(_("a worker runs another release of Fracas; install the same one everywhere"))
-        return [figures_of(cell, request) for cell in cells]
+        return [run_task(task, request) for task in tasks]

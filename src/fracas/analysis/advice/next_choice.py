@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 from fracas.analysis.chance import ChanceTable
 from fracas.core.dice import Spread
 from fracas.core.events import Event, plain
+from fracas.core.position import GameState, ReplayTable
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.spelling import fold
-from fracas.core.standpoint import Continuation, Standpoint
 from fracas.core.table import Choice, Table
 
 T = TypeVar("T")
@@ -22,40 +22,40 @@ _MOST_STEPS = 40_000  # over all the fights
 _MOST_QUESTIONS = 3
 
 
-class Juncture(NamedTuple):
+class ChoicePoint(NamedTuple):
     """A choice, at one point of a fight."""
 
     choice: Choice[Any]
     prompt: Prompt
-    before: Standpoint  # the start of its step
+    before: GameState  # the start of its step
     given: tuple[Any, ...]  # the answers from there to the choice
     events: tuple[Event, ...]  # those of its step
     share: float | None = None  # of fights in which this question comes first; None if no dice come before
 
-    def open(self) -> Standpoint:
+    def open(self) -> GameState:
         """Where the fight stands with the choice still to make."""
         return self._given(self.given)
 
-    def after(self, value: Any) -> Standpoint:
+    def after(self, value: Any) -> GameState:
         """Where the fight stands once that option is taken."""
         return self._given((*self.given, value))
 
-    def _given(self, given: tuple[Any, ...]) -> Standpoint:
+    def _given(self, given: tuple[Any, ...]) -> GameState:
         before = self.before
-        return before._replace(finish_step=lambda table: _step(before, Continuation(given, table)))
+        return before._replace(finish_step=lambda table: _step(before, ReplayTable(given, table)))
 
 
-def _step(standpoint: Standpoint, table: Table) -> Any:
-    game, state, finish_step = standpoint
+def _step(game_state: GameState, table: Table) -> Any:
+    game, state, finish_step = game_state
     return finish_step(table) if finish_step else game.step(table, state)
 
 
-class _Met(Exception):
+class _ChoiceMet(Exception):
     def __init__(self, choice: Choice[Any], tactic: Any) -> None:
         self.choice, self.tactic = choice, tactic
 
 
-class _Dice(ChanceTable):
+class _SeededDice(ChanceTable):
     def __init__(self) -> None:
         self._random = Random(0).random
         self.used = False
@@ -65,12 +65,12 @@ class _Dice(ChanceTable):
         return spread.results[bisect(spread.cumulative, self._random())]
 
 
-class _Scout(Continuation):
-    """Rolls die by die, as the referee does, and keeps the answers for a Continuation to give again."""
+class _WatchingTable(ReplayTable):
+    """Rolls die by die, as the referee does, and keeps the answers for a ReplayTable to give again."""
 
     narrating = True
 
-    def __init__(self, dice: _Dice, wanted: Wanted) -> None:
+    def __init__(self, dice: _SeededDice, wanted: Wanted) -> None:
         super().__init__((), dice)
         self._wanted = wanted
         self.answers: list[Any] = []
@@ -79,7 +79,7 @@ class _Scout(Continuation):
     def choose(self, tactic: Any, choice: Any, /, *args: Any, **kwargs: Any) -> Any:
         asked = choice(*args, **kwargs)
         if len(asked.options) > 1 and self._wanted(asked):
-            raise _Met(asked, tactic)
+            raise _ChoiceMet(asked, tactic)
         self.answers.append(tactic)
         return tactic
 
@@ -104,36 +104,38 @@ def concerns(question: Choice[Any] | Prompt, about: str | None) -> bool:
     )
 
 
-def choice_in_hand(standpoint: Standpoint) -> Juncture | None:
+def choice_in_hand(game_state: GameState) -> ChoicePoint | None:
     """The choice that the step in hand has come to, if it has."""
-    dice = _Dice()
-    juncture = _scout(standpoint, dice, lambda _choice: True, 1)[0]
-    return None if dice.used else juncture
+    dice = _SeededDice()
+    point = _play_to_choice(game_state, dice, lambda _choice: True, 1)[0]
+    return None if dice.used else point
 
 
-def next_choices(standpoint: Standpoint, sides: Collection[int], about: str | None = None) -> list[Juncture]:
+def next_choices(
+    game_state: GameState, sides: Collection[int], about: str | None = None
+) -> list[ChoicePoint]:
     """The next choice of these sides, or the commonest case of each question that may be the next."""
 
     def wanted(choice: Choice[Any]) -> bool:
         return choice.side in sides and concerns(choice, about)
 
-    dice, steps = _Dice(), _MOST_STEPS
-    found: list[Juncture | None] = []
+    dice, steps = _SeededDice(), _MOST_STEPS
+    found: list[ChoicePoint | None] = []
     while len(found) < FIGHTS and steps > 0:
-        juncture, steps = _scout(standpoint, dice, wanted, steps)
+        point, steps = _play_to_choice(game_state, dice, wanted, steps)
         if not dice.used:
-            return [juncture] if juncture else []
-        found.append(juncture)
-    questions: dict[tuple[str, str], list[Juncture]] = {}
-    for juncture in filter(None, found):
-        questions.setdefault((juncture.prompt.purpose, juncture.prompt.who), []).append(juncture)
+            return [point] if point else []
+        found.append(point)
+    questions: dict[tuple[str, str], list[ChoicePoint]] = {}
+    for point in filter(None, found):
+        questions.setdefault((point.prompt.purpose, point.prompt.who), []).append(point)
     return [
         _commonest(cases)._replace(share=len(cases) / len(found))
         for cases in sorted(questions.values(), key=len, reverse=True)[:_MOST_QUESTIONS]
     ]
 
 
-def _commonest(cases: list[Juncture]) -> Juncture:
+def _commonest(cases: list[ChoicePoint]) -> ChoicePoint:
     keys = [(case.before.state, repr(case.prompt)) for case in cases]
     commonest = Counter(keys).most_common(1)[0][0]
     # Of those, one that is quickly told.
@@ -141,13 +143,15 @@ def _commonest(cases: list[Juncture]) -> Juncture:
     return min(alike, key=lambda case: len(case.events))
 
 
-def _scout(at: Standpoint, dice: _Dice, wanted: Wanted, steps: int) -> tuple[Juncture | None, int]:
+def _play_to_choice(
+    at: GameState, dice: _SeededDice, wanted: Wanted, steps: int
+) -> tuple[ChoicePoint | None, int]:
     game = at.game
     while steps > 0 and (at.finish_step or not game.ending(at.state)):
-        scout, steps = _Scout(dice, wanted), steps - 1
+        table, steps = _WatchingTable(dice, wanted), steps - 1
         try:
-            at = Standpoint(game, _step(at, scout))
-        except _Met as met:
+            at = GameState(game, _step(at, table))
+        except _ChoiceMet as met:
             prompt = met.choice.prompt(game.sides, met.tactic)
-            return Juncture(met.choice, prompt, at, tuple(scout.answers), tuple(scout.events)), steps
+            return ChoicePoint(met.choice, prompt, at, tuple(table.answers), tuple(table.events)), steps
     return None, steps

@@ -1,0 +1,1 @@
+"""Best play, the odds of each option at a choice, and the luck report."""

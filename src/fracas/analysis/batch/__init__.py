@@ -1,0 +1,1 @@
+"""Many fights as one job: sweeps and tournaments, on this machine or on a cluster."""
