@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import fracas
 from fracas.referee.store import Conflict, Saved, Store
-from fracas.systems.gamebook import melee, wounds
+from fracas.systems.gamebook import melee
+from fracas.systems.gamebook.rules import wounds
 from fracas.web.forms.shelf import Shelf
 from helpers import TESTS, feed, gamebook, played, remaining, told
 

@@ -3,7 +3,7 @@
 import pytest
 
 import fracas
-from fracas.systems.firefight.sketch import sketch
+from fracas.systems.firefight.text.map import sketch
 from helpers import told
 from systems.firefight.arena import GRENADE, GUN, arena, duel, gun, of, play, ship, wall
 

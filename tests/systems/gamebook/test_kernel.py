@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import fracas
 from fracas.analysis.result import summarise
-from fracas.analysis.sampled import sample_by_kernel
+from fracas.analysis.sampling.sampler import sample_by_kernel
 from fracas.core.kernel import TooLarge
 from fracas.core.scenario.checked import game_of
 from fracas.systems.gamebook import kernel, scenario
@@ -60,30 +60,30 @@ ROUNDS = st.sampled_from([None, None, 1, 2, 5])
 
 @settings(max_examples=80)
 @given(melees([(2, 2), (1, 1), (1, 2), (3, 1), (2, 3), (3, 2), (1, 4)], 5), ROUNDS)
-def test_it_solves_as_the_rules_do(standpoint, rounds):
-    solves_as_the_rules_do(standpoint, rounds)
+def test_it_solves_as_the_rules_do(game_state, rounds):
+    solves_as_the_rules_do(game_state, rounds)
 
 
 @settings(max_examples=60)
 @given(melees([(3, 4), (1, 1), (2, 1), (2, 2), (2, 5), (5, 2), (4, 3)], 5), ROUNDS)
-def test_its_samples_fall_near_the_exact_odds(standpoint, rounds):
+def test_its_samples_fall_near_the_exact_odds(game_state, rounds):
     try:
-        exact = by_kernel(standpoint, rounds)
+        exact = by_kernel(game_state, rounds)
     except TooLarge:
         assume(False)
-    samples_near(exact, standpoint, rounds)
+    samples_near(exact, game_state, rounds)
 
 
 @settings(max_examples=50)
 @given(melees([(1, 2), (1, 1), (2, 1), (2, 2)], 5, lucky=True), ROUNDS)
-def test_its_samples_of_luck_and_shields_fall_near_the_odds_by_the_rules(standpoint, rounds):
-    samples_near(by_the_rules(standpoint, rounds), standpoint, rounds)
+def test_its_samples_of_luck_and_shields_fall_near_the_odds_by_the_rules(game_state, rounds):
+    samples_near(by_the_rules(game_state, rounds), game_state, rounds)
 
 
-def samples_near(exact, standpoint, rounds):
-    game = standpoint.game
-    samples = 1500 if standpoint.finish_step else 60_000
-    ledger = sample_by_kernel(game.kernel(), standpoint, rounds, samples, 1, lambda share: None)
+def samples_near(exact, game_state, rounds):
+    game = game_state.game
+    samples = 1500 if game_state.finish_step else 60_000
+    ledger = sample_by_kernel(game.kernel(), game_state, rounds, samples, 1, lambda share: None)
     sampled = summarise("any", game, ledger, rounds, 1)
     assert sampled.samples == samples
     is_near(sampled, exact)

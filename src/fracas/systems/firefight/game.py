@@ -9,10 +9,11 @@ from fracas.core.language import listed
 from fracas.core.scenario.model import noted
 from fracas.core.scenario.spelling import find
 from fracas.core.table import Table
-from fracas.systems.firefight import sheets, turns, wounds
+from fracas.systems.firefight import saving
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.profiles import Setup
-from fracas.systems.firefight.scenario import GAUGES, PASSING_KEYS, FirefightScenario
+from fracas.systems.firefight.rules import turns, wounds
+from fracas.systems.firefight.scenario.model import GAUGES, PASSING_KEYS, FirefightScenario
+from fracas.systems.firefight.setup import Setup
 from fracas.systems.firefight.state import BETWEEN_TURNS, Scene, State
 
 _EXACT_RUNS = 100_000  # about as long as sampling takes
@@ -31,7 +32,7 @@ class Firefight(Game[State]):
             Combatant(each.name, each.side, each.measure, each.full) for each in setup.fighters
         )
         start = State(
-            bodies=tuple(sheets.body_of(each, setup.rules) for each in setup.fighters),
+            bodies=tuple(saving.body_of(each, setup.rules) for each in setup.fighters),
             at=tuple(each.start for each in setup.fighters),
             obstacles=tuple(each.armour and each.armour - each.armour_lost for each in scenario.obstacle),
         )
@@ -58,12 +59,12 @@ class Firefight(Game[State]):
         ]
 
     def snapshot(self, state: State) -> Json:
-        return sheets.snapshot(self.scenario, Scene(self.setup, state))
+        return saving.snapshot(self.scenario, Scene(self.setup, state))
 
     def details(self, state: State) -> tuple[Json, list[Json]]:
         scene = Scene(self.setup, state)
-        return sheets.view_of_fight(scene), [
-            sheets.view_of_fighter(scene, each) for each in self.setup.fighters
+        return saving.view_of_fight(scene), [
+            saving.view_of_fighter(scene, each) for each in self.setup.fighters
         ]
 
     def carry_on(self, earlier: "Firefight", state: State) -> State:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from fracas.core.caching import cached
 from fracas.core.game import Ending
 from fracas.core.table import Table
-from fracas.systems.firefight.distances import Point
-from fracas.systems.firefight.profiles import Condition, Fighter, Item, Setup, Stats
-from fracas.systems.firefight.terrain import Obstacle
+from fracas.systems.firefight.geometry.distances import Point
+from fracas.systems.firefight.geometry.terrain import Obstacle
+from fracas.systems.firefight.setup import Condition, Fighter, Item, Setup, Stats
 
 BETWEEN_TURNS = 0
 NOBODY: frozenset[int] = frozenset()

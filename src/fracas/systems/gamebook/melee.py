@@ -9,15 +9,16 @@ from fracas.core.language import listed
 from fracas.core.scenario.model import named
 from fracas.core.scenario.spelling import shown
 from fracas.core.table import Table
-from fracas.systems.gamebook import pairing, tactics
-from fracas.systems.gamebook.exchange import engagement
-from fracas.systems.gamebook.factored import FactoredMelee, can_be_factored
+from fracas.systems.gamebook import tactics
 from fracas.systems.gamebook.game import STALEMATE, Gamebook
 from fracas.systems.gamebook.kernel import MeleeKernel, supports
+from fracas.systems.gamebook.kernel.factored import FactoredMelee, can_be_factored
 from fracas.systems.gamebook.phrasebook import _
+from fracas.systems.gamebook.rules import pairing
+from fracas.systems.gamebook.rules.exchange import engagement
+from fracas.systems.gamebook.rules.wounds import ESCAPE_WOUND, Harm, can_affect, damage_of
 from fracas.systems.gamebook.scenario import GamebookScenario
 from fracas.systems.gamebook.state import BETWEEN_ROUNDS, Engagement, Fighter, State
-from fracas.systems.gamebook.wounds import ESCAPE_WOUND, Harm, can_affect, damage_of
 
 
 @lru_cache(maxsize=65536)

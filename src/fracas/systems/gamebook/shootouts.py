@@ -5,9 +5,9 @@ from abc import abstractmethod
 from fracas.core.table import Table, merged
 from fracas.systems.gamebook import tactics
 from fracas.systems.gamebook.game import STALEMATE, Gamebook
+from fracas.systems.gamebook.rules.wounds import Harm
 from fracas.systems.gamebook.scenario import GamebookScenario
 from fracas.systems.gamebook.state import BETWEEN_ROUNDS, Fighter, State, changed
-from fracas.systems.gamebook.wounds import Harm
 
 _MELEE_ONLY = frozenset(
     "ties outnumbered spare_enemies luck damage damage_taken attack_strength attacks extra_attacks "  # noqa: SIM905

@@ -9,7 +9,14 @@ from fracas.core.scenario.model import Model
 from fracas.systems.firefight.display import labels
 from fracas.systems.firefight.display.map import draw_map
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.scenario import Condition, Fighter, FirefightScenario, Item, Obstacle, Weapon
+from fracas.systems.firefight.scenario.model import (
+    Condition,
+    Fighter,
+    FirefightScenario,
+    Item,
+    Obstacle,
+    Weapon,
+)
 
 _EFFECTS = (
     "piercing bypass_shields stun damage_each_turn repair shield_recharge "

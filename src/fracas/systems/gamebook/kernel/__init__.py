@@ -5,8 +5,8 @@ from math import ceil, prod
 
 from fracas.core.kernel import ANY, Job, Kernel, Supported, TooLarge, Totals, keeps_to
 from fracas.systems.gamebook.game import Gamebook
+from fracas.systems.gamebook.rules.wounds import can_affect, damage_of
 from fracas.systems.gamebook.state import State
-from fracas.systems.gamebook.wounds import can_affect, damage_of
 
 SCENARIO: Supported = dict.fromkeys(("system", "title", "rounds_fought", "options", "side"), ANY)
 SIDE: Supported = {"name": ANY, "fighter": ANY}

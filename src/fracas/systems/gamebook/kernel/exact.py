@@ -207,7 +207,7 @@ def _run(
     effort: int,
     progress: Callable[[float], None],
 ) -> Totals:
-    from fracas.systems.gamebook.kernel import pushing  # only now, as a plan that is too large needs no Numba
+    from fracas.systems.gamebook.kernel import exact_compiled
 
     sizes = np.array(plan.sizes)
     staminas = np.array([(each.start, each.step) for each in plan.levels])
@@ -216,7 +216,7 @@ def _run(
         tactic = TARGETS.index(plan.game.fighters[chain.members[0]].sheet.tactics.target)
         moves = slice(chain.first_move, chain.first_move + chain.cells * chain.outcomes)
         given = np.array(chain.members), sizes, staminas, tactic, np.array(losses), np.array(spread)
-        pushing.list_moves(*given, chain.outcomes, falls[moves], chances[moves])
+        exact_compiled.list_moves(*given, chain.outcomes, falls[moves], chances[moves])
 
     # A phase is moved before any that feeds it, so that nothing moves twice in a round.
     going = sorted(
@@ -241,7 +241,7 @@ def _run(
         tiny = _NEGLIGIBLE if plan.cells > _LARGE and totals.unexplored < ALLOWANCE / 2 else 1e-250
         span = ended[: min(len(ended), job.rounds - fought)] if job.rounds else ended
         limits = tiny, SETTLED, _WORK_BETWEEN_BEATS
-        count, spent, dropped, left = pushing.push(
+        count, spent, dropped, left = exact_compiled.push(
             cells, held, spans, strides, sizes, *course, falls, chances, *limits, span
         )
         totals.lengths.update(zip(range(fought + 1, fought + count + 1), ended.tolist(), strict=False))
@@ -256,7 +256,7 @@ def _run(
         progress(1 - left)
 
     standings = np.zeros((len(sizes), max(plan.sizes)))
-    pushing.sum_up(cells, held, spans, strides, sizes, standings)
+    exact_compiled.sum_up(cells, held, spans, strides, sizes, standings)
     for state, mass in zip(plan.states, held.tolist(), strict=True):
         if mass:
             totals.endings[

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from fracas.core.game import MOST_ROUNDS
 from fracas.core.kernel import Job, Totals
 from fracas.systems.gamebook.game import Gamebook
-from fracas.systems.gamebook.kernel import playing
+from fracas.systems.gamebook.kernel import sampled_compiled
 from fracas.systems.gamebook.kernel.tables import (
     LOSES,
     TARGETS,
@@ -21,12 +21,12 @@ from fracas.systems.gamebook.kernel.tables import (
     luck_tests,
     shields,
 )
+from fracas.systems.gamebook.rules.wounds import LUCKY_BLOW, LUCKY_WOUND, UNLUCKY_BLOW, UNLUCKY_WOUND
 from fracas.systems.gamebook.state import State
-from fracas.systems.gamebook.wounds import LUCKY_BLOW, LUCKY_WOUND, UNLUCKY_BLOW, UNLUCKY_WOUND
 
 
 def _bounds(chances: ArrayLike) -> Ints:
-    return np.ascontiguousarray(np.rint(np.multiply(chances, playing.CERTAIN)), np.int64)
+    return np.ascontiguousarray(np.rint(np.multiply(chances, sampled_compiled.CERTAIN)), np.int64)
 
 
 class Sampler:
@@ -67,7 +67,7 @@ class Sampler:
         game, count = self._game, len(self._fighters)
         standings = np.zeros((count, self._stamina.max() + 1), np.int64)
         lengths = np.zeros(self._limit + 1, np.int64)
-        verdicts = np.zeros((playing.VERDICTS, 1 + count), np.int64)
+        verdicts = np.zeros((sampled_compiled.VERDICTS, 1 + count), np.int64)
         given: tuple[Any, ...] = self._seed, fights.start, fights.stop, self._job.fought, self._limit
         given += (
             self._starts,
@@ -79,7 +79,7 @@ class Sampler:
             *self._tables,
         )
         given += standings, lengths, verdicts
-        playing.play(*given)
+        sampled_compiled.play(*given)
         totals = Totals()
         for times, *living in verdicts.tolist():
             if times and (end := after_round(game, self._job.outcomes, living).end):

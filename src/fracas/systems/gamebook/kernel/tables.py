@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from fracas.core.kernel import Outcomes
 from fracas.core.table import Table
-from fracas.systems.gamebook.exchange import attack
 from fracas.systems.gamebook.game import Gamebook
+from fracas.systems.gamebook.rules.exchange import attack
+from fracas.systems.gamebook.rules.wounds import Harm, damage_of, die_shows, is_lucky
 from fracas.systems.gamebook.state import Engagement, Fighter, State
-from fracas.systems.gamebook.wounds import Harm, damage_of, die_shows, is_lucky
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

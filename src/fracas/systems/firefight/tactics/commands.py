@@ -5,12 +5,13 @@ from typing import NamedTuple, TypeVar
 
 from fracas.core.errors import IllegalAction, InputError
 from fracas.core.scenario.spelling import find, fold, shown, suggestion
-from fracas.systems.firefight import movement, tactics
-from fracas.systems.firefight.actions import Action, is_legal
+from fracas.systems.firefight.geometry.terrain import Obstacle
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.profiles import Fighter, Item
+from fracas.systems.firefight.rules import movement
+from fracas.systems.firefight.rules.actions import Action, is_legal
+from fracas.systems.firefight.setup import Fighter, Item
 from fracas.systems.firefight.state import Mark, Scene
-from fracas.systems.firefight.terrain import Obstacle
+from fracas.systems.firefight.tactics import targets
 
 T = TypeVar("T")
 
@@ -46,9 +47,9 @@ def heading(scene: Scene, fighter: Fighter, kind: str, way: str, mark: Fighter |
     if way == "away from":
         to = movement.away_from(scene, fighter, scene.spot(mark, here), length)
     elif isinstance(mark, Fighter):
-        to, way = tactics.approach(scene, fighter, mark, length), "towards"
+        to, way = targets.approach(scene, fighter, mark, length), "towards"
     elif way == "behind":
-        threat = tactics.by_distance(scene, fighter, scene.living(1 - fighter.side))[0]
+        threat = targets.by_distance(scene, fighter, scene.living(1 - fighter.side))[0]
         to = movement.behind(scene, fighter, mark, scene.at[threat.place], length)
     else:
         to, way = (

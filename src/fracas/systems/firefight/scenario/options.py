@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from fracas.core.errors import InputError
 from fracas.core.scenario.model import Model
 from fracas.core.scenario.spelling import shown
-from fracas.systems.firefight.distances import FARTHEST, Distance
+from fracas.systems.firefight.geometry.distances import FARTHEST, Distance
 from fracas.systems.firefight.phrasebook import _
 
 Face = Annotated[int, Field(ge=1, le=6)]

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from fracas.core.errors import IllegalAction
 from fracas.core.language import short_number
-from fracas.systems.firefight import aiming, attacks, effects, movement
-from fracas.systems.firefight.distances import Point
+from fracas.systems.firefight.geometry.distances import Point
+from fracas.systems.firefight.geometry.terrain import SLACK, Obstacle
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.profiles import Device, Fighter, Item, Weapon
+from fracas.systems.firefight.rules import aiming, attacks, effects, movement
+from fracas.systems.firefight.setup import Device, Fighter, Item, Weapon
 from fracas.systems.firefight.state import Mark, Scene
-from fracas.systems.firefight.terrain import SLACK, Obstacle
 
 
 class Action(NamedTuple):

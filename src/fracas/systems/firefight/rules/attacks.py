@@ -8,13 +8,13 @@ from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.scenario.spelling import shown
 from fracas.core.table import Choice, Option
-from fracas.systems.firefight import aiming, damage, footwork, movement, wounds
-from fracas.systems.firefight.distances import Point
+from fracas.systems.firefight.geometry.distances import Point
+from fracas.systems.firefight.geometry.terrain import SLACK, Obstacle
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.profiles import Fighter, HouseRules, Weapon
-from fracas.systems.firefight.scenario import MOST_DAMAGE
+from fracas.systems.firefight.rules import aiming, damage, movement, useful_steps, wounds
+from fracas.systems.firefight.scenario.model import MOST_DAMAGE
+from fracas.systems.firefight.setup import Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import Body, Mark, Scene
-from fracas.systems.firefight.terrain import SLACK, Obstacle
 
 HITS = ("hit", "graze")
 _ANY_DAMAGE = range(MOST_DAMAGE + 1)
@@ -132,7 +132,7 @@ def _dodges(scene: Scene, attacker: Fighter, weapon: Weapon, target: Fighter) ->
 
 def _choice_to_dodge(scene: Scene, attacker: Fighter, target: Fighter) -> Choice[Dodge | None]:
     options: list[Option[Dodge | None]] = [Option("yes", _ON_THE_SPOT), Option("no", None)]
-    for way, mark, to in footwork.shelters(scene, target, attacker):
+    for way, mark, to in useful_steps.shelters(scene, target, attacker):
         step = {"action": "step", "way": way, "target": mark.name, "to": to}
         options.append(Option(movement.point_id(to), Dodge(to), step))
     data = {"attacker": attacker.name, "actions": scene.actions[target.place], "step": scene.rules.step}

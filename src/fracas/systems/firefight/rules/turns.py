@@ -2,8 +2,9 @@
 
 from fracas.core.game import Ending
 from fracas.core.table import yes_or_no
-from fracas.systems.firefight import actions, choices, effects, prospects, tactics, wounds
+from fracas.systems.firefight.rules import actions, effects, endings, wounds
 from fracas.systems.firefight.state import BETWEEN_TURNS, NOBODY, Scene
+from fracas.systems.firefight.tactics import choices, targets
 
 
 def step(scene: Scene) -> None:
@@ -15,7 +16,7 @@ def step(scene: Scene) -> None:
     # A ruling may have left the queue without anyone who can act.
     elif scene.queue and scene.actions[scene.queue[0]] >= scene.phase:
         fighter = scene.setup.fighters[scene.queue[0]]
-        tactic = tactics.action(scene, fighter)
+        tactic = targets.action(scene, fighter)
         action = scene.table.choose(tactic, choices.choice_of_action, scene, fighter, tactic)
         actions.perform(scene, fighter, action)
         if scene.casualty and (end := victory(scene)):
@@ -96,7 +97,7 @@ def _close_turn(scene: Scene) -> None:
     for fighter in scene.everyone():
         effects.end_turn(scene, fighter)
     scene.end = verdict(scene)
-    if not (scene.end or scene.eventful or any(tactics.offensive(scene, each) for each in scene.everyone())):
+    if not (scene.end or scene.eventful or any(targets.offensive(scene, each) for each in scene.everyone())):
         scene.end = Ending(None, "no_shot")
     scene.phase = BETWEEN_TURNS
 
@@ -118,5 +119,5 @@ def verdict(scene: Scene) -> Ending | None:
     """Between turns, a fight also ends if nobody can be hurt."""
     if end := victory(scene):
         return end
-    reason = prospects.no_shot_gets_through(scene)
+    reason = endings.no_shot_gets_through(scene)
     return Ending(None, reason) if reason else None

@@ -4,11 +4,11 @@ from fracas.core.events import Event, Json, Line
 from fracas.core.language import listed, short_number
 from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.systems.firefight import terms
 from fracas.systems.firefight.display import FirefightDisplay
-from fracas.systems.firefight.narration import line_for
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.sketch import sketch
+from fracas.systems.firefight.text import terms
+from fracas.systems.firefight.text.map import sketch
+from fracas.systems.firefight.text.narration import line_for
 
 
 class FirefightWords(Words):

@@ -1,7 +1,7 @@
 """F5. Special effects: as they strike a fighter, and at the end of each turn."""
 
-from fracas.systems.firefight import wounds
-from fracas.systems.firefight.profiles import Condition, Effects, Fighter
+from fracas.systems.firefight.rules import wounds
+from fracas.systems.firefight.setup import Condition, Effects, Fighter
 from fracas.systems.firefight.state import Scene
 
 

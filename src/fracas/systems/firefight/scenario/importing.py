@@ -13,7 +13,7 @@ from fracas.core.scenario.model import Model
 from fracas.core.scenario.normalise import key_path
 from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.scenario import Fighter, Weapon
+from fracas.systems.firefight.scenario.model import Fighter, Weapon
 
 # The rules' own stat lines give neither of these.
 _USUAL_INITIATIVE = 4

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fracas.core.errors import IllegalAction
-from fracas.systems.firefight import aiming, movement, prospects
-from fracas.systems.firefight.distances import Point
-from fracas.systems.firefight.profiles import Fighter
+from fracas.systems.firefight.geometry.distances import Point
+from fracas.systems.firefight.geometry.terrain import Obstacle
+from fracas.systems.firefight.rules import aiming, endings, movement
+from fracas.systems.firefight.setup import Fighter
 from fracas.systems.firefight.state import Scene
-from fracas.systems.firefight.terrain import Obstacle
 
 
 class Shelter(NamedTuple):
@@ -57,5 +57,5 @@ def _hardness(scene: Scene, attacker: Fighter, target: Fighter) -> list[int]:
         aiming.DICE.index(aiming.die_for(scene.rules, aiming.circumstances(scene, attacker, weapon, target)))
         if aiming.has_shot(scene, attacker, weapon, target)
         else len(aiming.DICE)
-        for weapon in prospects.ready_weapons(scene, attacker)
+        for weapon in endings.ready_weapons(scene, attacker)
     ]

@@ -1,6 +1,6 @@
 """F5's last two layers and F6: what lost life, armour and structure do."""
 
-from fracas.systems.firefight.profiles import Fighter, HouseRules
+from fracas.systems.firefight.setup import Fighter, HouseRules
 from fracas.systems.firefight.state import Body, Scene
 
 

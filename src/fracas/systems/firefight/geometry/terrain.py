@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import dist
 
 from fracas.core.caching import cached
-from fracas.systems.firefight.distances import Point
+from fracas.systems.firefight.geometry.distances import Point
 
 SLACK = 1e-6  # lengths that differ by less are equal, whatever rounding did to them
 REMEMBERED = 20_000  # answers kept in each cache: sampled fights ask the same things again and again

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
 from fracas.core.scenario.spelling import find, shown
-from fracas.systems.firefight import scenario
-from fracas.systems.firefight.distances import Point, Scale
-from fracas.systems.firefight.options import Options
+from fracas.systems.firefight.geometry.distances import Point, Scale
+from fracas.systems.firefight.geometry.terrain import Obstacle, Terrain
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.terrain import Obstacle, Terrain
+from fracas.systems.firefight.scenario import model
+from fracas.systems.firefight.scenario.options import Options
 
 
 class Effects(NamedTuple):
@@ -31,7 +31,7 @@ class Effects(NamedTuple):
     turns: int = 1
 
     @classmethod
-    def of(cls, sheet: scenario.Condition, scale: Scale) -> "Effects":
+    def of(cls, sheet: model.Condition, scale: Scale) -> "Effects":
         given = {key: getattr(sheet, key) for key in cls._fields if hasattr(sheet, key)}
         given["range_bonus"] = scale.length(sheet.range_bonus)
         return cls(**given)
@@ -124,7 +124,7 @@ class HouseRules:
 
 
 class Fighter:
-    def __init__(self, place: int, side: int, sheet: scenario.Fighter, rules: HouseRules) -> None:
+    def __init__(self, place: int, side: int, sheet: model.Fighter, rules: HouseRules) -> None:
         scale, options = rules.scale, rules.options
         self.place, self.side, self.name, self.sheet = place, side, sheet.name, sheet
         self.initiative, self.size = sheet.initiative, sheet.size
@@ -153,7 +153,7 @@ class Fighter:
         self._stats: dict[tuple[frozenset[int], tuple[Condition, ...]], Stats] = {}
         self.fresh = self.stats(frozenset(), ())
 
-    def _weapon(self, slot: int, sheet: scenario.Weapon, rules: HouseRules) -> Weapon:
+    def _weapon(self, slot: int, sheet: model.Weapon, rules: HouseRules) -> Weapon:
         skills, scale = self.sheet.skills, rules.scale
         lobbed = sheet.blast is not None and not self.is_structure
         return Weapon(
@@ -202,7 +202,7 @@ class Fighter:
         )
 
 
-def _device(slot: int, sheet: scenario.Special, rules: HouseRules) -> Device:
+def _device(slot: int, sheet: model.Special, rules: HouseRules) -> Device:
     return Device(
         slot=slot,
         name=sheet.name,
@@ -211,18 +211,18 @@ def _device(slot: int, sheet: scenario.Special, rules: HouseRules) -> Device:
         effects=Effects.of(sheet, rules.scale),
         thrown=False,
         target=sheet.target,
-        takes_action=not isinstance(sheet, scenario.Equipment) or sheet.action or sheet.uses is not None,
+        takes_action=not isinstance(sheet, model.Equipment) or sheet.action or sheet.uses is not None,
     )
 
 
-def _obstacle(place: int, sheet: scenario.Obstacle, scale: Scale) -> Obstacle:
+def _obstacle(place: int, sheet: model.Obstacle, scale: Scale) -> Obstacle:
     (x, y), (width, depth) = scale.point(sheet.at), scale.point(sheet.size or [0, 0])
     low, high = (x - width / 2, y - depth / 2), (x + width / 2, y + depth / 2)
     return Obstacle(place, sheet.name, sheet.kind, low, high, sheet.armour, sheet.protection)
 
 
 class Setup:
-    def __init__(self, written: scenario.FirefightScenario) -> None:
+    def __init__(self, written: model.FirefightScenario) -> None:
         self.rules = rules = HouseRules(written.options, written.scale())
         self.sides = written.side[0].name, written.side[1].name
         listed = [(number, sheet) for number, side in enumerate(written.side) for sheet in side.fighter]

@@ -19,9 +19,9 @@ from fracas.core.scenario.model import (
     named,
 )
 from fracas.core.scenario.spelling import shown
-from fracas.systems.firefight.distances import Distance, Extent, Offset, Position, Scale, Written
-from fracas.systems.firefight.options import Options, Small
+from fracas.systems.firefight.geometry.distances import Distance, Extent, Offset, Position, Scale, Written
 from fracas.systems.firefight.phrasebook import _
+from fracas.systems.firefight.scenario.options import Options, Small
 
 MOST_ITEMS = 20  # in each of a fighter's lists
 MOST_OBSTACLES = 50

@@ -7,13 +7,23 @@ from math import dist
 
 from fracas.core.events import Json
 from fracas.core.table import Choice, Option
-from fracas.systems.firefight import aiming, attacks, footwork, movement, tactics
-from fracas.systems.firefight.actions import HOLD, PASS, STAND, TAKE_COVER, WAIT, Action, check, is_legal
-from fracas.systems.firefight.distances import Point
-from fracas.systems.firefight.orders import Order, heading, read_order
-from fracas.systems.firefight.profiles import Device, Fighter, Weapon
+from fracas.systems.firefight.geometry.distances import Point
+from fracas.systems.firefight.geometry.terrain import along
+from fracas.systems.firefight.rules import aiming, attacks, movement, useful_steps
+from fracas.systems.firefight.rules.actions import (
+    HOLD,
+    PASS,
+    STAND,
+    TAKE_COVER,
+    WAIT,
+    Action,
+    check,
+    is_legal,
+)
+from fracas.systems.firefight.setup import Device, Fighter, Weapon
 from fracas.systems.firefight.state import Mark, Scene
-from fracas.systems.firefight.terrain import along
+from fracas.systems.firefight.tactics import targets
+from fracas.systems.firefight.tactics.commands import Order, heading, read_order
 
 
 def choice_of_action(scene: Scene, fighter: Fighter, tactic: Action) -> Choice[Action]:
@@ -47,7 +57,7 @@ def _typed(scene: Scene, fighter: Fighter, text: str) -> Option[Action]:
 
 def _sensible(scene: Scene, fighter: Fighter) -> Iterator[Order]:
     """Others, such as a shot at a friend or a move to any point, can be typed."""
-    enemies = tactics.by_distance(scene, fighter, scene.living(1 - fighter.side))
+    enemies = targets.by_distance(scene, fighter, scene.living(1 - fighter.side))
     weapons, here = scene.stats(fighter).weapons, scene.at[fighter.place]
     uses = [
         (device, target)
@@ -65,9 +75,9 @@ def _sensible(scene: Scene, fighter: Fighter) -> Iterator[Order]:
     if not scene.bodies[fighter.place].fallen:
         for enemy in enemies:
             step = heading(scene, fighter, "step", "towards", enemy)
-            if footwork.betters_a_shot(scene, fighter, step.action.to or here, enemy):
+            if useful_steps.betters_a_shot(scene, fighter, step.action.to or here, enemy):
                 yield step
-    for way, mark, to in footwork.shelters(scene, fighter, enemies[0]):
+    for way, mark, to in useful_steps.shelters(scene, fighter, enemies[0]):
         yield Order(Action("step", mark, None, to), way)
     yield from (heading(scene, fighter, "move", "towards", enemy) for enemy in enemies)
     yield heading(scene, fighter, "move", "away from", enemies[0])

@@ -5,11 +5,11 @@ from math import dist
 
 from fracas.core.errors import IllegalAction
 from fracas.core.language import short_number
-from fracas.systems.firefight.distances import FARTHEST, Point
+from fracas.systems.firefight.geometry.distances import FARTHEST, Point
+from fracas.systems.firefight.geometry.terrain import SLACK, Obstacle, along, length_of
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.profiles import Fighter
+from fracas.systems.firefight.setup import Fighter
 from fracas.systems.firefight.state import Scene
-from fracas.systems.firefight.terrain import SLACK, Obstacle, along, length_of
 
 _NUMBER = r"[-+]?[0-9]{1,10}(?:\.[0-9]{1,20})?"
 

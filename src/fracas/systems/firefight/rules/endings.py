@@ -1,7 +1,7 @@
 """F7. Who can still hurt whom."""
 
-from fracas.systems.firefight import aiming, damage
-from fracas.systems.firefight.profiles import Fighter, Item, Weapon
+from fracas.systems.firefight.rules import aiming, damage
+from fracas.systems.firefight.setup import Fighter, Item, Weapon
 from fracas.systems.firefight.state import Scene
 
 

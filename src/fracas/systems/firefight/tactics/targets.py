@@ -3,12 +3,12 @@
 from math import dist
 
 from fracas.core.caching import cached
-from fracas.systems.firefight import aiming, attacks, damage, prospects, wounds
-from fracas.systems.firefight.actions import HOLD, PASS, STAND, Action, is_legal
-from fracas.systems.firefight.distances import Point
-from fracas.systems.firefight.profiles import Device, Fighter, HouseRules, Weapon
+from fracas.systems.firefight.geometry.distances import Point
+from fracas.systems.firefight.geometry.terrain import SLACK
+from fracas.systems.firefight.rules import aiming, attacks, damage, endings, wounds
+from fracas.systems.firefight.rules.actions import HOLD, PASS, STAND, Action, is_legal
+from fracas.systems.firefight.setup import Device, Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import Scene
-from fracas.systems.firefight.terrain import SLACK
 
 
 def action(scene: Scene, fighter: Fighter) -> Action:
@@ -33,11 +33,11 @@ def _keeps_last_action(scene: Scene, fighter: Fighter) -> bool:
 
 def offensive(scene: Scene, fighter: Fighter) -> Action | None:
     """Attacks the nearest enemy that can be hurt, or else moves towards a shot."""
-    weapons, bodies = prospects.ready_weapons(scene, fighter), scene.bodies
+    weapons, bodies = endings.ready_weapons(scene, fighter), scene.bodies
     quarry: list[Fighter] = []
     for distance, enemy in scene.enemies_in_order(fighter):
         body = bodies[enemy.place]
-        if body.down or (body.shields and prospects.shields_hold(scene, enemy)):
+        if body.down or (body.shields and endings.shields_hold(scene, enemy)):
             continue
         can_be_hurt, shots = False, []
         for weapon in weapons:
@@ -57,7 +57,7 @@ def _stripping(scene: Scene, fighter: Fighter) -> Action | None:
     """A weapon too weak to wound can still wear shields down for a friend's."""
     weapons = [
         each
-        for each in prospects.ready_weapons(scene, fighter)
+        for each in endings.ready_weapons(scene, fighter)
         if each.damage and each.blast is None and not each.effects.bypass_shields
     ]
     quarry = [
@@ -65,8 +65,8 @@ def _stripping(scene: Scene, fighter: Fighter) -> Action | None:
         for _distance, enemy in scene.enemies_in_order(fighter)
         if weapons
         and not scene.bodies[enemy.place].down
-        and prospects.worth_stripping(scene, fighter, enemy)
-        and not prospects.shields_hold(scene, enemy)
+        and endings.worth_stripping(scene, fighter, enemy)
+        and not endings.shields_hold(scene, enemy)
     ]
     for enemy in quarry:
         if shots := [each for each in weapons if aiming.has_shot(scene, fighter, each, enemy)]:
@@ -142,7 +142,7 @@ def _worth(rules: HouseRules, weapon: Weapon, shots: int, each: int, shields: in
 
 
 def approach(scene: Scene, fighter: Fighter, target: Fighter, length: float) -> Point:
-    weapons, protection = prospects.ready_weapons(scene, fighter), scene.bodies[target.place].protection
+    weapons, protection = endings.ready_weapons(scene, fighter), scene.bodies[target.place].protection
     keep_off = _distance_to_keep(scene.rules, scene.terrain.margin, weapons, protection)
     return scene.terrain.towards(scene.at[fighter.place], scene.at[target.place], length, keep_off)
 
@@ -166,7 +166,7 @@ def _close_in(scene: Scene, fighter: Fighter, quarry: list[Fighter]) -> Action |
     for enemy in quarry:
         wall = terrain.wall_between(here, at[enemy.place])
         if wall and wall.armour and not (fighter.speed and terrain.route(here, at[enemy.place])):
-            for weapon in prospects.ready_weapons(scene, fighter):
+            for weapon in endings.ready_weapons(scene, fighter):
                 breaks = damage.layers(weapon, weapon.damage, 0, wall.protection)[1] and weapon.blast is None
                 if breaks and aiming.has_shot(scene, fighter, weapon, wall):
                     return Action("attack", wall, weapon)
@@ -179,7 +179,7 @@ def _close_in(scene: Scene, fighter: Fighter, quarry: list[Fighter]) -> Action |
 
 def _stunning(scene: Scene, fighter: Fighter) -> Action | None:
     """With nothing better to do, a weapon that only stuns is worth an action."""
-    for weapon in prospects.ready_weapons(scene, fighter):
+    for weapon in endings.ready_weapons(scene, fighter):
         if weapon.effects.stun and weapon.blast is None:
             for enemy in by_distance(scene, fighter, scene.living(1 - fighter.side)):
                 if scene.actions[enemy.place] and aiming.has_shot(scene, fighter, weapon, enemy):

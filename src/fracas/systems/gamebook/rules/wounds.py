@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fracas.core.table import Table, merged, yes_or_no
 from fracas.systems.gamebook import tactics
-from fracas.systems.gamebook.exchange import Blow, strength_range
+from fracas.systems.gamebook.rules.exchange import Blow, strength_range
 from fracas.systems.gamebook.state import Fighter, State, changed
 
 ESCAPE_WOUND = 2

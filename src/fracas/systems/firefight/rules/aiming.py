@@ -3,9 +3,9 @@
 from math import dist
 
 from fracas.core.table import Table, merged
-from fracas.systems.firefight.profiles import Fighter, HouseRules, Item, Weapon
+from fracas.systems.firefight.geometry.terrain import SLACK
+from fracas.systems.firefight.setup import Fighter, HouseRules, Item, Weapon
 from fracas.systems.firefight.state import Body, Mark, Scene
-from fracas.systems.firefight.terrain import SLACK
 
 DICE = ("easy", "normal", "hard")
 RESULTS = ("failure", "mixed", "success")  # worst first

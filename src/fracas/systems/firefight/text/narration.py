@@ -3,7 +3,7 @@
 from fracas.core.events import Json, Line
 from fracas.core.language import listed, short_number
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.terms import aimed, point, term
+from fracas.systems.firefight.text.terms import aimed, point, term
 
 
 def line_for(kind: str, data: Json) -> Line | None:

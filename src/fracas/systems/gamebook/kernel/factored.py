@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from fracas.core.factored import Effect, Factored, Gauges
 from fracas.core.kernel import ANY, keeps_to
 from fracas.core.table import Table
-from fracas.systems.gamebook import pairing
-from fracas.systems.gamebook.exchange import Blow
+from fracas.systems.gamebook.rules import pairing
+from fracas.systems.gamebook.rules.exchange import Blow
+from fracas.systems.gamebook.rules.wounds import Harm
 from fracas.systems.gamebook.state import BETWEEN_ROUNDS, ENEMY, Engagement, Fighter, State
-from fracas.systems.gamebook.wounds import Harm
 
 if TYPE_CHECKING:
     from fracas.systems.gamebook.melee import Melee

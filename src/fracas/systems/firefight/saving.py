@@ -1,8 +1,9 @@
 """Between a state and its written forms: a scenario in mid-fight, and the view that programs are promised."""
 
 from fracas.core.events import Json
-from fracas.systems.firefight import wounds
-from fracas.systems.firefight.profiles import (
+from fracas.systems.firefight.rules import wounds
+from fracas.systems.firefight.scenario.model import GAUGES, FirefightScenario
+from fracas.systems.firefight.setup import (
     NO_EFFECTS,
     Condition,
     Effects,
@@ -11,7 +12,6 @@ from fracas.systems.firefight.profiles import (
     Item,
     Weapon,
 )
-from fracas.systems.firefight.scenario import GAUGES, FirefightScenario
 from fracas.systems.firefight.state import Body, Scene
 
 

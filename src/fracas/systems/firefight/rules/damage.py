@@ -2,10 +2,10 @@
 
 from fracas.core.caching import cached
 from fracas.core.table import Choice, Option
-from fracas.systems.firefight import effects, wounds
-from fracas.systems.firefight.profiles import NO_EFFECTS, Fighter, HouseRules, Weapon
+from fracas.systems.firefight.geometry.terrain import Obstacle
+from fracas.systems.firefight.rules import effects, wounds
+from fracas.systems.firefight.setup import NO_EFFECTS, Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import Body, Scene
-from fracas.systems.firefight.terrain import Obstacle
 
 
 def volleys(rules: HouseRules, shots: int, damage: int) -> list[int]:

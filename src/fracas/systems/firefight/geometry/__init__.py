@@ -1,0 +1,1 @@
+"""Distances and the map, which know nothing of fighters."""

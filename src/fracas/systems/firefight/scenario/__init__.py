@@ -1,0 +1,1 @@
+"""What a scenario may say, and reading one from pasted stat lines."""

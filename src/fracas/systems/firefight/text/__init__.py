@@ -1,0 +1,1 @@
+"""A firefight in words: narration, prompts and the terminal's map."""
