@@ -73,7 +73,9 @@ def test_a_librarys_own_libraries_are_found_in_any_order():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("name", ["Élfe", "Dragón", "L’Ogre", "Cœur", "Garde – élite", "1º TRASGO"])
+@pytest.mark.parametrize(
+    "name", ["Élfe", "Dragón", "L’Ogre", "Cœur", "Garde – élite", "1º TRASGO", "Ogre™", "CRÉÉE", "ÉPÉE—X"]
+)
 @pytest.mark.parametrize(
     "text", ["{} SKILL 8 STAMINA 9", "{} 4 3 3 3 3 1 3 1 7", "Nom;M;CC\n{};4;3\n" + ";;\n" * 30]
 )

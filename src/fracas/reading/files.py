@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tomllib
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ MOST_VALUES = 2_000_000  # in JSON
 MOST_IN_SCENARIO = 100_000  # values, in a scenario or an army file
 MOST_DEPTH = 100
 
-# With ASCII among them, the library settles on UTF-8 whenever that reads well.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 # A comment, a string (even one left open), or a bare word and whether it stands as a key.
@@ -77,11 +77,11 @@ def decode(content: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252, which covers our three languages."""
     from charset_normalizer import from_bytes
 
-    # The usual threshold takes a table of figures and separators for noise.
-    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if found is None or "\0" in str(found):
+    # The library's own ranking is a guess on a line or a table of figures. A wrong reading is always longer.
+    readings = map(str, from_bytes(content, cp_isolation=_ENCODINGS, threshold=inf))
+    if not (texts := [text for text in readings if "\0" not in text]):
         raise InputError(_("it is not a text file"))
-    return plain(str(found))
+    return plain(min(texts, key=lambda text: len(text.encode())))
 
 
 def plain(text: str) -> str:
