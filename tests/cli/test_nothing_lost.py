@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from fracas import InputError
-from fracas.cli import output, session
+from fracas.cli.play import automatic
+from fracas.cli.render import progress
 from fracas.referee.referee import Referee
 from fracas.referee.store import Store
 
@@ -98,9 +99,9 @@ def test_a_stray_eof_error_is_not_taken_for_the_end_of_input(cli, monkeypatch, c
 
 
 def test_a_long_run_shows_progress_and_is_saved_on_the_way(cli, monkeypatch):
-    monkeypatch.setattr(output, "_SECONDS_BETWEEN_LINES", -1)
-    monkeypatch.setattr(session, "_SECONDS_BETWEEN_SAVES", -1)
-    monkeypatch.setattr(session, "_PLAY_FOR_EACH_SAVE", -1)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", -1)
+    monkeypatch.setattr(automatic, "_SECONDS_BETWEEN_SAVES", -1)
+    monkeypatch.setattr(automatic, "_PLAY_FOR_EACH_SAVE", -1)
     raising(monkeypatch, KeyboardInterrupt, at=7)
     run = cli("duel", "20/200", "1/200", "--auto")
     # With no tie possible, a round is two rolls.
@@ -122,7 +123,7 @@ def test_saving_takes_a_fixed_share_of_a_long_run(cli, monkeypatch):
 
     before_each_answer(monkeypatch, slow_answer)
     monkeypatch.setattr(Store, "save", slow_save)
-    monkeypatch.setattr(session, "monotonic", lambda: sum(clock.values()))
+    monkeypatch.setattr(automatic, "monotonic", lambda: sum(clock.values()))
     assert cli(*LONG_DUEL, "--auto", "--json").json["finished"]
     assert clock["playing"] > 200
     assert clock["playing"] < clock["saving"] < 2.1 * clock["playing"]

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import fracas
 from fracas.referee.store import Conflict, Saved, Store
+from fracas.service.drafts.store import DraftStore
 from fracas.systems.gamebook import melee
 from fracas.systems.gamebook.rules import wounds
-from fracas.web.forms.shelf import Shelf
 from helpers import TESTS, feed, gamebook, played, remaining, told
 
 WIN, LOSE = " 1 1 6 6 ", " 6 6 1 1 "
@@ -65,7 +65,7 @@ def test_the_scenarios_of_format_1_open(home):
     home.mkdir()
     with closing(sqlite3.connect(home / "scenarios.sqlite")) as database:
         database.executescript((TESTS / "fixtures" / "format-1-scenarios.sql").read_text())
-    kept = {each.id: each for each in Shelf(home).listed()}
+    kept = {each.id: each for each in DraftStore(home).listed()}
     scenarios = [kept[number].draft.checked().scenario for number in (1, 2, 3)]
     assert [(each.system, each.title) for each in scenarios] == [
         ("gamebook", "Three crew against four aliens"),
@@ -75,7 +75,7 @@ def test_the_scenarios_of_format_1_open(home):
     names = ["Marauders", "Warlord", "Guardsmen", "Marshal"]
     assert list(fracas.Fight(scenarios[2]).state["combatants"]) == names
     assert "Spears" in json.dumps(kept[4].notes["army"])
-    assert Shelf(home).open(5).purpose == "quick gamebook"
+    assert DraftStore(home).open(5).purpose == "quick gamebook"
 
 
 def test_after_a_rule_changes_the_history_stands_and_the_fight_goes_on(monkeypatch):

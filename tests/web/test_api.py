@@ -9,10 +9,10 @@ import pytest
 
 import fracas
 from fracas.referee.store import Store
+from fracas.service import jobs, models
+from fracas.service.fights import Fights
 from fracas.systems import system_named, system_names
-from fracas.web import jobs, openapi
 from fracas.web.api import make_api
-from fracas.web.fights import Fights
 from fracas.web.workers import Workers
 from helpers import CASES, TESTS, gamebook
 
@@ -32,8 +32,20 @@ def test_odds_are_those_of_the_library_and_fit_their_description(server, system)
     scenario = fracas.load(system_named(system).folder / "starter.toml")
     reply = server.http.post("/api/odds?method=sampled&samples=40&seed=3&rounds=2", json=scenario.to_dict())
     assert reply.json() == fracas.odds(scenario, 2, "sampled", samples=40, seed=3).to_dict()
-    openapi.Odds.model_validate(reply.json())
-    openapi.Fight.model_validate(new_fight(server, scenario.to_dict()))
+    models.Odds.model_validate(reply.json())
+    models.Fight.model_validate(new_fight(server, scenario.to_dict()))
+
+
+def test_a_rule_is_read_by_its_number(server, cli):
+    assert (
+        server.http.get("/api/rules/R13.2?lang=fr").json()
+        == cli("rule", "R13.2", "--json", "--lang", "fr").json
+    )
+    reply = server.http.get("/api/rules/R13.99")
+    assert (
+        reply.status_code,
+        "Did you mean" in models.Error.model_validate(reply.json(), extra="forbid").error,
+    ) == (404, True)
 
 
 def test_a_toml_body_and_best_play(server):
@@ -122,6 +134,7 @@ def test_the_description_is_whole_and_the_manual_lists_each_route(server):
     assert set(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(described))) <= set(
         described["components"]["schemas"]
     )
+    assert {"play", "intervals"} <= set(described["components"]["schemas"]["Odds"]["properties"])
     routes = {f"{verb.upper()} /api{path}" for path, verbs in described["paths"].items() for verb in verbs}
     manual = (TESTS.parent / "docs" / "web.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^\| `((?:GET|POST) /api\S+)`", manual, re.MULTILINE)) == routes

@@ -15,7 +15,7 @@ from fracas.core.plugins.importer import Muster, Recruit
 from fracas.core.scenario.normalise import key_path
 from fracas.core.scenario.spelling import fold, printable, shown, suggestion
 from fracas.core.system import System
-from fracas.reading import archives, catalogues, exports, files, rosters, spreadsheets
+from fracas.reading import archives, catalogues, files, rosters, spreadsheets, unsupported
 from fracas.reading.tables import Headings
 from fracas.systems import system_named, system_names
 
@@ -91,7 +91,7 @@ def _from_text(text: str, name: str, beside: Beside) -> Army:
     if not text.strip():
         raise InputError(_("it is empty"))
     if text.lstrip().startswith("<"):
-        exports.refuse_html(text)
+        unsupported.refuse_html(text)
         return _from_builder(archives.read_xml(text), name, beside)
     toml = (
         r"""(?im)^[ \t]*(\[\[[^\]\n]{1,40}\]\]|["']?s[yi]st[eè]m[ea]?["']?[ \t]*=|\w{1,20}[ \t]*=[ \t]*\[)"""
@@ -106,7 +106,7 @@ def _from_text(text: str, name: str, beside: Beside) -> Army:
             and "forces" in roster
         ):
             return _from_builder(rosters.as_xml(roster), name, beside)
-        exports.refuse_json_export(data)
+        unsupported.refuse_json_export(data)
         return from_tables(data, name)
     return _from_table_or_blocks(text, name)
 
@@ -121,7 +121,7 @@ def _from_table_or_blocks(text: str, name: str) -> Army:
     except InputError:
         if table and not (table.may_be_askew and _pasted(text)):
             if table.may_be_askew:  # a line of gear can pass for headings
-                exports.refuse_text_export(text)
+                unsupported.refuse_text_export(text)
             raise
     pasted = _pasted(text)
     too_large = [grid.fault for grid in grids if grid.is_too_large]
@@ -129,7 +129,7 @@ def _from_table_or_blocks(text: str, name: str) -> Army:
         return Army.of(pasted[0], name, pasted[1])
     if too_large:
         raise InputError(too_large[0])
-    exports.refuse_text_export(text)
+    unsupported.refuse_text_export(text)
     faults = [grid.fault for grid in grids if grid.fault][:1]
     raise InputError(
         "\n".join([_("it is not an army list, a table with known headings or a stat block"), *faults])

@@ -11,9 +11,9 @@ from fracas.core.plugins.importer import without_stale_notes
 from fracas.core.scenario.changes import apply_change, read_change
 from fracas.core.scenario.checked import Scenario, rules_of
 from fracas.core.scenario.spelling import fold, printable, suggestion
-from fracas.reading.enlisting import Lists, enlisted, lists_in
-from fracas.reading.exports import refuse_json_export
 from fracas.reading.files import MOST_IN_SCENARIO, check_nesting, decode, is_file, parse, read_bytes
+from fracas.reading.references import Lists, resolve_references, lists_in
+from fracas.reading.unsupported import refuse_json_export
 from fracas.systems import system_named, system_names
 
 
@@ -48,7 +48,7 @@ def from_mapping(typed: object, lists: Lists | None = None) -> Scenario:
         )
     check_nesting(dict(typed), MOST_IN_SCENARIO)
     rules = system_named(str(typed[keys[0]]))
-    return Scenario(rules, enlisted(rules, {**typed, keys[0]: rules.name}, lists))
+    return Scenario(rules, resolve_references(rules, {**typed, keys[0]: rules.name}, lists))
 
 
 def load(source: str | os.PathLike[str] | Mapping[str, Any]) -> Scenario:

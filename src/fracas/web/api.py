@@ -18,12 +18,14 @@ from fracas.core.scenario.normalise import normalise
 from fracas.core.scenario.spelling import printable, shown, suggestion
 from fracas.core.scenario.validate import cause_of, validate
 from fracas.reading.files import decode, parse
+from fracas.reading.rule_index import look_up
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved
-from fracas.web import jobs, openapi
-from fracas.web.fights import Fights, Missing, Sight
-from fracas.web.openapi import Answer, Move
+from fracas.service import jobs, models
+from fracas.service.errors import NotFound
+from fracas.service.fights import Fights, FightView
+from fracas.web import openapi
 from fracas.web.workers import MOST_WORKERS, Busy, Workers
 
 T = TypeVar("T")
@@ -31,22 +33,22 @@ M = TypeVar("M", bound=Model)
 
 MOST_SAMPLES = 1_000_000
 _MOST_WAITING = 32
-_STATUSES: dict[type, int] = {Missing: 404, Conflict: 409, IllegalAction: 422, Busy: 429}
+_STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, IllegalAction: 422, Busy: 429}
 
 Seed = Annotated[int | None, Query(ge=0, lt=2**63, description="The same seed gives the same dice.")]
 
 
-def _wishes(
+def _odds_options(
     rounds: Annotated[int | None, Query(ge=1, le=1_000_000, description="Stop after so many rounds.")] = None,
     method: Literal["auto", "exact", "sampled"] = "auto",
     samples: Annotated[int | None, Query(ge=1, le=MOST_SAMPLES)] = None,
     seed: Seed = None,
     best: Annotated[bool, Query(description="The first side plays its best.")] = False,
-) -> Json:
+) -> jobs.OddsOptions:
     return {"rounds": rounds, "method": method, "best": best, "samples": samples, "seed": seed}
 
 
-Wishes = Annotated[Json, Depends(_wishes)]
+Options = Annotated[jobs.OddsOptions, Depends(_odds_options)]
 
 
 def _no_unknown_parameters(request: Request) -> None:
@@ -71,18 +73,8 @@ async def _read(request: Request, model: type[M]) -> M:
     return validate(model, normalise(model, body) | answer)
 
 
-def _view(sight: Sight) -> Json:
-    record = sight.record
-    return {
-        "id": sight.id,
-        "revision": sight.revision,
-        **{key: record[key] for key in ("system", "title", "seed")},
-        **sight.state,
-        "pending": sight.pending and sight.pending.to_dict(),
-        "can_undo": sight.can_undo,
-        "can_redo": sight.can_redo,
-        "events": record["events"],
-    }
+def _reply(fight: FightView, status: int = 200) -> JSONResponse:
+    return JSONResponse(fight.document().to_dict(), status)
 
 
 async def _unless_abandoned(request: Request, work: Awaitable[T]) -> T:
@@ -123,16 +115,16 @@ def make_api(fights: Fights, workers: Workers) -> FastAPI:
     places, waiting = asyncio.Semaphore(MOST_WORKERS // 2), 0  # the other workers are kept for the pages
     quick_place = asyncio.Lock()  # so that light work need not wait for heavy work to end
 
-    async def weigh(request: Request, source: Json, wishes: Json) -> Json:
+    async def weigh(request: Request, source: jobs.Source, options: jobs.OddsOptions) -> Json:
         nonlocal waiting
 
         async def in_turn() -> Json:
             if places.locked():
                 async with quick_place:
-                    if found := await workers.result(jobs.odds_if_quick, source, wishes):
+                    if found := await workers.result(jobs.odds_if_quick, source, options):
                         return found.to_dict()
             async with places:
-                return (await workers.result(jobs.odds, source, wishes)).to_dict()
+                return (await workers.result(jobs.odds, source, options)).to_dict()
 
         if waiting >= _MOST_WAITING:
             raise Busy(_("Fracas is busy with other work. Try again in a moment."))
@@ -142,57 +134,65 @@ def make_api(fights: Fights, workers: Workers) -> FastAPI:
         finally:
             waiting -= 1
 
-    async def move(id: int, place: Move, make: Callable[[Referee, Saved], object]) -> Json:
+    async def move(id: int, place: models.Move, make: Callable[[Referee, Saved], object]) -> JSONResponse:
         if place.revision is None and place.prompt is None:
-            await asyncio.to_thread(fights.look, id)
+            await asyncio.to_thread(fights.view, id)
             raise InputError(
                 _("Say where the fight stands: give its revision, or the id of its pending prompt as prompt.")
             )
-        return _view(
+        return _reply(
             await asyncio.to_thread(fights.move, id, make, revision=place.revision, prompt=place.prompt)
         )
 
-    @api.post("/odds", **openapi.takes("Scenario", gives="Odds"))
-    async def odds(request: Request, wishes: Wishes) -> Any:
+    @api.post("/odds", **openapi.takes("Scenario", gives=models.Odds))
+    async def odds(request: Request, options: Options) -> Json:
         """The odds of a scenario."""
-        return await weigh(request, {"scenario": await _body(request)}, wishes)
+        return await weigh(request, {"scenario": await _body(request)}, options)
 
-    @api.post("/fights", status_code=201, **openapi.takes("Scenario", gives="Fight", status=201))
-    async def create_fight(request: Request, seed: Seed = None) -> Any:
+    @api.post("/fights", **openapi.takes("Scenario", gives=models.Fight, status=201))
+    async def create_fight(request: Request, seed: Seed = None) -> JSONResponse:
         """Starts and saves a fight. It waits at every roll and choice."""
         body = await _body(request)
-        return _view(await asyncio.to_thread(lambda: fights.start(Referee(from_mapping(body), seed))))
+        return _reply(await asyncio.to_thread(lambda: fights.start(Referee(from_mapping(body), seed))), 201)
 
-    @api.get("/fights", **openapi.takes(gives="Fights"))
-    def list_fights() -> Any:
+    @api.get("/fights", **openapi.takes(gives=models.Fights))
+    def list_fights() -> Json:
         """The saved fights, the latest first."""
         return {"fights": fights.store.summaries()}
 
-    @api.get("/fights/{id}", **openapi.takes(gives="Fight"))
-    def read_fight(id: int) -> Any:
+    @api.get("/fights/{id}", **openapi.takes(gives=models.Fight))
+    def read_fight(id: int) -> JSONResponse:
         """A fight as it stands."""
-        return _view(fights.look(id))
+        return _reply(fights.view(id))
 
-    @api.get("/fights/{id}/odds", **openapi.takes(gives="Odds"))
-    async def fight_odds(request: Request, id: int, wishes: Wishes) -> Any:
+    @api.get("/fights/{id}/odds", **openapi.takes(gives=models.Odds))
+    async def fight_odds(request: Request, id: int, options: Options) -> Json:
         """The odds from where a fight stands."""
-        return await weigh(request, {"record": (await asyncio.to_thread(fights.look, id)).record}, wishes)
+        return await weigh(request, {"record": (await asyncio.to_thread(fights.view, id)).record}, options)
 
-    @api.post("/fights/{id}/answer", **openapi.takes("Answer", gives="Fight"))
-    async def answer(request: Request, id: int) -> Any:
+    @api.post("/fights/{id}/answer", **openapi.takes("Answer", gives=models.Fight))
+    async def answer(request: Request, id: int) -> JSONResponse:
         """Answers the pending prompt."""
-        given = await _read(request, Answer)
+        given = await _read(request, models.Answer)
         return await move(id, given, lambda referee, _saved: referee.answer(given.answer))
 
-    @api.post("/fights/{id}/undo", **openapi.takes("Move", gives="Fight"))
-    async def undo(request: Request, id: int) -> Any:
+    @api.post("/fights/{id}/undo", **openapi.takes("Move", gives=models.Fight))
+    async def undo(request: Request, id: int) -> JSONResponse:
         """Takes back the last answer or ruling."""
-        return await move(id, await _read(request, Move), lambda referee, _saved: referee.undo())
+        return await move(id, await _read(request, models.Move), lambda referee, _saved: referee.undo())
 
-    @api.post("/fights/{id}/redo", **openapi.takes("Move", gives="Fight"))
-    async def redo(request: Request, id: int) -> Any:
+    @api.post("/fights/{id}/redo", **openapi.takes("Move", gives=models.Fight))
+    async def redo(request: Request, id: int) -> JSONResponse:
         """Puts back what was last undone."""
-        return await move(id, await _read(request, Move), lambda referee, _saved: referee.redo())
+        return await move(id, await _read(request, models.Move), lambda referee, _saved: referee.redo())
+
+    @api.get("/rules/{number}", **openapi.takes(gives=models.Rules))
+    def read_rules(number: str) -> Json:
+        """What a rule says, or each rule of a section."""
+        try:
+            return models.Rules.of(rules=look_up(number)).to_dict()
+        except InputError as error:
+            raise NotFound(str(error)) from None
 
     openapi.complete(api)
     return api

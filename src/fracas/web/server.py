@@ -16,9 +16,9 @@ from starlette.middleware.gzip import GZipMiddleware
 from fracas.core.errors import InputError
 from fracas.core.language import _, language
 from fracas.referee.store import Store, home
+from fracas.service.drafts.store import DraftStore
+from fracas.service.fights import Fights
 from fracas.web.api import make_api
-from fracas.web.fights import Fights
-from fracas.web.forms.shelf import Shelf
 from fracas.web.guard import MOST_BODY, Guard
 from fracas.web.pages.routes import mount_pages
 from fracas.web.pages.screen import Services
@@ -70,7 +70,7 @@ def serve(port: int | None, lan: bool, new_token: bool, ready: Callable[[str, li
         port, token = listener.getsockname()[1], table_token(home(), new_token) if lan else None
         ending = f":{port}/" + (f"?token={token}" if token else "")
         links = [f"http://{address}{ending}" for address in lan_addresses()] if lan else []
-        services = Services(Fights(Store()), Shelf(home()), Workers(), links if lan else None)
+        services = Services(Fights(Store()), DraftStore(home()), Workers(), links if lan else None)
 
         @asynccontextmanager
         async def lifespan(_app: FastAPI) -> AsyncIterator[None]:

@@ -1,14 +1,18 @@
 """Advice and the luck report as text."""
 
+from collections.abc import Sequence
+
 from fracas.analysis.advice.comparison import TIE, Advice, Difference, OptionOdds
 from fracas.analysis.advice.luck import Chance, Luck, Swing
 from fracas.core.language import _, decimal, listed
 from fracas.core.plugins.words import Words
+from fracas.core.scenario.spelling import printable
 from fracas.wording.chances import chance_in, mean_in, percent, points_up
 from fracas.wording.narration import option_label, term
 from fracas.wording.rulings import changes_of
 
 _LONG = 30  # an option with a longer label goes by its number
+_SWINGS_SHOWN = 10
 
 
 def _places(advice: Advice) -> int:
@@ -81,6 +85,10 @@ def supposing(advice: Advice) -> str:
     )
 
 
+def no_choice(sides: Sequence[str]) -> str:
+    return printable(_("No choice for {sides} is likely to arise in the fight.", sides=" / ".join(sides)))
+
+
 def advice_notes(*found: Advice) -> list[str]:
     """How the figures were reached, and what they assume."""
     odds = [each.odds for advice in found for each in advice.options]
@@ -125,6 +133,14 @@ def what_happened(words: Words, swing: Swing) -> tuple[str, str]:
             "{good} of {dice} on {need}+", good=good, dice=prompt.dice, need=prompt.need
         )
     return words.ask(prompt), " ".join(map(str, answer["faces"]))
+
+
+def greatest_swings(luck: Luck) -> list[Swing]:
+    """In the fight's order, of those that are larger than their own error."""
+    sizes = {
+        n: abs(each.change) for n, each in enumerate(luck.swings) if abs(each.change) > each.error + 1e-9
+    }
+    return [luck.swings[n] for n in sorted(sorted(sizes, key=lambda n: -sizes[n])[:_SWINGS_SHOWN])]
 
 
 def luck_summary(luck: Luck, finished: bool) -> list[str]:

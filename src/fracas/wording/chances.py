@@ -78,3 +78,16 @@ def middle(spread: dict[int, float], share: float = 0.9) -> tuple[int, int]:
             bounds.append(value)
         below += chance
     return bounds[0], bounds[-1]
+
+
+def work_labels() -> dict[str, str]:
+    """For each kind of work that the analysis reports progress on."""
+    return {
+        "exact": _("Working out exact odds"),
+        "sampled": _("Sampling fights"),
+        "best": _("Looking for the best play"),
+        "tactics": _("Trying tactics"),
+        "options": _("Weighing the options"),
+        "cells": _("Working out the fights"),
+        "luck": _("Weighing each roll"),
+    }

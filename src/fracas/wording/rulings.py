@@ -6,6 +6,7 @@ from typing import Any
 from fracas.core.events import Json
 from fracas.core.language import _, decimal, listed
 from fracas.core.plugins.words import Words
+from fracas.referee.table import Figure
 
 
 def ruling(words: Words, data: Json) -> str:
@@ -19,6 +20,14 @@ def ruling(words: Words, data: Json) -> str:
         "outside": _("This comes from outside the combat, and does not score."),
     }
     return f"{text} {causes[data['losses']]}" if "losses" in data else text
+
+
+def open_to_ruling(words: Words, figures: Sequence[Figure]) -> str:
+    owners: dict[str, list[str]] = {}
+    for name, who, value, _allowed in figures:
+        owners.setdefault(who, []).append(f"{words.term(name)} = {words.term(str(value))}")
+    listing = "; ".join(f"{', '.join(values)} ({who})" for who, values in owners.items())
+    return _("Open to a ruling: {figures}", figures=listing)
 
 
 def changes_of(words: Words, changes: Sequence[Json]) -> str:

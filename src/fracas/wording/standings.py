@@ -1,4 +1,6 @@
-"""How everyone stands in a fight, as the rows of a table."""
+"""How everyone stands in a fight, and how each saved fight stands, as the rows of tables."""
+
+from datetime import datetime
 
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -21,3 +23,26 @@ def standings(words: Words, state: Json) -> tuple[list[str], list[list[str]]]:
     ]
     headings = [h for h in dict.fromkeys(h for row in rows for h in row) if any(row.get(h) for row in rows)]
     return headings, [[printable(row.get(heading, "")) for heading in headings] for row in rows]
+
+
+def saved_fights(summaries: list[Json]) -> tuple[list[str], list[list[str]]]:
+    rows = [
+        [str(f["id"]), _local_time(f["updated"]), f.get("system", ""), f.get("title", ""), _status(f)]
+        for f in summaries
+    ]
+    return ["ID", _("Saved"), _("Game"), _("Title"), _("State")], rows
+
+
+def _local_time(stamp: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(stamp).astimezone():%Y-%m-%d %H:%M}"
+    except (ValueError, TypeError):
+        return "?"
+
+
+def _status(fight: Json) -> str:
+    if fight["damaged"]:
+        return _("damaged")
+    if not fight["finished"]:
+        return _("in progress, round {round}", round=fight["round"])
+    return _("won by {side}", side=fight["winner"]) if fight["winner"] else _("undecided")

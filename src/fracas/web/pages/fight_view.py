@@ -10,7 +10,7 @@ from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.web.jobs import Waypoint
+from fracas.service.jobs import ChancePoint
 from fracas.web.pages.markup import Content, side_mark, tag, width
 from fracas.web.pages.screen import sentence
 from fracas.wording.advice import chance_text
@@ -98,7 +98,7 @@ def news(words: Words, events: list[Json], prompt: Prompt | None) -> str:
     return " ".join([*lines, question(words, prompt) if prompt else ""]) if events else ""
 
 
-def along_the_rounds(points: Sequence[Waypoint], finished: bool) -> list[float]:
+def along_the_rounds(points: Sequence[ChancePoint], finished: bool) -> list[float]:
     """Where each point lies on an axis of rounds. Those of one round are evenly spread."""
     places = [float(each.round) for each in points if not each.cause]  # the start
     for number, group in groupby(points[len(places) :], key=lambda each: each.round):

@@ -12,10 +12,10 @@ from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
 from fracas.core.language import _
-from fracas.web.forms.draft import MOST_TEXT, Checked, Draft, Part, Place
-from fracas.web.forms.figures import summary
-from fracas.web.forms.shelf import Shelved
-from fracas.web.forms.slots import Slot, sheet_of
+from fracas.service.drafts.draft import MOST_TEXT, Checked, Draft, Part, Place
+from fracas.service.drafts.fields import Field, form_of
+from fracas.service.drafts.store import SavedDraft
+from fracas.service.drafts.values import summary
 from fracas.web.pages.markup import side_mark
 from fracas.web.pages.screen import Screen, sentence
 from fracas.web.pages.widgets import Canvas, button, el, entry, fill_select, on_pick, select, text
@@ -31,7 +31,7 @@ class Form:
     def __init__(
         self,
         screen: Screen,
-        shelved: Shelved,
+        shelved: SavedDraft,
         on_checked: Callable[[Checked], None] | None = None,
         *,
         brief: bool = False,
@@ -42,7 +42,7 @@ class Form:
         self.screen, self.shelved = screen, shelved
         self._on_checked, self._brief, self._fixed, self._recruit = on_checked, brief, fixed, recruit
         self._only = next((each.id for each in shelved.draft.members() if each.name == only), None)
-        sheet = sheet_of(shelved.draft.rules, shelved.draft.member_model())
+        sheet = form_of(shelved.draft.rules, shelved.draft.member_model())
         self._is_slim = len(Part({}, sheet).line) <= _SLIM
         # In a large fight, each combatant starts as a stat line and a summary.
         self._folds = not self._is_slim and self._only is None and len(shelved.draft.members()) > _FEW
@@ -61,7 +61,7 @@ class Form:
     def draft(self) -> Draft:
         return self.shelved.draft
 
-    def take(self, shelved: Shelved, *, is_shown: bool) -> None:
+    def take(self, shelved: SavedDraft, *, is_shown: bool) -> None:
         """`is_shown` if the fields already hold what has changed."""
         is_shown = is_shown and shelved.revision == self.shelved.revision + 1
         self.shelved = shelved
@@ -122,12 +122,12 @@ class Form:
         found: dict[Place, list[str]] = {}
         for place, cause in problems:
             part = self.draft.part(place.table)
-            slot = part.sheet.slots.get(place.key)
+            slot = part.form.fields.get(place.key)
             if slot and (place not in self._problems or slot in part.line):
                 cause = _("{a}: {b}", a=slot.label, b=cause)
             shown = place if place in self._problems else Place(part.id)
-            while shown not in self._problems and part.parent and part.slot:
-                cause = _("{a}: {b}", a=part.name or part.slot.label, b=cause)
+            while shown not in self._problems and part.parent and part.field:
+                cause = _("{a}: {b}", a=part.name or part.field.label, b=cause)
                 part = part.parent
                 shown = Place(part.id)
             found.setdefault(shown, []).append(sentence(cause))
@@ -150,7 +150,7 @@ class Form:
         root, is_whole = self.draft.root, not self._brief and self._only is None
         with self._box.clear():
             if is_whole and not self._fixed:
-                self._name(root, root.sheet.slots["title"], "title", _("Give this fight a title"))
+                self._name(root, root.form.fields["title"], "title", _("Give this fight a title"))
             if self._only is not None:
                 self._card(self.draft.part(self._only))
             else:
@@ -165,11 +165,11 @@ class Form:
             self._problem(Place(0))
 
     def _side(self, number: int, side: Part) -> None:
-        slot = side.sheet.slots[self.draft.rules.members]
+        slot = side.form.fields[self.draft.rules.members]
         with el("section", f"side side-{number}", aria_label=side.name):
             with el("div", "heading"):
                 Canvas("", side_mark(number))
-                self._name(side, side.sheet.slots["name"], "side-name", _("Name of the side"))
+                self._name(side, side.form.fields["name"], "side-name", _("Name of the side"))
             for member in self.draft.members(side):
                 self._card(member)
             self._problem(Place(side.id, slot.key))
@@ -184,30 +184,30 @@ class Form:
                         "download",
                     )
 
-    def _adder(self, part: Part, slot: Slot) -> None:
+    def _adder(self, part: Part, slot: Field) -> None:
         adding = self._changing(Draft.add, Place(part.id, slot.key))
         button(slot.label, adding, "quiet", "add", aria_label=_("Add: {what}", what=slot.label))
 
     def _card(self, part: Part) -> None:
-        assert part.slot
+        assert part.field
         assert part.parent
-        is_member = part.slot.key == self.draft.rules.members and part.parent.parent is not None
-        name, what = part.sheet.slots.get("name"), part.name or part.slot.label
+        is_member = part.field.key == self.draft.rules.members and part.parent.parent is not None
+        name, what = part.form.fields.get("name"), part.name or part.field.label
         look = "card part" if is_member else "part inner"
         with el("div", look, role="group", aria_label=what, id=self._id(Place(part.id))):
             with el("div", "heading"):
                 if not is_member:
-                    el("span", "kind", part.slot.label)
+                    el("span", "kind", part.field.label)
                 if name:
                     self._name(part, name, "name", name.label)
-                if part.slot.kind == "tables" and name and not self._brief and self._only != part.id:
+                if part.field.kind == "tables" and name and not self._brief and self._only != part.id:
                     button(
                         _("Copy {name}", name=what),
                         self._changing(Draft.copy, part.id),
                         "icon quiet",
                         "content_copy",
                     )
-                is_last = is_member and len(part.parent.values[part.slot.key]) == 1
+                is_last = is_member and len(part.parent.values[part.field.key]) == 1
                 if not (is_member and part.id in self._fixed) and not (self._brief and is_last):
                     removing = self.screen.doing(self._remove, part.id, what)
                     button(_("Remove {name}", name=what), removing, "icon quiet", "close")
@@ -219,7 +219,7 @@ class Form:
                 self._body(part, {"name"})
             self._problem(Place(part.id))
 
-    def _name(self, part: Part, slot: Slot, classes: str, hint: str) -> None:
+    def _name(self, part: Part, slot: Field, classes: str, hint: str) -> None:
         place = Place(part.id, slot.key)
         with el("div", "named"):
             is_fixed = part.id in self._fixed or None
@@ -233,7 +233,7 @@ class Form:
         self.take(self.shelved, is_shown=False)
         self.screen.tell_browser("focus", self._id(Place(table)))
 
-    def _stat_line(self, part: Part) -> list[Slot]:
+    def _stat_line(self, part: Part) -> list[Field]:
         line = part.line
         if line:
             with el("div", f"stat-line of-{len(line)}"):
@@ -246,8 +246,8 @@ class Form:
         return line
 
     def _body(self, part: Part, done: set[str]) -> None:
-        sheet, layout, line = part.sheet, part.sheet.layout, self._stat_line(part)
-        rest = [slot for slot in sheet.slots.values() if slot.key not in done and slot not in line]
+        sheet, layout, line = part.form, part.form.layout, self._stat_line(part)
+        rest = [slot for slot in sheet.fields.values() if slot.key not in done and slot not in line]
         always = [slot for slot in sheet.listed("" if self._brief else layout.shown) if slot in rest]
         always += [slot for slot in rest if slot.required and slot not in always]
         shown = always + [slot for slot in rest if slot not in always and slot.key in part.values]
@@ -268,14 +268,14 @@ class Form:
                     self._adder(part, slot)
                 self._more(part, [slot for slot in rest if slot not in full and slot not in adders])
 
-    def _more(self, part: Part, offered: list[Slot]) -> None:
+    def _more(self, part: Part, offered: list[Field]) -> None:
         groups: dict[str, list[tuple[object, str]]] = {}
         left = dict.fromkeys(slot.key for slot in offered)
-        for heading, keys in part.sheet.layout.groups.items():
-            if own := [slot for slot in part.sheet.listed(keys) if left.pop(slot.key, True) is None]:
+        for heading, keys in part.form.layout.groups.items():
+            if own := [slot for slot in part.form.listed(keys) if left.pop(slot.key, True) is None]:
                 groups[heading] = [(slot.key, slot.label) for slot in own]
         if offered:
-            others = [("", _("More…")), *((key, part.sheet.slots[key].label) for key in left)]
+            others = [("", _("More…")), *((key, part.form.fields[key].label) for key in left)]
             menu = select(others, "", groups, aria_label=_("More…")).classes("menu")
             on_pick(
                 menu,
@@ -288,7 +288,7 @@ class Form:
         self._problems[place] = text("problem", id=f"{self._id(place)}-problem", role="alert")
 
     @contextmanager
-    def _framed(self, place: Place, slot: Slot, may_go: bool) -> Iterator[None]:
+    def _framed(self, place: Place, slot: Field, may_go: bool) -> Iterator[None]:
         with el("div", f"field {slot.kind}" + " single" * slot.may_be_single, id=self._id(place)):
             with el("div", "holds"):
                 yield
@@ -297,7 +297,7 @@ class Form:
                     button(_("Remove {name}", name=slot.label), removing, "icon quiet small", "close")
             self._problem(place)
 
-    def _field(self, part: Part, slot: Slot, may_go: bool) -> None:
+    def _field(self, part: Part, slot: Field, may_go: bool) -> None:
         place, value = Place(part.id, slot.key), part.values.get(slot.key, "")
         is_plain = slot.kind not in ("pair", "rows", "several")
         named: dict[str, Any] = {} if is_plain else {"role": "group", "aria_label": slot.label}
@@ -316,7 +316,7 @@ class Form:
             else:
                 self._rows(place, slot, value or [])
 
-    def _chips(self, place: Place, slot: Slot, picked: list[Any]) -> None:
+    def _chips(self, place: Place, slot: Field, picked: list[Any]) -> None:
         labels = dict(slot.choices)
         with el("div", "chips"):
             for value in picked:
@@ -334,7 +334,7 @@ class Form:
                     menu.classes("menu"), self.screen.taking(lambda x: self.change(partial(pick, choice=x)))
                 )
 
-    def _rows(self, place: Place, slot: Slot, rows: list[list[Any]]) -> None:
+    def _rows(self, place: Place, slot: Field, rows: list[list[Any]]) -> None:
         for number, row in enumerate(rows):
             with el("div", "cells"):
                 for column, (inner, given) in enumerate(zip(slot.parts, row, strict=False)):
@@ -349,7 +349,7 @@ class Form:
                 )
         button(_("Add a line"), self._changing(Draft.add, place), "quiet", "add")
 
-    def _control(self, place: Place, slot: Slot, value: Any, at: list[int], **more: Any) -> ui.element:
+    def _control(self, place: Place, slot: Field, value: Any, at: list[int], **more: Any) -> ui.element:
         more |= {
             "data_field": json.dumps([self.shelved.id, *place, at]),
             "aria_describedby": f"{self._id(place)}-problem",
@@ -373,7 +373,7 @@ class Form:
         self._controls.setdefault(place, []).append(control)
         return control
 
-    def _list_names(self, control: ui.element, place: Place, slot: Slot, at: list[int]) -> None:
+    def _list_names(self, control: ui.element, place: Place, slot: Field, at: list[int]) -> None:
         value = self.draft.part(place.table).values.get(place.key, "")
         value = value[at[0]][at[1]] if at else value
         options = [("", "—"), *((f"#{each.id}", each.name) for each in self.draft.named_by(slot))]

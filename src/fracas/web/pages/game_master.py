@@ -6,16 +6,16 @@ from fracas.core.errors import InputError
 from fracas.core.language import _
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved
-from fracas.web.fights import Sight, leave_to_tactics
-from fracas.web.forms import rulings
+from fracas.service.drafts import rulings
+from fracas.service.fights import FightView, leave_to_tactics
 from fracas.web.pages.form import Form
 from fracas.web.pages.screen import Screen
 from fracas.web.pages.widgets import button, el
 
-Make = Callable[[Sight, Callable[[Referee, Saved], object]], Awaitable[None]]
+Make = Callable[[FightView, Callable[[Referee, Saved], object]], Awaitable[None]]
 
 
-def open_rulings(screen: Screen, latest: Callable[[], Sight], make: Make, name: str | None) -> None:
+def open_rulings(screen: Screen, latest: Callable[[], FightView], make: Make, name: str | None) -> None:
     sight = latest()
     before = rulings.as_it_stands(sight.rules, sight.record["latest"])
     # Half-made rulings are kept for as long as the fight stays where it is.

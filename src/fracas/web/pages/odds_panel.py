@@ -13,9 +13,9 @@ from fracas.analysis.result import Odds
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.web import jobs
-from fracas.web.forms.draft import Checked, Draft, Place
-from fracas.web.forms.figures import differences, numbers, values_between
+from fracas.service import jobs
+from fracas.service.drafts.draft import Checked, Draft, Place
+from fracas.service.drafts.values import differences, numbers, values_between
 from fracas.web.pages import odds_view
 from fracas.web.pages.charts import Dot, chance_chart, plot
 from fracas.web.pages.form import Form

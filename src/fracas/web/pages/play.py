@@ -14,8 +14,8 @@ from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved
-from fracas.web import jobs
-from fracas.web.fights import Sight, go_on, leave_to_tactics, played_sides
+from fracas.service import jobs
+from fracas.service.fights import FightView, leave_to_tactics, played_sides, run_briefly
 from fracas.web.pages import fight_view, sequel
 from fracas.web.pages.charts import Dot, chance_chart, plot
 from fracas.web.pages.drawing import draw
@@ -33,9 +33,9 @@ def _alike(old: list[Json], new: list[Json]) -> int:
 
 
 class Play:
-    def __init__(self, screen: Screen, sight: Sight) -> None:
+    def __init__(self, screen: Screen, sight: FightView) -> None:
         self._screen, self._sight, self._words = screen, sight, sight.rules.words
-        self._waypoints: list[jobs.Waypoint] = []
+        self._waypoints: list[jobs.ChancePoint] = []
         self._card: PromptCard | None = None
         self._turn = asyncio.Lock()
         ui.page_title(f"{sight.record['title']} · Fracas")
@@ -79,16 +79,16 @@ class Play:
     async def _catch_up(self) -> None:
         fights, number = self._screen.fights, self._sight.id
         if (await asyncio.to_thread(fights.store.revision, number) or 0) > self._sight.revision:
-            self._take(await asyncio.to_thread(fights.look, number))
+            self._take(await asyncio.to_thread(fights.view, number))
 
-    def _take(self, sight: Sight) -> None:
+    def _take(self, sight: FightView) -> None:
         old, new = self._sight.record, sight.record
         if sight.revision > self._sight.revision:
             kept = _alike(old["journal"], new["journal"])
             self._waypoints = [each for each in self._waypoints if each.position <= kept]
             self._show(sight, _alike(old["events"], new["events"]))
 
-    async def make(self, seen: Sight, move: Callable[[Referee, Saved], object]) -> None:
+    async def make(self, seen: FightView, move: Callable[[Referee, Saved], object]) -> None:
         """Makes a move from where the fight was `seen`. Raises InputError if it is refused."""
         async with self._turn:
             making = partial(self._screen.fights.move, seen.id, move, revision=seen.revision)
@@ -98,7 +98,7 @@ class Play:
                 await self._catch_up()
                 raise
 
-    def _move(self, seen: Sight, move: Callable[[Referee], object], *, goes_on: bool = True) -> None:
+    def _move(self, seen: FightView, move: Callable[[Referee], object], *, goes_on: bool = True) -> None:
         def whole(referee: Referee, saved: Saved) -> None:
             move(referee)
             if goes_on:
@@ -116,7 +116,7 @@ class Play:
 
     # Showing
 
-    def _show(self, sight: Sight, events_seen: int) -> None:
+    def _show(self, sight: FightView, events_seen: int) -> None:
         self._sight, screen, words, state = sight, self._screen, self._words, sight.state
         situation = _("The fight is over") if state["finished"] else words.situation(state)
         self._situation.set_text(situation or words.round(state["round"]))
@@ -145,7 +145,7 @@ class Play:
         screen.start("line", partial(self._extend_line, sight))
         screen.tell_browser("prompted")
 
-    def _fill_tools(self, sight: Sight) -> None:
+    def _fill_tools(self, sight: FightView) -> None:
         screen, back = self._screen, partial(self._move, sight, goes_on=False)
         with self._tools.clear():
             undo = screen.doing(back, Referee.undo)
@@ -157,20 +157,22 @@ class Play:
             )
             button(_("More"), screen.doing(self._more), "icon", "more_horiz")
 
-    async def _advise(self, sight: Sight, card: PromptCard) -> None:
+    async def _advise(self, sight: FightView, card: PromptCard) -> None:
         try:
-            async with aclosing(self._screen.workers.results(jobs.options, sight.record)) as results:
+            async with aclosing(self._screen.workers.results(jobs.pending_advice, sight.record)) as results:
                 async for advice, is_final in results:
                     card.advise(advice, is_final)
         except InputError as error:
             card.cannot_advise(str(error))
 
-    async def _extend_line(self, sight: Sight) -> None:
+    async def _extend_line(self, sight: FightView) -> None:
         known = {each.position for each in self._waypoints}
         try:
             if len(sight.record["journal"]) in known:
                 self._plot()
-            async with aclosing(self._screen.workers.results(jobs.line, sight.record, known)) as results:
+            async with aclosing(
+                self._screen.workers.results(jobs.chance_line, sight.record, known)
+            ) as results:
                 async for point in results:
                     others = (each for each in self._waypoints if each.position != point.position)
                     self._waypoints = sorted([*others, point])
@@ -208,7 +210,7 @@ class Play:
 
         def finish() -> None:
             dialog.close()
-            self._move(sight, lambda referee: go_on(referee, lambda _prompt: True, follows=False))
+            self._move(sight, lambda referee: run_briefly(referee, lambda _prompt: True, follows=False))
 
         def download(content: str, ending: str) -> None:
             ui.download.content(content.encode(), file_name(title, ending))

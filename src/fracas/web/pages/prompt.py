@@ -12,7 +12,7 @@ from fracas.core.prompt import Prompt
 from fracas.core.scenario.changes import read_value
 from fracas.referee.referee import Referee
 from fracas.referee.table import Figure
-from fracas.web.fights import Sight, go_on
+from fracas.service.fights import FightView, run_briefly
 from fracas.web.pages.markup import Content, tag
 from fracas.web.pages.screen import Screen, sentence
 from fracas.web.pages.widgets import Canvas, button, el, entry, on_submit, select, text
@@ -33,7 +33,7 @@ def _die(face: int) -> Content:
 
 
 class PromptCard:
-    def __init__(self, screen: Screen, sight: Sight, move: Move, at_a_point: Mapping[str, str]) -> None:
+    def __init__(self, screen: Screen, sight: FightView, move: Move, at_a_point: Mapping[str, str]) -> None:
         assert sight.pending
         self._screen, self._sight, self._move = screen, sight, move
         self._prompt: Prompt = sight.pending
@@ -114,7 +114,7 @@ class PromptCard:
             return prompt.round == self._prompt.round and prompt.side not in self._sight.played
 
         referee.answer()
-        go_on(referee, is_unasked)
+        run_briefly(referee, is_unasked)
 
     def _typed_roll(self, typed: dict[str, str]) -> None:
         def answer(referee: Referee) -> None:

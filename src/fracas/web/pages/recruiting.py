@@ -9,9 +9,9 @@ from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.plugins.army import Army
 from fracas.reading.armies import read_army
-from fracas.web.forms import enlisting
-from fracas.web.forms.draft import Draft
-from fracas.web.forms.figures import stat_line, summary
+from fracas.service import armies
+from fracas.service.drafts.draft import Draft
+from fracas.service.drafts.values import stat_line, summary
 from fracas.web.pages.form import Form
 from fracas.web.pages.markup import side_mark, tag
 from fracas.web.pages.screen import sentence, title_of
@@ -59,7 +59,7 @@ class Recruiting:
         await self._read(partial(read_army, typed["text"]))
 
     async def _upload(self, files: dict[str, bytes]) -> None:
-        await self._read(partial(enlisting.army_in, files))
+        await self._read(partial(armies.army_in, files))
 
     async def _read(self, read: Callable[[], Army]) -> None:
         own = self._form.draft.rules
@@ -77,7 +77,7 @@ class Recruiting:
             self._problem.set_text(sentence(str(error)))
             return
         self._problem.set_text("")
-        self._form.note(army=enlisting.as_note(army))
+        self._form.note(army=armies.as_note(army))
         self._list()
 
     def _list(self) -> None:
@@ -113,7 +113,7 @@ class Recruiting:
                     button(_("Add: {what}", what=part.name), adding, "icon", "add")
 
     def _add(self, tables: list[Json], marks: Canvas | None) -> None:
-        self._form.change(lambda draft: enlisting.enlist(draft, self._side, tables))
+        self._form.change(lambda draft: armies.enlist(draft, self._side, tables))
         if marks:
             number = [each.id for each in self._form.draft.sides()].index(self._side)
             marks.set_content(

@@ -12,7 +12,7 @@ from nicegui import ui
 
 from fracas.core.errors import InputError
 from fracas.core.language import _
-from fracas.web.fights import Missing
+from fracas.service.errors import NotFound
 from fracas.web.pages.play import Play
 from fracas.web.pages.screen import Screen, Services, sentence
 from fracas.web.pages.setup import Setup
@@ -38,7 +38,7 @@ def mount_pages(app: FastAPI, services: Services) -> None:
             try:
                 await build(screen)
             except InputError as error:
-                screen.client.status_code = 404 if isinstance(error, Missing) else 400
+                screen.client.status_code = 404 if isinstance(error, NotFound) else 400
                 with screen.main.clear(), el("section", "card empty"):
                     el("h1", "", sentence(str(error)))
                     link(_("Back to the start"), "/", "button primary")
@@ -51,9 +51,9 @@ def mount_pages(app: FastAPI, services: Services) -> None:
                 case ["scenarios", number] if _is_id(number):
                     Setup(screen, services.shelf.open(int(number)))
                 case ["fights", number] if _is_id(number):
-                    Play(screen, await asyncio.to_thread(services.fights.look, int(number)))
+                    Play(screen, await asyncio.to_thread(services.fights.view, int(number)))
                 case _:
-                    raise Missing(_("There is no such page."))
+                    raise NotFound(_("There is no such page."))
 
         await show(build)
 

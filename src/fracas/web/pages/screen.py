@@ -13,9 +13,9 @@ from nicegui import background_tasks, events, ui
 from fracas.core.errors import InputError
 from fracas.core.language import _, language, speaking
 from fracas.core.system import System
-from fracas.web.fights import Fights
-from fracas.web.forms.draft import Place
-from fracas.web.forms.shelf import Shelf
+from fracas.service.drafts.draft import Place
+from fracas.service.drafts.store import DraftStore
+from fracas.service.fights import Fights
 from fracas.web.guard import MOST_UPLOAD
 from fracas.web.pages.markup import tag
 from fracas.web.pages.widgets import Canvas, button, el, link
@@ -30,7 +30,7 @@ _WATCH = 0.3  # seconds between looks at the store, which other browsers and the
 
 class Services(NamedTuple):
     fights: Fights
-    shelf: Shelf
+    shelf: DraftStore
     workers: Workers
     phone_links: list[str] | None  # None without --lan
 

@@ -11,22 +11,21 @@ from fracas.core.language import _
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
 from fracas.referee.survivors import survivors, with_survivors
-from fracas.web.fights import Sight
-from fracas.web.forms.draft import Draft
+from fracas.service.drafts.draft import Draft
+from fracas.service.fights import FightView
 from fracas.web.pages.screen import Screen
 from fracas.web.pages.setup import set_up
 from fracas.web.pages.widgets import button, el, link
 from fracas.wording.narration import outcome
 
 
-def show(screen: Screen, sight: Sight) -> None:
+def show(screen: Screen, sight: FightView) -> None:
     record = sight.record
 
     async def again() -> None:
         referee = await asyncio.to_thread(lambda: Referee(from_mapping(record["scenario"])))
-        ui.navigate.to(
-            f"/fights/{(await asyncio.to_thread(screen.fights.begin, referee, sight.settings)).id}"
-        )
+        started = await asyncio.to_thread(screen.fights.start_with_tactics, referee, sight.settings)
+        ui.navigate.to(f"/fights/{started.id}")
 
     el("h2", "question", outcome(sight.rules.words, sight.state))
     with el("div", "options"):
@@ -46,7 +45,7 @@ def show(screen: Screen, sight: Sight) -> None:
         link(_("Back to the start"), "/", "button large")
 
 
-def _carry_on(screen: Screen, sight: Sight, party: Json) -> None:
+def _carry_on(screen: Screen, sight: FightView, party: Json) -> None:
     """After a quick duel, the hero goes back to the start page with their wounds."""
     scenario = sight.record["scenario"]
     try:

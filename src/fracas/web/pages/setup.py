@@ -13,9 +13,9 @@ from fracas.core.scenario.spelling import fold, printable
 from fracas.reading.files import decode, parse
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
-from fracas.web.forms import enlisting
-from fracas.web.forms.draft import Checked, Draft
-from fracas.web.forms.shelf import Shelved
+from fracas.service import armies
+from fracas.service.drafts.draft import Checked, Draft
+from fracas.service.drafts.store import SavedDraft
 from fracas.web.pages.form import Form
 from fracas.web.pages.odds_panel import Headline, OddsPanel
 from fracas.web.pages.recruiting import Recruiting
@@ -49,11 +49,11 @@ def _opened(screen: Screen, files: dict[str, bytes]) -> str:
             if "journal" in keys:
                 return f"/fights/{screen.fights.start(Referee.from_record(data)).id}"
             if keys & {"side", "sides", "camp", "bando"}:
-                draft = Draft.of(from_mapping(data, lists=partial(enlisting.army_called, files)).to_dict())
+                draft = Draft.of(from_mapping(data, lists=partial(armies.army_called, files)).to_dict())
                 return f"/scenarios/{screen.shelf.add(draft, listed=True)}"
-    army = enlisting.army_in(files)
-    with screen.shelf.editing(screen.shelf.add(enlisting.empty_draft(army.rules))) as shelved:
-        shelved.notes["army"] = enlisting.as_note(army)
+    army = armies.army_in(files)
+    with screen.shelf.editing(screen.shelf.add(armies.empty_draft(army.rules))) as shelved:
+        shelved.notes["army"] = armies.as_note(army)
     return f"/scenarios/{shelved.id}"
 
 
@@ -74,7 +74,9 @@ class Starter:
                 self._screen.tell_browser("showProblem")
                 raise InputError(_("Correct the marked fields first."))
             settings = {"quick": form.shelved.purpose} if form.shelved.purpose else {}
-            sight = await asyncio.to_thread(lambda: self._screen.fights.begin(Referee(scenario), settings))
+            sight = await asyncio.to_thread(
+                lambda: self._screen.fights.start_with_tactics(Referee(scenario), settings)
+            )
         except BaseException:
             self._is_starting = False
             raise
@@ -82,7 +84,7 @@ class Starter:
 
 
 class Setup:
-    def __init__(self, screen: Screen, shelved: Shelved) -> None:
+    def __init__(self, screen: Screen, shelved: SavedDraft) -> None:
         self._screen, rules, starter = screen, shelved.draft.rules, Starter(screen)
 
         async def play() -> None:

@@ -12,8 +12,8 @@ from fracas.core.language import _, language
 from fracas.core.scenario.checked import Scenario, game_of
 from fracas.core.system import System
 from fracas.reading import scenarios
+from fracas.service.drafts.draft import Checked, Draft
 from fracas.systems import system_named, system_names
-from fracas.web.forms.draft import Checked, Draft
 from fracas.web.pages.form import Form
 from fracas.web.pages.markup import side_mark, tag
 from fracas.web.pages.odds_panel import Headline, weigh

@@ -1,0 +1,1 @@
+"""One file for each command. Its `run` declares the flags and does the work."""

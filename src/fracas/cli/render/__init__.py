@@ -1,0 +1,1 @@
+"""Terminal layouts that several commands share."""

@@ -1,0 +1,113 @@
+"""Lays the odds out as tables and bars."""
+
+from rich.console import Console
+from rich.text import Text
+
+from fracas.analysis.result import Odds, Prospects
+from fracas.cli.render.output import table
+from fracas.core.language import _
+from fracas.core.plugins.words import Words
+from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
+from fracas.wording.narration import term
+
+SIDE_STYLES = ("cyan", "magenta")
+
+
+def bar(share: float, style: str = "", width: int = 30) -> Text:
+    whole, part = divmod(round(min(1.0, share) * width * 8), 8)
+    return Text(("█" * whole + " ▏▎▍▌▋▊▉"[part].strip()).ljust(width), style)
+
+
+def sparkline(spread: dict[int, float], low: int, high: int, width: int) -> str:
+    """The shape of a spread from `low` to `high`."""
+    values = [value for value in spread if low <= value <= high]
+    # Stamina that falls by twos would otherwise be drawn as a comb.
+    stride = 2 if len(values) > 2 and all((high - value) % 2 == 0 for value in values if value != low) else 1
+    stride *= -(-(high - low + 1) // (width * stride))
+    heights = [0.0] * (-(-(high - low) // stride) + 1)
+    for value in values:
+        heights[-(-(value - low) // stride)] += spread[value]
+    top = max(heights)
+    return "".join(" ▁▂▃▄▅▆▇█"[-int(-height / top * 8 // 1)] for height in heights)
+
+
+def print_winners(console: Console, words: Words, odds: Odds) -> None:
+    outcomes = [
+        (side, chance, style) for (side, chance), style in zip(odds.wins.items(), SIDE_STYLES, strict=True)
+    ]
+    outcomes += [
+        (_("Undecided: {reason}", reason=term(words, why)), chance, "dim")
+        for why, chance in odds.reasons.items()
+    ]
+    only = sum(chance > 0 for _label, chance, _style in outcomes) == 1
+    rows = [
+        (label, bar(chance, style), Text(chance_in(odds, chance, only_outcome=only), "bold"))
+        for label, chance, style in outcomes
+    ]
+    console.print(table([_("Who wins"), "", ""], rows, right=[2]))
+
+
+def print_odds(console: Console, title: str, words: Words, odds: Odds) -> None:
+    limit = odds.rounds.limit
+    console.print(
+        Text(title + (f" ({words.rounds().lower()}: {limit})" if limit else ""), "bold"), end="\n\n"
+    )
+    print_winners(console, words, odds)
+    console.print()
+    _print_fates(console, words, odds)
+    for heading, chances in words.charts(odds.details).items():
+        console.print()
+        rows = [
+            (label, bar(chance, "blue", 20), chance_in(odds, chance)) for label, chance in chances.items()
+        ]
+        console.print(table([heading, "", ""], rows, right=[2]))
+    if spread := odds.rounds.spread:
+        first, last = middle(spread, 0.998)
+        console.print()
+        length = length_of(odds, words.rounds())
+        console.print(
+            length if not odds.reasons.get("still_fighting") else _("Of the fights that end:") + " " + length
+        )
+        if last > first:
+            console.print(
+                Text.assemble(f"{first} ", (sparkline(spread, first, last, 40), "blue"), f" {last}")
+            )
+    console.print()
+    for note in (method_of(odds), *odds.assumptions):
+        console.print(Text(note, "dim"))
+
+
+def _print_fates(console: Console, words: Words, odds: Odds) -> None:
+    everyone = odds.combatants
+    fates = sorted(
+        dict.fromkeys(fate for each in everyone.values() for fate in each.fates),
+        key=lambda fate: fate != "standing",
+    )
+    styles = dict(zip(odds.wins, SIDE_STYLES, strict=True))
+    measure = " / ".join(dict.fromkeys(words.term(each.measure) for each in everyone.values()))
+
+    def chance(each: Prospects, fate: str) -> str:
+        return (
+            chance_in(odds, each.fates[fate], only_outcome=len(each.fates) == 1)
+            if fate in each.fates
+            else "-"
+        )
+
+    def left(each: Prospects) -> tuple[str, Text]:
+        full = max(each.full, *each.remaining)
+        shape = sparkline(each.remaining, 0, full, 12)
+        return mean_in(odds, each.remaining), Text.assemble("0 ", (shape, styles[each.side]), f" {full}")
+
+    names = [Text(name, styles[each.side]) for name, each in everyone.items()]
+    chances = [[chance(each, fate) for fate in fates] for each in everyone.values()]
+    remaining = [left(each) for each in everyone.values()]
+    fate_headings = [words.term(fate) for fate in fates]
+    left_headings = [_("{measure} left", measure=measure), ""]
+    rows = [(name, *row, *rest) for name, row, rest in zip(names, chances, remaining, strict=True)]
+    together = table(["", *fate_headings, *left_headings], rows, right=range(1, len(fates) + 2))
+    if console.measure(together, options=console.options.update_width(1000)).maximum <= console.width:
+        console.print(together)
+        return
+    console.print(table(["", *fate_headings], [row[:-2] for row in rows], range(1, len(fates) + 1)))
+    console.print()
+    console.print(table(["", *left_headings], [(row[0], *row[-2:]) for row in rows], [1]))

@@ -1,0 +1,1 @@
+"""Scenarios as forms: their fields, the drafts that fill them, and the store that keeps drafts."""
