@@ -8,7 +8,7 @@ from fracas.cli.render.advice import print_advice, print_notes
 from fracas.cli.render.progress import long_job
 from fracas.core.language import _
 from fracas.core.scenario.spelling import printable, shown
-from fracas.service import jobs, models
+from fracas.service import jobs
 from fracas.wording.advice import no_choice
 
 _ABOUT = flags.flag(
@@ -33,8 +33,7 @@ def run(
     with long_job() as progress:
         found = jobs.advice(progress, position, number, about, method, samples, seed)
     if as_json:
-        choices = [each.to_dict() for each in found]
-        output.print_json(models.Choices.of(system=position.rules.name, choices=choices))
+        output.print_json({"system": position.rules.name, "choices": [each.to_dict() for each in found]})
         return
     console = output.console()
     console.print(printable(position.title), style="bold", end="\n\n")

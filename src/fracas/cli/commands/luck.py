@@ -9,7 +9,7 @@ from fracas.cli.render.progress import long_job
 from fracas.core.language import _
 from fracas.core.scenario.spelling import printable
 from fracas.referee.referee import Referee
-from fracas.service import jobs, models
+from fracas.service import jobs
 
 
 def run(
@@ -31,7 +31,7 @@ def run(
 
         files.write_bytes(plot_luck(referee.title, words, report, files.format_of(plot)), plot)
     if as_json:
-        output.print_json(models.Luck.of(system=referee.rules.name, **report.to_dict()))
+        output.print_json({"system": referee.rules.name} | report.to_dict())
         return
     console = output.console()
     console.print(printable(referee.title), style="bold", end="\n\n")
