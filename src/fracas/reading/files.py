@@ -79,7 +79,7 @@ def decode(content: bytes) -> str:
 
     # The library's own ranking is a guess on a line or a table of figures. A wrong reading is always longer.
     readings = map(str, from_bytes(content, cp_isolation=_ENCODINGS, threshold=inf))
-    if not (texts := [text for text in readings if "\0" not in text]):
+    if not (texts := [text for text in readings if not re.search("[\0\ufffe]", text)]):
         raise InputError(_("it is not a text file"))
     return plain(min(texts, key=lambda text: len(text.encode())))
 
