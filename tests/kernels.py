@@ -36,8 +36,8 @@ def figures(view, path=()):
 
 
 def by_kernel(game_state, rounds):
-    ledger = ExactSolver(game_state, 10**6).hand_over(game_state.game.kernel(), rounds, 1)
-    return summarise("any", game_state.game, ledger, rounds, None)
+    totals = ExactSolver(game_state, 10**6).hand_over(game_state.game.kernel(), rounds, 1)
+    return summarise("any", game_state.game, totals, rounds, None)
 
 
 def by_the_rules(game_state, rounds):

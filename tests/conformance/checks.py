@@ -4,11 +4,14 @@ import json
 from collections import Counter
 from itertools import product
 from math import comb, sqrt
+from random import Random
 
 import pytest
 
 import fracas
+from fracas.analysis.chance import ChanceTable
 from fracas.core.language import LANGUAGES, speaking
+from fracas.core.scenario.checked import game_of
 from fracas.referee.referee import Referee
 from fracas.wording.narration import narrate, option_label, question
 from fracas.wording.standings import standings
@@ -75,8 +78,8 @@ def every_dice_sequence_gives_the_exact_odds(scenario, rounds=1):
                 figures.update({(name, each["fate"]): 1.0, (name, each["remaining"]): 1.0})
             return figures
         # Sequences that have led to the same point of the same step go on alike.
-        halt = referee._playback.paused
-        key = prompt.round, halt.step.start.state, repr(halt.table.given)
+        paused = referee._playback.paused
+        key = prompt.round, paused.step.start.state, repr(paused.table.given)
         if key not in known:
             figures = Counter()
             for answer, chance in [(None, 1)] if prompt.kind == "choice" else _every_answer(prompt):
@@ -106,6 +109,39 @@ def sampled_odds_fall_near_the_exact_ones(scenario, rounds=LONGEST):
         assert truth[figure] > 0 or not seen[figure], figure
         spread = sqrt(max(0, truth[figure] * (1 - truth[figure])) / 1000)
         assert abs(seen[figure] - truth[figure]) <= 4.5 * spread + 0.004, figure
+
+
+class _SeededTable(ChanceTable):
+    """Rolls die by die, picks any option, and notes all but the narration."""
+
+    def __init__(self, seed, narrating):
+        self.random, self.narrating, self.noted = Random(seed), narrating, []
+
+    def draw(self, spread):
+        self.noted.append(spread.chances)
+        return self.random.choices(spread.results, spread.chances)[0]
+
+    def choose(self, tactic, choice, /, *args, **kwargs):
+        options = choice(*args, **kwargs).options
+        if len(options) == 1:
+            return tactic
+        self.noted.append([option.id for option in options])
+        return self.random.choice([tactic, self.random.choice(options).value])
+
+    def tally(self, *key):
+        self.noted.append(key)
+
+
+def narration_changes_nothing_else(scenario, random):
+    """A table that narrates and one that does not are asked the same, and reach the same states."""
+    game = game_of(scenario)
+    for seed in random.sample(range(1000), 3):
+        loud, quiet, state = _SeededTable(seed, True), _SeededTable(seed, False), game.start
+        for _step in range(80):
+            if game.ending(state):
+                break
+            told, state = game.step(loud, state), game.step(quiet, state)
+            assert (told, loud.noted) == (state, quiet.noted)
 
 
 def _play(scenario, random, moves=150):

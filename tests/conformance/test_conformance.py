@@ -54,6 +54,11 @@ def test_odds_after_a_ruling_are_the_mean_of_what_may_follow(system, data, seed)
     rulings.odds_build_on_a_ruling(drawn(data, system, "tiny"), Random(seed))
 
 
+@given(data=st.data(), seed=st.integers(0, 1000))
+def test_narration_changes_nothing_else(system, data, seed):
+    checks.narration_changes_nothing_else(drawn(data, system, "any_size"), Random(seed))
+
+
 @pytest.mark.parametrize(
     "check",
     [
@@ -75,5 +80,6 @@ def test_the_starter_and_every_example_can_be_played_and_weighed(system):
     assert len(scenarios) > 1
     for scenario in scenarios:
         checks.everything_has_words(scenario, Random(1))
+        checks.narration_changes_nothing_else(scenario, Random(3))
         checks.a_saved_state_goes_on_as_the_fight_did(scenario, Random(2))
         assert fracas.odds(scenario, method="sampled", samples=40).undecided < 1

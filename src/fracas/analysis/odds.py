@@ -7,14 +7,14 @@ from functools import partial
 
 from fracas.analysis.exact.solver import ExactSolver
 from fracas.analysis.exact.table import OverBudget
-from fracas.analysis.ledger import Ledger
-from fracas.analysis.result import Odds, summarise
+from fracas.analysis.optional import kernel_of
+from fracas.analysis.result import Odds, ShareDone, summarise
 from fracas.analysis.sampling.sampler import sample
-from fracas.core.errors import InputError, within
-from fracas.core.kernel import TooLarge
+from fracas.core.errors import InputError
+from fracas.core.kernel import TooLarge, Totals
 from fracas.core.language import _
 from fracas.core.position import GameState
-from fracas.core.scenario.spelling import shown, suggestion
+from fracas.core.scenario.spelling import unknown_value
 from fracas.core.scenario.validate import whole_number
 
 METHODS = ("auto", "exact", "sampled")
@@ -29,6 +29,10 @@ Progress = Callable[[str, float], None]
 _one_job = ContextVar("one_job", default=False)
 
 
+def unwatched(work: str, share: float) -> None:
+    """The Progress of a job that nobody follows."""
+
+
 @contextmanager
 def one_job() -> Iterator[None]:
     """For a process that will do little else, so that a small fight is not worth loading Numba for."""
@@ -41,10 +45,7 @@ def one_job() -> Iterator[None]:
 
 def check_request(rounds: int | None, method: str, samples: int | None, seed: int | None) -> None:
     if method not in METHODS:
-        with within("method"):
-            raise InputError(
-                _("unknown value {value}.", value=shown(method)) + " " + suggestion(str(method), METHODS)
-            )
+        raise InputError(f"method: {unknown_value(method, METHODS)}")
     whole_number("rounds", rounds, 1, 1_000_000)
     whole_number("samples", samples, 1, MOST_SAMPLES)
     whole_number("seed", seed, 0, 2**63 - 1)
@@ -60,32 +61,28 @@ def compute_odds(
     progress: Progress | None = None,
     most_runs: int = MOST_RUNS,
 ) -> Odds:
-    """`most_runs` lowers the budget of `auto`, for a caller with many fights to reckon."""
+    """`most_runs` lowers the budget of `auto`, for a caller with many fights to work out."""
     check_request(rounds, method, samples, seed)
     game = game_state.game
     if method != "sampled":
         solving = progress and partial(progress, "exact")
-        if ledger := _solve(game_state, rounds, method == "exact", most_runs, solving):
-            return summarise(system, game, ledger, rounds, None)
+        if totals := _solve(game_state, rounds, method == "exact", most_runs, solving):
+            return summarise(system, game, totals, rounds, None)
         if method == "exact":
             raise InputError(
                 _("this fight has too many states for exact odds; sample it, or ask for fewer rounds")
             )
-    ledger = sample(game_state, rounds, samples, seed or 0, progress and partial(progress, "sampled"))
-    return summarise(system, game, ledger, rounds, seed or 0)
+    totals = sample(game_state, rounds, samples, seed or 0, partial(progress or unwatched, "sampled"))
+    return summarise(system, game, totals, rounds, seed or 0)
 
 
 def _solve(
-    game_state: GameState,
-    rounds: int | None,
-    insist: bool,
-    most_runs: int,
-    progress: Callable[[float], None] | None,
-) -> Ledger | None:
+    game_state: GameState, rounds: int | None, insist: bool, most_runs: int, progress: ShareDone | None
+) -> Totals | None:
     """Tries the kernel and the rules. Their order never changes whether the answer is exact."""
     game = game_state.game
     runs = MOST_RUNS if insist else min(most_runs, game.exact_budget(game_state.state, rounds))
-    kernel = game.kernel()
+    kernel = kernel_of(game)
     ways = [kernel, None] if kernel else [None]
     if kernel and _one_job.get() and not kernel.repays_solving(game_state.state, rounds):
         ways.reverse()

@@ -1,15 +1,22 @@
 """The odds of a fight, as programs and people receive them."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any, Literal
 
-from fracas.analysis.ledger import Ledger
 from fracas.core.events import Json
-from fracas.core.game import Game
+from fracas.core.game import Ending, Game
+from fracas.core.kernel import Totals
 
 Z95 = 1.959963984540054
+
+STILL_FIGHTING = Ending(None, "still_fighting")
+STALEMATE = Ending(None, "stalemate")
+TOO_LONG = Ending(None, "too_long")
+
+ShareDone = Callable[[float], None]  # is told how much of a solver's work is done, from 0 to 1
 
 # How the side in question chooses: as its scenario says, as well as can be, or by the best tactics found.
 Play = Literal["tactics", "optimal", "best_tactics"]
@@ -102,9 +109,17 @@ def mean_and_error(spread: dict[int, float], samples: int | None) -> tuple[float
     return mean, Z95 * sqrt(variance / max(1.0, share * samples - 1))
 
 
-def summarise(system: str, game: Game[Any], ledger: Ledger, rounds: int | None, seed: int | None) -> Odds:
+def add_ending(totals: Totals, game: Game[Any], state: Any, ending: Ending, weight: float) -> None:
+    """Counts the fights that end in this state. Their length is for the caller to count."""
+    totals.endings[ending.winner, ending.reason] += weight
+    standings = totals.standings
+    for who, (fate, remaining) in enumerate(game.standing(state)):
+        standings[who, fate, remaining] += weight
+
+
+def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, seed: int | None) -> Odds:
     """`seed` is None for exact odds."""
-    whole = sum(ledger.endings.values())
+    whole = sum(totals.endings.values())
 
     def shares(weights: dict[Any, float]) -> dict[Any, float]:
         return {key: weight / whole for key, weight in weights.items() if weight}
@@ -114,24 +129,24 @@ def summarise(system: str, game: Game[Any], ledger: Ledger, rounds: int | None, 
 
     wins: defaultdict[int, float] = defaultdict(float)
     reasons: defaultdict[str, float] = defaultdict(float)
-    for (winner, reason), weight in ledger.endings.items():
+    for (winner, reason), weight in totals.endings.items():
         if winner is None:
             reasons[reason] += weight
         else:
             wins[winner] += weight
     fates: list[defaultdict[str, float]] = [defaultdict(float) for _each in game.combatants]
     remaining: list[defaultdict[int, float]] = [defaultdict(float) for _each in game.combatants]
-    for (who, fate, left), weight in sorted(ledger.standings.items(), key=lambda item: item[0][2]):
+    for (who, fate, left), weight in sorted(totals.standings.items(), key=lambda item: item[0][2]):
         fates[who][fate] += weight
         remaining[who][left] += weight
 
     samples = None if seed is None else round(whole)
     winning = [wins[side] / whole for side in (0, 1)]
-    lengths = chances(dict(sorted(ledger.lengths.items())))
+    lengths = chances(dict(sorted(totals.lengths.items())))
     return Odds(
         system=system,
         method="sampled" if samples else "exact",
-        error=max(half_width(chance, samples) for chance in winning) if samples else ledger.unexplored,
+        error=max(half_width(chance, samples) for chance in winning) if samples else totals.unexplored,
         wins=dict(zip(game.sides, winning, strict=True)),
         undecided=min(1.0, sum(reasons.values()) / whole),
         reasons=chances(reasons),
@@ -145,11 +160,11 @@ def summarise(system: str, game: Game[Any], ledger: Ledger, rounds: int | None, 
         samples=samples,
         seed=seed,
         assumptions=game.assumptions(),
-        details=game.report(shares(ledger.tallies), shares(ledger.first_round)),
+        details=game.report(shares(totals.tallies), shares(totals.first_round)),
     )
 
 
-def half_width(chance: float, samples: int) -> float:
-    """The longer arm of a sampled chance's interval."""
-    low, high = wilson(chance, samples)
+def half_width(chance: float, samples: int | None) -> float:
+    """The longer arm of a sampled chance's interval; 0 for an exact chance."""
+    low, high = wilson(chance, samples) if samples else (chance, chance)
     return max(chance - low, high - chance)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
@@ -13,12 +14,11 @@ S = TypeVar("S", bound=Hashable)
 SETTLED = 1e-13  # a fight that can go on for ever is followed until this little is left of it
 ALLOWANCE = 5e-11  # the most that a large fight may lose by dropping very unlikely states
 
+TallyKey = tuple[Hashable, ...]
 # Given a rule and its arguments: the chance of each result, and how often each key is tallied on average.
-Outcomes = Callable[..., tuple[dict[Any, float], dict[tuple[Hashable, ...], float]]]
+Outcomes = Callable[..., tuple[dict[Any, float], dict[TallyKey, float]]]
 
-
-def _weights() -> defaultdict[Any, float]:
-    return defaultdict(float)
+_weights: Callable[[], defaultdict[Any, float]] = partial(defaultdict, float)
 
 
 @dataclass
@@ -28,8 +28,8 @@ class Totals:
     endings: defaultdict[tuple[int | None, str], float] = field(default_factory=_weights)  # winner, reason
     standings: defaultdict[tuple[int, str, int], float] = field(default_factory=_weights)  # who, fate, left
     lengths: defaultdict[int, float] = field(default_factory=_weights)  # of the fights that end
-    tallies: defaultdict[tuple[Hashable, ...], float] = field(default_factory=_weights)
-    first_round: defaultdict[tuple[Hashable, ...], float] = field(default_factory=_weights)
+    tallies: defaultdict[TallyKey, float] = field(default_factory=_weights)
+    first_round: defaultdict[TallyKey, float] = field(default_factory=_weights)
     unexplored: float = 0.0
 
     def add(self, other: "Totals") -> None:

@@ -1,10 +1,11 @@
-"""A scenario or a fight, as what odds and advice are asked of."""
+"""Where a fight stands, as odds and advice take it up: at its start, between steps or inside one."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from typing import Any, Literal, NamedTuple
 
+from fracas.core.events import Json
 from fracas.core.game import Game
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.changes import Change, apply_change
@@ -14,6 +15,8 @@ from fracas.core.table import Merged, Table
 
 
 class GameState(NamedTuple):
+    """A state with the game that it belongs to. Every solver starts from one."""
+
     game: Game[Any]
     state: Any
     # If a step from `state` is in hand: finishes it, and gives the next state.
@@ -21,6 +24,8 @@ class GameState(NamedTuple):
 
 
 class Position(NamedTuple):
+    """What a user asks about: a scenario or a fight, with its title, its system and a way to try changes."""
+
     title: str
     rules: System
     game_state: GameState
@@ -39,26 +44,23 @@ class HistoryEntry(NamedTuple):
     after: GameState
 
 
-def with_edits(scenario: Scenario, changes: Sequence[Change]) -> Scenario:
-    rules, data = rules_of(scenario), scenario.to_dict()
+def with_edits(rules: System, data: Json, changes: Sequence[Change]) -> Scenario:
+    data = deepcopy(data)
     for change in changes:
         apply_change(rules, data, deepcopy(change))
     return Scenario(rules, data)
 
 
 def start_of(scenario: Scenario) -> Position:
-    game = game_of(scenario)
-    return Position(
-        scenario.title,
-        rules_of(scenario),
-        GameState(game, game.start),
-        lambda changes: start_of(with_edits(scenario, changes)).game_state,
-        scenario,
-    )
+    def changed(changes: Sequence[Change]) -> GameState:
+        return start_of(with_edits(rules, scenario.to_dict(), changes)).game_state
+
+    rules, game = rules_of(scenario), game_of(scenario)
+    return Position(scenario.title, rules, GameState(game, game.start), changed, scenario)
 
 
 class CallCount(NamedTuple):
-    """A point in a step, by the calls that the rules have made on the table."""
+    """How far a step has run, counted in the calls that the rules have made on the table."""
 
     given: int = 0  # values handed to the rules
     told: int = 0  # events since the last of those
@@ -77,7 +79,7 @@ class ReplayTable(Table):
         self._calls = CallCount()
         self._amend: Callable[[Any], None] | None = None
         if self._amended:
-            self.narrating = True  # since events mark the instants
+            self.narrating = True  # since events are counted too
 
     @property
     def _is_retracing(self) -> bool:

@@ -32,8 +32,7 @@ class Prompt:
         return asked | {"dice": self.dice, "sides": self.sides, "need": self.need}
 
     def to_dict(self) -> Json:
-        other = (
-            ("side", "options", "default") if self.kind == "roll" else ("dice", "sides", "need", "shorthand")
-        )
+        of_rolls, of_choices = ("dice", "sides", "need", "shorthand"), ("side", "options", "default")
+        other = of_choices if self.kind == "roll" else of_rolls
         view = asdict(self) | {"options": list(self.options)}
         return {key: value for key, value in view.items() if key not in other}

@@ -69,22 +69,20 @@ def read_roll(prompt: Prompt, answer: object) -> Json:
     if not isinstance(answer, Mapping) or keys is None or set(answer) != set(keys):
         raise InputError(_("that does not answer this roll.") + " " + how_to_type(prompt))
     for key in keys:
-        least = prompt.dice if key == "total" or (key == "successes" and (prompt.need or 0) <= 1) else 0
-        most = {"total": prompt.dice * prompt.sides, "successes": prompt.dice}.get(
-            key, answer.get("successes")
-        )
-        if key == "sixes" and prompt.need == 6:
-            least = answer["successes"]
+        least, most = _bounds(prompt, key, answer)
         if type(answer[key]) is not int or not least <= answer[key] <= most:
-            raise InputError(
-                _(
-                    "these dice give {least} to {most}, not {value}",
-                    least=least,
-                    most=most,
-                    value=shown(answer[key]),
-                )
-            )
+            values = {"least": least, "most": most, "value": shown(answer[key])}
+            raise InputError(_("these dice give {least} to {most}, not {value}", **values))
     return dict(answer)
+
+
+def _bounds(prompt: Prompt, key: str, answer: Mapping[str, int]) -> tuple[int, int]:
+    """The least and the most that the dice can give for one part of a shorthand answer."""
+    if key == "total":
+        return prompt.dice, prompt.dice * prompt.sides
+    if key == "successes":
+        return prompt.dice if (prompt.need or 0) <= 1 else 0, prompt.dice
+    return answer["successes"] if prompt.need == 6 else 0, answer["successes"]
 
 
 def _read_typed_roll(prompt: Prompt, text: str) -> object:

@@ -18,6 +18,8 @@ from fracas.referee.table import Figure
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """A state, with its round and how far the journal and the events had got, so that play can resume."""
+
     rules: System
     game: Game[Any]
     state: Any

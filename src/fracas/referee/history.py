@@ -26,7 +26,7 @@ def history(referee: Referee) -> tuple[GameState, list[HistoryEntry]]:
     """The fight's start, and all that followed. After a change of rules, it starts where it went on."""
     playback, journal, entries = referee.retold()
     playback.advance()
-    start, told = playback.game_state(), []
+    start, found = playback.game_state(), []
     for entry in entries:
         paused = playback.paused
         assert paused
@@ -39,9 +39,9 @@ def history(referee: Referee) -> tuple[GameState, list[HistoryEntry]]:
         if entry.kind == "change":
             logged = [each for kind, data in playback.events if kind == "ruling" for each in data["changes"]]
             answer = logged[-len(answer) :]
-        told.append(
+        found.append(
             HistoryEntry(
                 prompt.kind if prompt else "ruling", paused.round, prompt, answer, playback.game_state()
             )
         )
-    return start, told
+    return start, found

@@ -40,7 +40,7 @@ class Playback:
         self.paused: PausedStep | None = None
 
     def rewind(self, cursor: int) -> None:
-        """Goes back to before whatever followed the journal's first `position` entries."""
+        """Goes back to before whatever followed the journal's first `cursor` entries."""
         # A ruling can reach back to the last answer, and so into the round before it.
         while cursor > self._first.cursor and self._journal[cursor - 1].kind != "answer":
             cursor -= 1

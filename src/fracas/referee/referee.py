@@ -15,7 +15,7 @@ from fracas.core.position import GameState
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.changes import Change
 from fracas.core.scenario.checked import Scenario, game_of, rules_of
-from fracas.core.scenario.spelling import find, shown, suggestion
+from fracas.core.scenario.spelling import find, shown, suggestion, unknown_value
 from fracas.core.scenario.validate import whole_number
 from fracas.core.table import Choice
 from fracas.reading.scenarios import from_mapping
@@ -212,11 +212,7 @@ class Referee:
             if isinstance(figure.allowed, range):
                 whole_number(owner, value, figure.allowed[0], figure.allowed[-1])
             elif (value := find(word := str(value), map(str, figure.allowed))) is None:
-                raise InputError(
-                    _("unknown value {value}.", value=shown(word))
-                    + " "
-                    + suggestion(word, map(str, figure.allowed))
-                )
+                raise InputError(unknown_value(word, map(str, figure.allowed)))
         self._add(Entry("overrule", value, self._playback.about(figure), replaces=replaces))
 
     def undo(self) -> None:

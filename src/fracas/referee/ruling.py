@@ -9,7 +9,7 @@ from fracas.core.errors import InputError
 from fracas.core.events import Event, Json
 from fracas.core.language import _
 from fracas.core.scenario.changes import Change, new_value, read_value, target_of
-from fracas.core.scenario.spelling import fold, shown, suggestion
+from fracas.core.scenario.spelling import fold, unknown_value
 from fracas.referee.checkpoint import Checkpoint
 
 _CAUSES = dict.fromkeys(
@@ -117,8 +117,7 @@ def _without_cause(change: Change) -> tuple[Change, str | None]:
     if not (found := re.fullmatch(r"(-?[0-9]+)\s+(.+)", str(change.value))):
         return change, None
     if (cause := _CAUSES.get(fold(found[2].strip("()")))) is None:
-        unknown = _("unknown value {value}.", value=shown(found[2]))
-        raise InputError(f"{unknown} {suggestion(found[2], [_('from outside'), _('as blows')])}")
+        raise InputError(unknown_value(found[2], [_("from outside"), _("as blows")]))
     return change._replace(value=read_value(found[1])), cause
 
 

@@ -9,8 +9,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -45,6 +43,8 @@ class Unusable(InputError):
 
 
 def home() -> Path:
+    from platformdirs import user_data_path  # a host that names its own folder need not have it
+
     return Path(os.environ.get("FRACAS_HOME") or user_data_path("fracas", appauthor=False)).expanduser()
 
 

@@ -1,18 +1,14 @@
-"""Runs long work in other processes, where it holds nobody up and can be dropped."""
+"""Runs the server's long work in other processes, where it holds nobody up and can be dropped."""
 
 import asyncio
-import multiprocessing
 import os
-import signal
-import time
-import traceback
 from collections.abc import AsyncGenerator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
 from fracas.analysis.odds import one_job
-from fracas.analysis.parallel import cores, using_cores
+from fracas.analysis.parallel import NoProcesses, ProcessPool, cores, is_interrupted, using_cores
 from fracas.core.errors import InputError
 from fracas.core.language import _, language, speaking
 from fracas.systems import system_named, system_names
@@ -24,9 +20,10 @@ Job = Callable[..., Iterator[T]]
 
 MOST_SECONDS = 60.0
 MOST_WORKERS = 6
-_LEAVE = "leave"
 _MOST_CORES = 4  # for one job
 _GRACE = 8.0  # seconds for a dropped job to stop by itself: a kernel being compiled cannot hear for a while
+
+_results: Iterator[Any] = iter(())  # in a worker: those of the job in hand
 
 
 class Busy(InputError):
@@ -37,94 +34,84 @@ class _Dropped(Exception):
     pass
 
 
-def _work(pipe: Any, own_cores: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends its workers
+def _prepare() -> None:
     if hasattr(os, "nice"):
         os.nice(5)
-    import fracas.web.jobs  # noqa: F401
+    import fracas.service.jobs  # noqa: F401
 
     for name in system_names():
         system_named(name)
-    next_look = 0.0
-
-    def progress(*_how_far: object) -> None:
-        nonlocal next_look
-        if time.monotonic() > next_look:
-            next_look = time.monotonic() + 0.02
-            if pipe.poll():
-                raise _Dropped
-
-    with suppress(EOFError, OSError):
-        while (order := pipe.recv()) != _LEAVE:
-            if order is None:  # the word to drop a job, which is over by now
-                continue
-            code, job, arguments = order
-            failure: Exception | None = None
-            try:
-                with speaking(code), one_job(), using_cores(own_cores):
-                    for result in job(progress, *arguments):
-                        pipe.send((False, result))
-            except _Dropped:
-                pass
-            except InputError as error:
-                failure = error
-            except Exception:
-                failure = RuntimeError(traceback.format_exc())
-            pipe.send((True, failure))
 
 
-class _Worker:
-    def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_work, args=(theirs, min(cores(), _MOST_CORES)), daemon=True)
-        self.process.start()
-        theirs.close()
-        self.is_working = False
+def _progress(*_how_far: object) -> None:
+    if is_interrupted():
+        raise _Dropped
 
-    def next(self, patience: float) -> tuple[bool, Any] | None:
-        """Whether the job is over, and its next result or its failure. None if it says nothing in time."""
-        if not self.pipe.poll(patience):
-            return None
-        is_over, value = self.pipe.recv()
-        self.is_working = not is_over
-        return is_over, value
 
-    def drop_job(self) -> bool:
-        """Says whether the worker is fit for another."""
-        with suppress(EOFError, OSError):
-            self.pipe.send(None)
-            deadline = time.monotonic() + _GRACE
-            while self.is_working and time.monotonic() < deadline:
-                self.next(0.05)
-        return not self.is_working
+def _first_result(job: Job[T], arguments: tuple[Any, ...], code: str, own_cores: int) -> list[T]:
+    def results() -> Iterator[T]:
+        with speaking(code), one_job(), using_cores(own_cores):
+            yield from job(_progress, *arguments)
+
+    global _results
+    _results = results()
+    return _next_result()
+
+
+def _next_result() -> list[Any]:
+    """The job's next result in a list, or an empty list once it has no more."""
+    with suppress(StopIteration, _Dropped):
+        return [next(_results)]
+    return []
+
+
+async def _finishes(future: Future[Any], seconds: float) -> bool:
+    """Unlike `asyncio.wrap_future`, this never cancels the future, and may outlive its event loop."""
+    loop, done = asyncio.get_running_loop(), asyncio.Event()
+
+    def tell(_future: object) -> None:
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(done.set)
+
+    future.add_done_callback(tell)
+    with suppress(TimeoutError):
+        await asyncio.wait_for(done.wait(), seconds)
+    return future.done()
 
 
 class Workers:
+    """Each worker is a pool of its own, so that one can be killed, or die, without harm to the others."""
+
     def __init__(self, most_seconds: float = MOST_SECONDS) -> None:
         self._most_seconds = most_seconds
-        self._all: set[_Worker] = set()
-        self._idle: list[_Worker] = []
+        self._all: set[ProcessPool] = set()
+        self._idle: list[ProcessPool] = []
         self._places = asyncio.Semaphore(MOST_WORKERS)
-        self._listeners = ThreadPoolExecutor(MOST_WORKERS)
         self._tidying: set[asyncio.Task[None]] = set()
 
     def warm_up(self) -> None:
         self._idle += [self._hire(), self._hire()]
 
     def close(self) -> None:
-        """A worker that leaves by itself frees what Numba holds; one that is killed leaves a warning."""
-        for worker in self._all:
-            with suppress(OSError):
-                worker.pipe.send(_LEAVE)
-        deadline = time.monotonic() + 1.5
-        for worker in self._all:
-            worker.process.join(max(0, deadline - time.monotonic()))
-            worker.process.kill()
+        while self._all:
+            self._all.pop().shutdown()
 
-    def _hire(self) -> _Worker:
-        self._all.add(worker := _Worker())
+    def _hire(self) -> ProcessPool:
+        self._all.add(worker := ProcessPool(1, _prepare))
         return worker
+
+    def _dismiss(self, worker: ProcessPool) -> None:
+        self._all.discard(worker)
+        worker.shutdown()
+
+    def _begin(self, job: Job[T], arguments: tuple[Any, ...]) -> tuple[ProcessPool, Future[list[T]]]:
+        order = job, arguments, language(), min(cores(), _MOST_CORES)
+        while self._idle:
+            try:
+                return (worker := self._idle.pop()), worker.submit(_first_result, *order)
+            except BrokenExecutor:  # it died while it was idle
+                self._dismiss(worker)
+        return (worker := self._hire()), worker.submit(_first_result, *order)
 
     async def results(self, job: Job[T], *arguments: Any) -> AsyncGenerator[T, None]:
         """Each result as it comes, and each within the limit of time. Leaving early drops the job."""
@@ -132,29 +119,18 @@ class Workers:
             await asyncio.wait_for(self._places.acquire(), self._most_seconds)
         except TimeoutError:
             raise Busy(_("Fracas is busy with other work. Try again in a moment.")) from None
-        worker: _Worker | None = None
-        listening: asyncio.Future[Any] | None = None
+        worker = None
         try:
             if self._tidying and not self._idle:  # a dropped job usually stops sooner than a process starts
                 await asyncio.wait(self._tidying, timeout=0.5, return_when=asyncio.FIRST_COMPLETED)
-            self._all -= {each for each in self._idle if not each.process.is_alive()}
-            self._idle = [each for each in self._idle if each in self._all]
-            worker = self._idle.pop() if self._idle else self._hire()
-            worker.pipe.send((language(), job, arguments))
-            worker.is_working = True
+            worker, future = self._begin(job, arguments)
             if not self._idle and len(self._all) < MOST_WORKERS:  # the next job need not wait for a start
                 self._idle.append(self._hire())
-            deadline = time.monotonic() + self._most_seconds
-            while time.monotonic() < deadline:
-                listening = asyncio.get_running_loop().run_in_executor(self._listeners, worker.next, 0.1)
-                if said := await asyncio.shield(listening):
-                    is_over, value = said
-                    if is_over and value:
-                        raise value
-                    if is_over:
-                        return
-                    yield value
-                    deadline = time.monotonic() + self._most_seconds
+            while await _finishes(future, self._most_seconds):
+                if not (found := future.result()):
+                    return
+                future = worker.submit(_next_result)
+                yield found[0]
             raise InputError(
                 _(
                     "That takes longer than the limit of {seconds} seconds. "
@@ -162,30 +138,32 @@ class Workers:
                     seconds=f"{self._most_seconds:g}",
                 )
             )
-        except (EOFError, OSError):
+        except (BrokenExecutor, NoProcesses):
             raise InputError(_("The work stopped before its end, perhaps for lack of memory.")) from None
         finally:
-            if worker and not worker.is_working:
-                self._idle.append(worker)
+            if not worker:
                 self._places.release()
+            elif future.done():
+                self._take_back(worker, future)
             else:
-                self._tidying.add(task := asyncio.create_task(self._take_back(worker, listening)))
+                worker.interrupt()
+                self._tidying.add(task := asyncio.create_task(self._wait_for_stop(worker, future)))
                 task.add_done_callback(self._tidying.discard)
 
     async def result(self, job: Job[T], *arguments: Any) -> T:
         async with aclosing(self.results(job, *arguments)) as results:
             return [each async for each in results][-1]
 
-    async def _take_back(self, worker: _Worker | None, listening: asyncio.Future[Any] | None) -> None:
+    async def _wait_for_stop(self, worker: ProcessPool, future: Future[Any]) -> None:
         try:
-            if listening:
-                await asyncio.gather(listening, return_exceptions=True)
-            loop = asyncio.get_running_loop()
-            is_fit = await loop.run_in_executor(self._listeners, worker.drop_job) if worker else False
-            if worker and is_fit:
-                self._idle.append(worker)
-            elif worker:
-                worker.process.kill()
-                self._all.discard(worker)
+            await _finishes(future, _GRACE)
         finally:
-            self._places.release()
+            self._take_back(worker, future)
+
+    def _take_back(self, worker: ProcessPool, future: Future[Any]) -> None:
+        self._places.release()
+        if worker in self._all and future.done() and not isinstance(future.exception(), BrokenExecutor):
+            worker.resume()
+            self._idle.append(worker)
+        else:
+            self._dismiss(worker)

@@ -4,14 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from threading import Lock
+from typing import NamedTuple
 
-from fracas.analysis.advice.best_odds import BRIEF_RUNS, affordable, part_of, solves_quickly
 from fracas.analysis.advice.best_play import BestPlaySolver
 from fracas.analysis.advice.comparison import Advice, OptionOdds, contenders
+from fracas.analysis.advice.effort import BRIEF_RUNS, affordable, part_of, solves_quickly
 from fracas.analysis.advice.next_choice import ChoicePoint, choice_in_hand, concerns, next_choices
 from fracas.analysis.advice.optimal import OptimalPlay
 from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.odds import Progress, check_request, compute_odds
+from fracas.analysis.optional import kernel_of
 from fracas.analysis.result import Odds
 from fracas.core.language import _
 from fracas.core.position import GameState, Position, start_of
@@ -26,6 +28,13 @@ _SHARED_RUNS = 20  # for exact odds under the tactics, for each fight that would
 _FIRST_HEAT = 400
 _FINALISTS = 4
 _SLIGHT = 300  # runs
+
+
+class _Settings(NamedTuple):
+    method: str
+    samples: int
+    seed: int
+    progress: Progress | None
 
 
 class Adviser:
@@ -56,39 +65,23 @@ class Adviser:
         game_state = position.game_state
         now = any_side_now and not (position.scenario or about) and choice_in_hand(game_state)
         points = [now] if now else next_choices(game_state, sides, about)
-        samples = samples or _samples(game_state, usual, len(points))
+        settings = _Settings(method, samples or _samples(game_state, usual, len(points)), seed or 0, progress)
         with self._lock:
-            return [self._advise(position, point, method, samples, seed or 0, progress) for point in points]
+            return [self._advise(position, point, settings) for point in points]
 
-    def _advise(
-        self,
-        position: Position,
-        point: ChoicePoint,
-        method: str,
-        samples: int,
-        seed: int,
-        progress: Progress | None,
-    ) -> Advice:
-        game, side = point.before.game, point.choice.side
-        game_states = [point.after(option.value) for option in point.choice.options]
-        system = position.rules.name
+    def _advise(self, position: Position, point: ChoicePoint, settings: _Settings) -> Advice:
+        system, game, side = position.rules.name, point.before.game, point.choice.side
+        options = [point.after(option.value) for option in point.choice.options]
         if side not in self._plays or self._plays[side].game is not game:
             self._plays[side] = OptimalPlay(system, game, side)
-        if method != "sampled" and (
-            odds := self._plays[side].odds(game_states, method, progress=progress, whole=point.open())
-        ):
+        play, odds = self._plays[side], None
+        if settings.method != "sampled":
+            odds = play.odds(options, settings.method, progress=settings.progress, whole=point.open())
+        if odds:
             notes = tuple(odds[0].assumptions)
         else:
             note = _("Not optimal: each option is valued with the tactics making every later choice.")
-            notes = note, *game.assumptions()
-            default = point.prompt.options.index(point.prompt.default or "")
-            runs = min(2 * game.exact_budget(point.before.state, None), _SHARED_RUNS * samples)
-            odds = None
-            if method == "auto" and not game.kernel() and runs:
-                odds, method = _together(system, game_states, runs, progress), "hopeless"
-            odds = odds or _race(
-                system, game_states, game.sides[side], default, method, samples, seed, progress
-            )
+            odds, notes = _under_tactics(system, point, options, settings), (note, *game.assumptions())
         standing = dict(zip(game.combatants, game.standing(point.before.state), strict=True))
         return Advice(
             point.prompt,
@@ -112,18 +105,11 @@ def before_the_fight(
 ) -> list[Advice]:
     rules, found = start_of(scenario).rules, []
     for prompt, scenarios in plans:
-        game_states = [start_of(Scenario(rules, scenarios[each])).game_state for each in prompt.options]
+        options = [start_of(Scenario(rules, scenarios[each])).game_state for each in prompt.options]
         default = prompt.options.index(prompt.default) if prompt.default else 0
-        odds = _race(
-            rules.name,
-            game_states,
-            prompt.side or "",
-            default,
-            method,
-            samples or _samples(game_states[default], SAMPLES, 2 * len(plans)),
-            seed or 0,
-            progress,
-        )
+        fights = samples or _samples(options[default], SAMPLES, 2 * len(plans))
+        settings = _Settings(method, fights, seed or 0, progress)
+        odds = _race(rules.name, options, prompt.side or "", default, settings)
         note = _("Each option is valued with the tactics making every choice in the fight.")
         found.append(Advice(prompt, "before", tuple(map(OptionOdds, prompt.options, odds)), (note,)))
     return found
@@ -143,58 +129,64 @@ def _samples(game_state: GameState, usual: int, questions: int) -> int:
     return affordable(game_state, usual, steps)
 
 
+def _under_tactics(
+    system: str, point: ChoicePoint, options: list[GameState], settings: _Settings
+) -> list[Odds]:
+    game, prompt = point.before.game, point.prompt
+    runs = min(2 * game.exact_budget(point.before.state, None), _SHARED_RUNS * settings.samples)
+    try_together = bool(settings.method == "auto" and not kernel_of(game) and runs)
+    if try_together and (odds := _together(system, options, runs, settings.progress)):
+        return odds
+    default = prompt.options.index(prompt.default or "")
+    return _race(system, options, prompt.side or "", default, settings, too_large=try_together)
+
+
 def _race(
     system: str,
-    game_states: Sequence[GameState],
+    options: list[GameState],
     side: str,
     default: int,
-    method: str,
-    samples: int,
-    seed: int,
-    progress: Progress | None,
+    settings: _Settings,
+    too_large: bool = False,
 ) -> list[Odds]:
-    """Exact odds if they fit. Else every option gets a few fights, and those still in the running more.
-
-    The method "hopeless" is `auto` for a fight that is known not to fit.
-    """
+    """Exact odds if they fit. Else every option gets a few fights, and those still in the running more."""
+    method, samples, seed, progress = settings
     odds: dict[int, Odds] = {}
-    running, heats = list(range(len(game_states))), [samples]
-    quick = solves_quickly(game_states[0])
-    may_be_exact = method != "sampled" and not quick and bool(game_states[0].finish_step)
-    method = "sampled" if method == "hopeless" else method
+    running, heats = list(range(len(options))), [samples]
+    quick = solves_quickly(options[0])
+    may_be_exact = method != "sampled" and not quick and bool(options[0].finish_step)
+    method = "sampled" if too_large else method
     while heats[0] > _FIRST_HEAT * 2 and len(running) > 2:
         heats.insert(0, heats[0] // 5)
     for heat, fights in enumerate(heats):
         for done, option in enumerate(running):
             shown = part_of(progress, "options", heat + done / len(running), 1 / len(running), len(heats))
             # An option such as surrender is exact at once, however large its fellows are.
-            how = "exact" if may_be_exact and not heat and _is_slight(game_states[option]) else method
-            odds[option] = compute_odds(
-                system, game_states[option], None, how, fights, seed, shown, BRIEF_RUNS
-            )
+            how = "exact" if may_be_exact and not heat and _is_slight(options[option]) else method
+            odds[option] = compute_odds(system, options[option], None, how, fights, seed, shown, BRIEF_RUNS)
             # Its fellows are no smaller, so the exact solver need not fail on each in turn.
             method = "sampled" if odds[option].samples and not quick else method
         method = "sampled"
-        ahead = contenders([odds[option] for option in range(len(game_states))], side, caution=1.5)
+        ahead = contenders([odds[option] for option in range(len(options))], side, caution=1.5)
         ahead = ahead[: _FINALISTS * (len(heats) - heat - 1)]
         running = [option for option in dict.fromkeys((*ahead, default)) if odds[option].samples]
-    return [odds[option] for option in range(len(game_states))]
+    return [odds[option] for option in range(len(options))]
 
 
 def _together(
-    system: str, game_states: Sequence[GameState], runs: int, progress: Progress | None
+    system: str, options: list[GameState], runs: int, progress: Progress | None
 ) -> list[Odds] | None:
     """Exact odds under the tactics. The options share most states, which are explored only once."""
-    solver, found = BestPlaySolver(game_states[0].game, 0, chooses=False), []
-    for done, game_state in enumerate(game_states):
-        shown = part_of(progress, "options", done, 1, len(game_states))
+    solver, found = BestPlaySolver(options[0].game, 0, chooses=False), []
+    for done, game_state in enumerate(options):
+        shown = part_of(progress, "options", done, 1, len(options))
         try:
             root = solver.solve(game_state, runs, shown and partial(shown, ""))[0]
         except OverBudget:
             return None
         runs -= solver.spent
         found.append(solver.played(root, True))
-    notes = game_states[0].game.assumptions()
+    notes = options[0].game.assumptions()
     return [
         replace(compute_odds(system, each, None, "exact", progress=progress), assumptions=notes)
         for each in found

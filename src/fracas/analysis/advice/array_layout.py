@@ -1,4 +1,4 @@
-"""Lays a factored fight out for the lattice solver: its lineups, a graph for each round, and its effects."""
+"""Lays a factored fight out for the array solver: its lineups, a graph for each round, and its effects."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas.analysis.advice.table import Branch, DecidingTable
+from fracas.analysis.advice.table import Branch, DecidingTable, Fork
 from fracas.analysis.exact.table import Budget, OverBudget
 from fracas.core.factored import Effect, Factored, Gauges
 from fracas.core.game import Ending, Game
@@ -28,6 +28,10 @@ class Node(NamedTuple):
     effect: Effect | None = None
 
 
+def _tactic_first(fork: Fork) -> list[Branch]:
+    return list(dict.fromkeys((fork.branches[fork.pick], *fork.branches)))
+
+
 class Graph:
     def __init__(self, leaves: Sequence[Node] = (Node("end"),)) -> None:
         self.nodes = list(leaves)
@@ -38,7 +42,7 @@ class Graph:
         chances: dict[int, float] = {}
         steps = [(leaf(number), chance) for (number, _tallied), chance in branch.ends.items()]
         for chance, fork in branch.forks:
-            options = [self.add(each, leaf) for each in (fork.branches[fork.pick], *fork.branches)]
+            options = [self.add(each, leaf) for each in _tactic_first(fork)]
             node = Node("effect" if fork.effect else "choice", tuple(dict.fromkeys(options)), (), fork.effect)
             steps.append((self._number(node), chance))
         for number, chance in steps:
@@ -108,6 +112,9 @@ class Layout:
     def work(self, lineup: Any) -> int:
         return max(_LEAST_CELLS, prod(self.shape(lineup))) * len(self.rounds[lineup].graph.nodes)
 
+    def decides(self, node: Node) -> bool:
+        return node.kind == "choice" or bool(node.effect and len(self.shifts[node.effect].chances) > 1)
+
     def _open(self, lineup: Any) -> None:
         if lineup in self.openings:
             return
@@ -150,9 +157,8 @@ class Layout:
         before = None
         while before != (before := [len(values) for values in self.values]):
             sizes = [(prod(self.shape(each)), len(round.graph.nodes)) for each, round in self.rounds.items()]
-            cells = sum(size for size, _nodes in sizes) + max(
-                (size * nodes // 2 for size, nodes in sizes), default=0
-            )
+            working = max((size * nodes // 2 for size, nodes in sizes), default=0)
+            cells = working + sum(size for size, _nodes in sizes)
             if cells > _MOST_CELLS or sum(map(self.work, self.rounds)) > self._most_work:
                 raise OverBudget
             for effect, known in self._outcomes.items():
@@ -186,10 +192,8 @@ class Layout:
         chances = np.zeros((most_ways, outcomes, len(cases)))
         may_idle = False
         for case, ((local, ways), found) in enumerate(zip(cases, results, strict=True)):
-            alive = all(
-                value for gauge, value in zip(effect.gauges, local, strict=True) if gauge < self._count
-            )
-            may_idle |= alive and local in found
+            measures = (v for gauge, v in zip(effect.gauges, local, strict=True) if gauge < self._count)
+            may_idle |= all(measures) and local in found
             for outcome, result in enumerate(found):
                 moves[outcome, :, case] = [
                     at[new] - at[old] for at, new, old in zip(places, result, local, strict=True)
@@ -200,14 +204,7 @@ class Layout:
 
 def _strategies(branch: Branch) -> Iterator[dict[int, float]]:
     """What a small tree leads to, for each way of picking at its forks. The tactics' way comes first."""
-    options = [
-        [
-            way
-            for each in dict.fromkeys((fork.branches[fork.pick], *fork.branches))
-            for way in _strategies(each)
-        ]
-        for _chance, fork in branch.forks
-    ]
+    options = [[way for each in _tactic_first(fork) for way in _strategies(each)] for _, fork in branch.forks]
     for picked in product(*options):
         ends = {number: chance for (number, _tallied), chance in branch.ends.items()}
         for (reach, _fork), way in zip(branch.forks, picked, strict=True):

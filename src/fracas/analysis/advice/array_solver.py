@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from fracas.analysis.advice.array_layout import Layout, Node
 from fracas.analysis.advice.best_play import BETTER
 from fracas.analysis.exact.table import OverBudget
-from fracas.analysis.ledger import Ledger
+from fracas.analysis.result import ShareDone, add_ending
 from fracas.core.factored import Effect, Factored
 from fracas.core.game import Ending, Game
+from fracas.core.kernel import Totals
 
 Cells = NDArray[np.intp]
 Values = NDArray[np.float64]
@@ -61,12 +62,7 @@ def _gathered(parts: Sequence[Masses]) -> Masses:
 
 class ArraySolver:
     def __init__(
-        self,
-        game: Game[Any],
-        parts: Factored,
-        states: Sequence[Any],
-        work: float,
-        progress: Callable[[float], None] | None,
+        self, game: Game[Any], parts: Factored, states: Sequence[Any], work: float, progress: ShareDone
     ) -> None:
         """Solves all that can follow these states. Raises OverBudget."""
         self._game, self._parts, self._count = game, parts, len(game.combatants)
@@ -134,23 +130,14 @@ class ArraySolver:
         start = end if loops else np.zeros(size)
         # An effect looks up other cells, so what follows it is kept whole.
         kept = {node.following[0]: np.zeros(size) for node in nodes if node.effect} | {0: end}
-        deciding = (
-            number
-            for number, node in enumerate(nodes)
-            if node.kind == "choice" or (node.effect and len(layout.shifts[node.effect].chances) > 1)
-        )
-        picks = {number: np.zeros(size, np.int8) for number in deciding}
+        picks = {number: np.zeros(size, np.int8) for number, node in enumerate(nodes) if layout.decides(node)}
         first = self._needed(nodes, [root], lambda effect: layout.shifts[effect].may_idle)
         rest = self._needed(nodes, list(kept), lambda effect: True)
-        cast = list(self._parts.cast(lineup))
+        cast, effects = self._parts.cast(lineup), {node.effect for node in nodes if node.effect}
         for cells in _levels(shape):
             digits = np.unravel_index(cells, shape)
             alive = np.all([digits[who] for who in cast], axis=0)
-            shifts = {
-                effect: self._shift(effect, shape, cells, digits)
-                for effect in {n.effect for n in nodes}
-                if effect
-            }
+            shifts = {effect: self._shift(effect, shape, cells, digits) for effect in effects}
             for _pass in range(_MOST_PASSES):
                 before = start[cells[alive]]
                 after = start[cells[alive]] = _value(nodes, first, cells, shifts, kept, picks)[root][alive]
@@ -160,8 +147,7 @@ class ArraySolver:
                 raise OverBudget
             _value(nodes, rest, cells, shifts, kept, picks)
             self._done += layout.work(lineup) * len(cells) / size
-            if self._progress:
-                self._progress(min(1.0, self._done / self._whole))
+            self._progress(min(1.0, self._done / self._whole))
         self._solved[lineup] = _Solved(start, end, picks)
         return self._solved[lineup]
 
@@ -188,10 +174,8 @@ class ArraySolver:
 
     # Forwards: how the fights turn out
 
-    def follow(
-        self, arrivals: Mapping[Any, float], round: int, ledger: Ledger, progress: Callable[[float], None]
-    ) -> None:
-        """Enters in the ledger what becomes of these states, which are within or just after `round`."""
+    def follow(self, arrivals: Mapping[Any, float], round: int, totals: Totals, progress: ShareDone) -> None:
+        """Enters in the totals what becomes of these states, which are within or just after `round`."""
         fighting: defaultdict[Any, defaultdict[int, list[Masses]]] = defaultdict(lambda: defaultdict(list))
         waiting: defaultdict[Any, list[Masses]] = defaultdict(list)
         ended: defaultdict[tuple[Any, Ending], list[Masses]] = defaultdict(list)
@@ -204,7 +188,7 @@ class ArraySolver:
                 for following, masses in self._close(lineup, *self._through_round(lineup, starts)):
                     if isinstance(following, Ending):
                         ended[lineup, following].append(masses)
-                        ledger.lengths[round] += float(masses[1].sum())
+                        totals.lengths[round] += float(masses[1].sum())
                     else:
                         waiting[following].append(masses)
             left = float(sum(masses.sum() for parts in waiting.values() for _cells, masses in parts))
@@ -219,9 +203,9 @@ class ArraySolver:
                 for number, masses in reached.items():
                     fighting[lineups[number]][0].append(masses)
             waiting.clear()
-        ledger.unexplored = left
+        totals.unexplored = left
         for (lineup, ending), parts in ended.items():
-            self._record(ledger, lineup, ending, *_gathered(parts))
+            self._record(totals, lineup, ending, *_gathered(parts))
 
     def _through_round(self, lineup: Any, starts: Mapping[int, list[Masses]]) -> Masses:
         graph, actions, _closings = self._layout.rounds[lineup]
@@ -256,9 +240,8 @@ class ArraySolver:
     def _close(self, lineup: Any, cells: Cells, masses: Values) -> Iterator[tuple[Any, Masses]]:
         shape = self._layout.shape(lineup)
         if shape not in self._living:
-            alive = (
-                (digit > 0) << who for who, digit in enumerate(np.indices(shape, sparse=True)[: self._count])
-            )
+            digits = np.indices(shape, sparse=True)[: self._count]
+            alive = ((digit > 0) << who for who, digit in enumerate(digits))
             self._living[shape] = np.broadcast_to(sum(alive), shape).astype(np.int16).ravel()
         codes = self._living[shape][cells]
         for code in np.flatnonzero(np.bincount(codes)).tolist():
@@ -269,15 +252,15 @@ class ArraySolver:
                 moved = np.ravel_multi_index(np.unravel_index(moved, shape), smaller, "clip")
             yield following, (moved, masses[these])
 
-    def _record(self, ledger: Ledger, lineup: Any, ending: Ending, cells: Cells, masses: Values) -> None:
+    def _record(self, totals: Totals, lineup: Any, ending: Ending, cells: Cells, masses: Values) -> None:
         shape, values = self._layout.shape(lineup), self._layout.values
         # Only the measures matter now, and their axes come first.
-        totals = np.bincount(cells // prod(shape[self._count :]), masses)
-        cells, others = np.flatnonzero(totals), [each[0] for each in values[self._count :]]
+        sums = np.bincount(cells // prod(shape[self._count :]), masses)
+        cells, others = np.flatnonzero(sums), [each[0] for each in values[self._count :]]
         rows = np.transpose(np.unravel_index(cells, shape[: self._count])).tolist()
-        for digits, mass in zip(rows, totals[cells].tolist(), strict=True):
+        for digits, mass in zip(rows, sums[cells].tolist(), strict=True):
             gauges = (*(values[who][digit] for who, digit in enumerate(digits)), *others)
-            ledger.record(self._game, self._parts.close(lineup, gauges), ending, mass)
+            add_ending(totals, self._game, self._parts.close(lineup, gauges), ending, mass)
 
 
 def _levels(shape: tuple[int, ...]) -> list[Cells]:

@@ -5,25 +5,20 @@ from dataclasses import replace
 from math import hypot
 from typing import Literal, get_args, get_origin
 
+from fracas.analysis.advice.effort import BRIEF_RUNS, affordable, part_of, solves_quickly
 from fracas.analysis.advice.optimal import OptimalPlay
-from fracas.analysis.ledger import Ledger
 from fracas.analysis.odds import MOST_RUNS, Progress, check_request, compute_odds
 from fracas.analysis.result import Odds
-from fracas.analysis.sampling.simulator import Simulator
 from fracas.core.errors import InputError
 from fracas.core.language import _
+from fracas.core.plugins.army import importer_of
 from fracas.core.position import GameState, Position
 from fracas.core.scenario.changes import Change
 from fracas.core.scenario.normalise import alternatives, model_in
 from fracas.core.system import System
 
-BRIEF_RUNS = 15_000  # for the general solver, in one of many fights
-
 _TRIAL_SAMPLES = 2500
 _TRIAL_STEPS = 100_000
-_FEWEST_SAMPLES = 200
-_PILOT = 10  # fights
-_KERNEL_GAIN = 4  # it is far faster than that, but the rules must first finish the round in hand
 
 
 def odds_of(
@@ -39,9 +34,8 @@ def odds_of(
     if not best:
         return compute_odds(system, game_state, rounds, method, samples, seed, progress)
     check_request(rounds, method, samples, seed)
-    if found := OptimalPlay(system, game_state.game, 0, rounds).odds(
-        [game_state], method, samples, seed, progress
-    ):
+    optimal = OptimalPlay(system, game_state.game, 0, rounds)
+    if found := optimal.odds([game_state], method, samples, seed, progress):
         return found[0]
     changes, usual = _best_tactics(position, rounds, seed or 0, progress)
     # Other tactics may be ones that no kernel takes, and the trials have shown whether exact odds are near.
@@ -58,32 +52,6 @@ def odds_of(
         tactics=tactics or _("those of the scenario"),
     )
     return replace(odds, play="best_tactics", assumptions=[note, *odds.assumptions])
-
-
-def part_of(
-    progress: Progress | None, work: str, start: float, length: float, whole: float
-) -> Progress | None:
-    """Reports one job as a stretch of a longer one."""
-    return progress and (lambda _work, share: progress(work, (start + share * length) / whole))
-
-
-def _has_sampler(game_state: GameState) -> bool:
-    kernel = game_state.game.kernel()
-    return bool(kernel and kernel.repays_sampling(game_state.state, None, 10**9))
-
-
-def solves_quickly(game_state: GameState) -> bool:
-    """A kernel that has no need to sample is one whose exact odds are quick."""
-    return bool(game_state.game.kernel()) and not _has_sampler(game_state)
-
-
-def affordable(game_state: GameState, usual: int, steps: float) -> int:
-    """How many fights to sample: more if a kernel plays them, and fewer if they would take more `steps`."""
-    if _has_sampler(game_state):
-        return _KERNEL_GAIN * usual
-    pilot = Simulator(game_state, None)
-    pilot.play(_PILOT, "pilot", Ledger())
-    return min(usual, max(_FEWEST_SAMPLES, int(round(steps * _PILOT / (pilot.steps + 1), -2))))
 
 
 def _best_tactics(
@@ -131,9 +99,8 @@ def _is_allowed(position: Position, change: Change) -> bool:
 
 def tactics_of(rules: System) -> Iterator[tuple[str, str]]:
     """Every keyword that a combatant's `tactics` table takes."""
-    model = model_in(rules.model.model_fields["side"].annotation)
-    for key in (rules.members, "tactics"):
-        model = (model and key in model.model_fields and model_in(model.model_fields[key].annotation)) or None
+    tactics = importer_of(rules).member.model_fields.get("tactics")
+    model = tactics and model_in(tactics.annotation)
     for tactic, field in model.model_fields.items() if model else ():
         for kind in alternatives(field.annotation):
             if get_origin(kind) is Literal:

@@ -5,12 +5,14 @@ Values are worked back from the fight's ends, one set of states that lead to one
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 from typing import Any, cast
 
 from fracas.analysis.advice.table import Branch, DecidingTable, Tallied
 from fracas.analysis.chance import ChanceTable
 from fracas.analysis.exact.table import Budget, OverBudget
+from fracas.analysis.result import ShareDone
 from fracas.core.dice import Spread
 from fracas.core.events import Json
 from fracas.core.game import Ending, Game, Tallies
@@ -34,6 +36,13 @@ class _Allowance(Budget):
     def spend(self, runs: float) -> None:
         self.spent += runs
         super().spend(runs)
+
+
+@dataclass(slots=True)
+class _Visit:
+    place: int  # among the states whose group is still open
+    earliest: int  # the earliest place that it leads back to
+    left: Iterator[int]  # the states that follow it, and are still to visit
 
 
 class BestPlaySolver:
@@ -65,7 +74,7 @@ class BestPlaySolver:
         return number is not None and self._solved[number]
 
     def solve(
-        self, game_state: GameState, runs: float, progress: Callable[[float], None] | None = None
+        self, game_state: GameState, runs: float, progress: ShareDone | None = None
     ) -> tuple[Branch, float]:
         """The tree from there, with its picks made, and its chance to win. Raises OverBudget."""
         beats = count(1)
@@ -95,10 +104,9 @@ class BestPlaySolver:
     def _root(self, game_state: GameState) -> Branch:
         _game, state, finish_step = game_state
         if finish_step:
-            root = self._table.tree(lambda table: self._number(finish_step(table), int(bool(self._rounds))))
-        else:
-            root = Branch()
-            root.ends[self._number(state, 0), ()] = 1.0
+            return self._table.tree(lambda table: self._number(finish_step(table), int(bool(self._rounds))))
+        root = Branch()
+        root.ends[self._number(state, 0), ()] = 1.0
         return root
 
     def _number(self, state: Any, round: int) -> int:
@@ -131,27 +139,26 @@ class BestPlaySolver:
         if solved[start]:
             return
         places, open_ = {start: 0}, [start]
-        # For each state on the path: its place, the earliest place that it leads back to, and what is left.
-        path: list[list[Any]] = [[0, 0, self._explore(start)]]
+        path = [_Visit(0, 0, self._explore(start))]
         while path:
             visit = path[-1]
-            for following in visit[2]:
+            for following in visit.left:
                 if solved[following]:
                     continue
                 if following in places:
-                    visit[1] = min(visit[1], places[following])
+                    visit.earliest = min(visit.earliest, places[following])
                     continue
                 place = places[following] = len(open_)
                 open_.append(following)
-                path.append([place, place, self._explore(following)])
+                path.append(_Visit(place, place, self._explore(following)))
                 break
             else:
-                place, earliest, _left = path.pop()
-                if earliest < place:
-                    path[-1][1] = min(path[-1][1], earliest)
+                path.pop()
+                if visit.earliest < visit.place:
+                    path[-1].earliest = min(path[-1].earliest, visit.earliest)
                 else:
-                    yield open_[place:][::-1]
-                    del open_[place:]
+                    yield open_[visit.place :][::-1]
+                    del open_[visit.place :]
 
     def _settle(self, group: list[int]) -> None:
         values = self._values
@@ -188,7 +195,7 @@ class BestPlaySolver:
         return value
 
     def played(self, root: Branch, in_mid_step: bool) -> GameState:
-        """The fight from a solved tree with every pick made, for the usual odds to be reckoned on."""
+        """The fight from a solved tree with every pick made, for the usual odds to be worked out on."""
         game = _Played(self)
         if in_mid_step:
             spread = _picked(root)

@@ -30,10 +30,6 @@ class Difference(NamedTuple):
     values: dict[str, float]
 
 
-def _margin(odds: Odds, chance: float) -> float:
-    return half_width(chance, odds.samples) if odds.samples else 0.0
-
-
 def contenders(odds: Sequence[Odds], side: str, caution: float = 1.0) -> list[int]:
     """The places of the best option and of those that cannot be told from it, best first."""
     ranked = sorted(range(len(odds)), key=lambda place: -odds[place].wins[side])
@@ -42,13 +38,8 @@ def contenders(odds: Sequence[Odds], side: str, caution: float = 1.0) -> list[in
         place
         for place in ranked
         if top.wins[side] - odds[place].wins[side]
-        <= TIE + caution * hypot(*(_margin(each, each.wins[side]) for each in (top, odds[place])))
+        <= TIE + caution * hypot(*(half_width(each.wins[side], each.samples) for each in (top, odds[place])))
     ]
-
-
-def _left(odds: Odds, who: str) -> tuple[float, float]:
-    mean, error = mean_and_error(odds.combatants[who].remaining, odds.samples)
-    return mean or 0.0, error or 0.0
 
 
 @dataclass(frozen=True)
@@ -99,7 +90,7 @@ class Advice:
         """The shares left of one's own combatants less those of the enemy's, and its margin of error."""
         worth = error = 0.0
         for who, each in odds.combatants.items():
-            mean, margin = _left(odds, who)
+            mean, margin = _figure(odds, who, None)
             worth += (mean if each.side == self.side else -mean) / (each.full or 1)
             error += margin / (each.full or 1)
         return worth, error
@@ -163,7 +154,9 @@ class Advice:
 
 
 def _figure(odds: Odds, who: str, fate: str | None) -> tuple[float, float]:
+    """The chance of a fate, or else the mean that is left, with its margin of error."""
     if fate is None:
-        return _left(odds, who)
+        mean, error = mean_and_error(odds.combatants[who].remaining, odds.samples)
+        return mean or 0.0, error or 0.0
     chance = odds.combatants[who].fates.get(fate, 0.0)
-    return chance, _margin(odds, chance)
+    return chance, half_width(chance, odds.samples)

@@ -1,15 +1,15 @@
 """The chance to win at each point of a fight, and so how far each roll moved it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import hypot
 from typing import NamedTuple
 
-from fracas.analysis.advice.best_odds import BRIEF_RUNS, affordable, solves_quickly
 from fracas.analysis.advice.best_play import BestPlaySolver
+from fracas.analysis.advice.effort import BRIEF_RUNS, affordable, solves_quickly
 from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.odds import Progress, check_request, compute_odds
-from fracas.analysis.result import half_width
+from fracas.analysis.result import ShareDone, half_width
 from fracas.core.events import Json
 from fracas.core.position import GameState, HistoryEntry
 
@@ -101,47 +101,45 @@ def luck_report(
     check_request(None, "auto", samples, seed)
     points = [start, *(entry.after for entry in entries)]
     foreseen = [*map(_is_foreseen, entries), False]
-    game_states = [point for point, same in zip(points, foreseen, strict=True) if not same]
-    name, count = start.game.sides[side], len(game_states)
-
-    def tell(share: float = 0.0) -> None:
-        if progress:
-            progress("luck", (len(chances) + share) / count)
-
-    # From the end backwards: late points have few states, and each earlier one adds only a few more.
+    latest_first = [point for point, same in zip(points, foreseen, strict=True) if not same][::-1]
     chances: list[Chance] = []
-    solver, runs = BestPlaySolver(game_states[-1].game, side, chooses=False), _RUNS
+
+    def tell(_work: str = "", share: float = 0.0) -> None:
+        if progress:
+            progress("luck", (len(chances) + share) / len(latest_first))
+
     quick = solves_quickly(start)
-    while game_states and not quick:
-        game, state, _finish_step = game_states[-1]
-        if not (game.ending(state) or game.exact_budget(state, None)):
-            break
-        if game is not solver.game:
-            solver = BestPlaySolver(game, side, chooses=False)
-        try:
-            chances.append(Chance(min(1.0, solver.solve(game_states[-1], runs, lambda _share: tell())[1])))
-        except OverBudget:
-            break
-        runs -= solver.spent
-        game_states.pop()
+    for chance in () if quick else _exact_chances(latest_first, side, lambda _share: tell()):
+        chances.append(Chance(chance))
         tell()
-    left = len(game_states) or 1
-    fights = samples or affordable(
-        start,
-        min(_MOST, max(_FEWEST, round(_FIGHTS // left, -2))),
-        _STEPS / left / len(start.game.combatants),
-    )
-    method = "auto" if quick else "sampled"
-    for game_state in reversed(game_states):
-        odds = compute_odds(
-            system, game_state, None, method, fights, seed, lambda _work, share: tell(share), BRIEF_RUNS
-        )
-        chance = odds.wins[game_state.game.sides[side]]
-        chances.append(Chance(chance, half_width(chance, odds.samples) if odds.samples else 0.0))
+    rest, method = latest_first[len(chances) :], "auto" if quick else "sampled"
+    left = len(rest) or 1
+    usual = min(_MOST, max(_FEWEST, round(_FIGHTS // left, -2)))
+    fights = samples or affordable(start, usual, _STEPS / left / len(start.game.combatants))
+    for point in rest:
+        odds = compute_odds(system, point, None, method, fights, seed, tell, BRIEF_RUNS)
+        chance = odds.wins[point.game.sides[side]]
+        chances.append(Chance(chance, half_width(chance, odds.samples)))
         method = "sampled" if odds.samples else method
     sampled = fights if any(chance.error for chance in chances) else None
     for place, same in enumerate(reversed(foreseen)):
         if same:
             chances.insert(place, chances[place - 1])
     chances.reverse()
-    return Luck(name, chances[0], tuple(map(Swing, entries, chances, chances[1:])), sampled, seed or 0)
+    swings = tuple(map(Swing, entries, chances, chances[1:]))
+    return Luck(start.game.sides[side], chances[0], swings, sampled, seed or 0)
+
+
+def _exact_chances(latest_first: Sequence[GameState], side: int, progress: ShareDone) -> Iterator[float]:
+    """As many as the budget allows. Late points have few states, and each earlier one adds only a few."""
+    solver, runs = BestPlaySolver(latest_first[0].game, side, chooses=False), _RUNS
+    for point in latest_first:
+        if not (point.game.ending(point.state) or point.game.exact_budget(point.state, None)):
+            return
+        if point.game is not solver.game:
+            solver = BestPlaySolver(point.game, side, chooses=False)
+        try:
+            yield min(1.0, solver.solve(point, runs, progress)[1])
+        except OverBudget:
+            return
+        runs -= solver.spent

@@ -34,15 +34,12 @@ class ChoicePoint(NamedTuple):
 
     def open(self) -> GameState:
         """Where the fight stands with the choice still to make."""
-        return self._given(self.given)
+        before, given = self.before, self.given
+        return before._replace(finish_step=lambda table: _step(before, ReplayTable(given, table)))
 
     def after(self, value: Any) -> GameState:
         """Where the fight stands once that option is taken."""
-        return self._given((*self.given, value))
-
-    def _given(self, given: tuple[Any, ...]) -> GameState:
-        before = self.before
-        return before._replace(finish_step=lambda table: _step(before, ReplayTable(given, table)))
+        return self._replace(given=(*self.given, value)).open()
 
 
 def _step(game_state: GameState, table: Table) -> Any:
@@ -99,9 +96,8 @@ class _WatchingTable(ReplayTable):
 
 def concerns(question: Choice[Any] | Prompt, about: str | None) -> bool:
     """Whether those words are in its purpose, or in the name of whoever it is put to."""
-    return not about or any(
-        f" {fold(about)} " in f" {fold(each)} " for each in (question.purpose, question.who)
-    )
+    texts = question.purpose, question.who
+    return not about or any(f" {fold(about)} " in f" {fold(text)} " for text in texts)
 
 
 def choice_in_hand(game_state: GameState) -> ChoicePoint | None:

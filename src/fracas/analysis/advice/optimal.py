@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from fracas.analysis.advice.best_play import BestPlaySolver
 from fracas.analysis.exact.table import OverBudget
-from fracas.analysis.ledger import Ledger
-from fracas.analysis.odds import MOST_RUNS, Progress, compute_odds
-from fracas.analysis.result import Odds, summarise
+from fracas.analysis.odds import MOST_RUNS, Progress, compute_odds, unwatched
+from fracas.analysis.optional import is_installed
+from fracas.analysis.result import Odds, add_ending, summarise
 from fracas.core.errors import InputError
 from fracas.core.factored import Factored
 from fracas.core.game import Game
+from fracas.core.kernel import Totals
 from fracas.core.language import _
 from fracas.core.position import GameState
 
 if TYPE_CHECKING:
     from fracas.analysis.advice.array_solver import ArraySolver
 
-_ARRAY_WORK = 250_000_000  # the lattice solver's work under `auto`: some seconds
+_ARRAY_WORK = 250_000_000  # the array solver's work under `auto`: some seconds
 _MOST_ARRAY_WORK = 5_000_000_000
 _RUNS_FOR_A_STEP = 100_000
 
@@ -35,7 +36,7 @@ class OptimalPlay:
 
     def odds(
         self,
-        game_states: Sequence[GameState],
+        starts: Sequence[GameState],
         method: str = "auto",
         samples: int | None = None,
         seed: int | None = None,
@@ -43,77 +44,72 @@ class OptimalPlay:
         whole: GameState | None = None,
     ) -> list[Odds] | None:
         """None if there are too many states. If all follow from a `whole`, they share its budget."""
-        parts = self.game.factored() if (self._side, self._rounds) == (0, None) else None
-        if parts and method != "sampled":
+        takes_arrays = (
+            (self._side, self._rounds) == (0, None) and method != "sampled" and is_installed("numpy")
+        )
+        if takes_arrays and (parts := self.game.factored()):
             with suppress(OverBudget):
-                cells = _MOST_ARRAY_WORK if method == "exact" else _ARRAY_WORK
-                return self._noted(self._by_arrays(parts, game_states, whole, cells, progress))
-        state, solver = game_states[0].state, self._solver
-        runs = MOST_RUNS if method == "exact" else self.game.best_budget(state, self._rounds, self._side)
-        if runs := runs or solver.knows(state) * _RUNS_FOR_A_STEP:
-            solving = progress and partial(progress, "best")
+                work = _MOST_ARRAY_WORK if method == "exact" else _ARRAY_WORK
+                return self._noted(self._by_arrays(parts, starts, whole, work, progress or unwatched))
+        if played := self._solved(starts, whole, method == "exact", progress):
             how = "sampled" if method == "sampled" else "exact"
-            try:
-                if whole:
-                    solver.solve(whole, runs, solving)
-                played = [
-                    solver.played(solver.solve(each, runs, solving)[0], bool(each.finish_step))
-                    for each in game_states
-                ]
-            except OverBudget:
-                self._solver = BestPlaySolver(self.game, self._side, self._rounds)  # frees the memory
-            else:
-                return self._noted(
-                    [
-                        compute_odds(self._system, each, self._rounds, how, samples, seed, progress)
-                        for each in played
-                    ]
-                )
+            request = self._rounds, how, samples, seed, progress
+            return self._noted([compute_odds(self._system, each, *request) for each in played])
         if method == "exact":
             raise InputError(
                 _("this fight has too many states for exact best play; leave the method to auto")
             )
         return None
 
+    def _solved(
+        self, starts: Sequence[GameState], whole: GameState | None, insist: bool, progress: Progress | None
+    ) -> list[GameState] | None:
+        """Each fight with its best choices made, by the general solver."""
+        state, solver, solving = starts[0].state, self._solver, progress and partial(progress, "best")
+        runs = MOST_RUNS if insist else self.game.best_budget(state, self._rounds, self._side)
+        if not (runs := runs or solver.knows(state) * _RUNS_FOR_A_STEP):
+            return None
+        try:
+            if whole:
+                solver.solve(whole, runs, solving)
+            return [solver.played(solver.solve(s, runs, solving)[0], bool(s.finish_step)) for s in starts]
+        except OverBudget:
+            self._solver = BestPlaySolver(self.game, self._side, self._rounds)  # frees the memory
+            return None
+
     def _by_arrays(
         self,
         parts: Factored,
-        game_states: Sequence[GameState],
+        starts: Sequence[GameState],
         whole: GameState | None,
-        cells: float,
-        progress: Progress | None,
+        work: float,
+        tell: Progress,
     ) -> list[Odds]:
         from fracas.analysis.advice.array_solver import ArraySolver
 
         def values_of(states: list[Any]) -> list[float]:
             if states and not (self._arrays and all(map(self._arrays.knows, states))):
-                self._arrays = None
-                self._arrays = ArraySolver(
-                    self.game, parts, states, cells, progress and partial(progress, "best")
-                )
+                self._arrays = None  # frees the memory first
+                self._arrays = ArraySolver(self.game, parts, states, work, partial(tell, "best"))
             return [self._arrays.value(state) for state in states if self._arrays]
 
-        def tell(share: float) -> None:
-            if progress:
-                progress("exact", share)
-
-        if whole:
-            BestPlaySolver(self.game, 0).arrivals(whole, _RUNS_FOR_A_STEP, values_of)
-        found = []
-        for game_state in game_states:
-            ledger, round, going_on = Ledger(), int(bool(game_state.finish_step)), {}
+        def odds_from(start: GameState) -> Odds:
+            totals, round, going_on = Totals(), int(bool(start.finish_step)), {}
             for state, mass in (
-                BestPlaySolver(self.game, 0).arrivals(game_state, _RUNS_FOR_A_STEP, values_of).items()
+                BestPlaySolver(self.game, 0).arrivals(start, _RUNS_FOR_A_STEP, values_of).items()
             ):
                 if ending := self.game.ending(state):
-                    ledger.record(self.game, state, ending, mass)
-                    ledger.lengths[max(0, round - ending.before_round)] += mass
+                    add_ending(totals, self.game, state, ending, mass)
+                    totals.lengths[max(0, round - ending.before_round)] += mass
                 else:
                     going_on[state] = mass
             if self._arrays:
-                self._arrays.follow(going_on, round, ledger, tell)
-            found.append(summarise(self._system, self.game, ledger, None, None))
-        return found
+                self._arrays.follow(going_on, round, totals, partial(tell, "exact"))
+            return summarise(self._system, self.game, totals, None, None)
+
+        if whole:
+            BestPlaySolver(self.game, 0).arrivals(whole, _RUNS_FOR_A_STEP, values_of)
+        return [odds_from(start) for start in starts]
 
     def _noted(self, found: list[Odds]) -> list[Odds]:
         sides = self.game.sides

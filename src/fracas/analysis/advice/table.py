@@ -1,19 +1,19 @@
 """The deciding table: lays a step out as a tree of rolls and of one side's choices."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from fracas.analysis.chance import ChanceTable
-from fracas.analysis.exact.table import Budget, ExactTable
+from fracas.analysis.exact.table import RUNS_BETWEEN_CHECKS, Budget, ExactTable
 from fracas.core.dice import Spread
 from fracas.core.factored import Effect
-from fracas.core.table import Merged, Table
+from fracas.core.kernel import TallyKey
+from fracas.core.table import Choice, Merged, Table
 
 T = TypeVar("T")
 
-Tallied = tuple[tuple[Hashable, ...], ...]
-
-_RUNS_BETWEEN_CHECKS = 256
+Tallied = tuple[TallyKey, ...]
 
 
 class Branch:
@@ -37,6 +37,15 @@ class Fork:
         self.pick = pick
 
 
+@dataclass(slots=True)
+class _Question:
+    """A roll or a choice on the path that is being run."""
+
+    answers: Sequence[Any]
+    fork: Fork | None = None
+    taken: int = 0
+
+
 class _Foreknowledge(Exception):
     """A choice came after a series was drawn whole, and so might have seen rolls that follow it."""
 
@@ -49,8 +58,7 @@ class DecidingTable(ChanceTable):
         self._spreads: dict[tuple[Merged, tuple[Any, ...]], Spread[Any]] = {}
         self._roll_by_roll: set[tuple[Merged, tuple[Any, ...]]] = set()
         self._series: tuple[Merged, tuple[Any, ...]] | None = None  # the latest that this run drew whole
-        # For each question of the run: the answer to take, the last that there is, and a choice's fork.
-        self._trail: list[list[Any]] = []
+        self._trail: list[_Question] = []
         self._depth, self._chance = 0, 1.0
         self._branch = Branch()
         self._tallied: Tallied = ()
@@ -73,20 +81,20 @@ class DecidingTable(ChanceTable):
             end = step(self), self._tallied
             ends = self._branch.ends
             ends[end] = ends.get(end, 0.0) + self._chance
-            while trail and trail[-1][0] == trail[-1][1]:
+            while trail and trail[-1].taken + 1 == len(trail[-1].answers):
                 trail.pop()
             runs += 1
-            if not trail or runs == _RUNS_BETWEEN_CHECKS:
+            if not trail or runs == RUNS_BETWEEN_CHECKS:
                 self._budget.spend(runs)
                 runs = 0
             if not trail:
                 return root
-            trail[-1][0] += 1
+            trail[-1].taken += 1
 
     def draw(self, spread: Spread[T]) -> T:
         if self._depth == len(self._trail):
-            self._trail.append([0, len(spread.results) - 1])
-        taken: int = self._trail[self._depth][0]
+            self._trail.append(_Question(spread.results))
+        taken = self._trail[self._depth].taken
         self._depth += 1
         self._chance *= spread.chances[taken]
         return spread.results[taken]
@@ -105,25 +113,25 @@ class DecidingTable(ChanceTable):
         self._pass_fork()
 
     def _pass_fork(self) -> Any:
-        taken, _last, fork, values = self._trail[self._depth]
+        question = self._trail[self._depth]
         self._depth += 1
-        if fork:
-            self._branch, self._chance = fork.branches[taken], 1.0
-        return values[taken]
+        if question.fork:
+            self._branch, self._chance = question.fork.branches[question.taken], 1.0
+        return question.answers[question.taken]
 
-    def _open(self, tactic: Any, choice: Any) -> list[Any]:
+    def _open(self, tactic: Any, choice: Choice[Any]) -> _Question:
         if choice.side == self._side and choice.other:
             self.met_unlisted_options = True
         if choice.side != self._side or len(choice.options) == 1:
-            return [0, 0, None, [tactic]]
+            return _Question([tactic])
         values = [option.value for option in choice.options]
         return self._fork(Fork(len(values), values.index(tactic)), values, True)
 
-    def _fork(self, fork: Fork, values: list[Any], decides: bool) -> list[Any]:
+    def _fork(self, fork: Fork, values: list[Any], decides: bool) -> _Question:
         if self._series and decides:
             raise _Foreknowledge
         self._branch.forks += ((self._chance, fork),)
-        return [0, len(values) - 1, fork, values]
+        return _Question(values, fork)
 
     def tally(self, *key: Hashable) -> None:
         self._tallied += (key,)

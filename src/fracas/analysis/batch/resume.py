@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import time
 
-from fracas.analysis.tasks import release
+from fracas.analysis.batch.tasks import release
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.scenario.spelling import printable
@@ -47,11 +47,8 @@ class ResumeFile:
                 file.write("".join("\n" + json.dumps([key, each, key_of(each)]) for key, each in tasks))
         except OSError as error:
             self._writable = False
-            text = _(
-                "{path} cannot be written ({cause}), so an interrupted run would start afresh",
-                path=printable(str(self._path.parent)),
-                cause=error.strerror,
-            )
+            values = {"path": printable(str(self._path.parent)), "cause": error.strerror}
+            text = _("{path} cannot be written ({cause}), so an interrupted run would start afresh", **values)
             logging.getLogger("fracas").warning("fracas: %s", text)
 
     def discard(self) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import ExitStack
 from time import monotonic
-from typing import Any, Self
+from typing import Self
 
+from fracas.analysis.batch.cluster import cluster
+from fracas.analysis.batch.resume import ResumeFile, key_of
+from fracas.analysis.batch.tasks import Request, Task, release, run_batch, run_task
 from fracas.analysis.odds import Progress, check_request
-from fracas.analysis.parallel import cores
-from fracas.analysis.resume_file import ResumeFile, key_of
-from fracas.analysis.tasks import Request, Task, release, run_batch, run_task
+from fracas.analysis.parallel import NoProcesses, ProcessPool, cores
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, language
@@ -39,7 +40,9 @@ class Runner:
         )
         self._figures: dict[str, Json] = dict(resume_file.done) if resume_file else {}
         self._stack = ExitStack()
-        self._pool: tuple[Executor, int] | None = None
+        self._pool: Executor | None = None
+        self._workers, self._may_start = 0, True
+        self._suspects: set[str] = set()
         self._paces: deque[float] = deque(maxlen=8)  # seconds that recent tasks took
         self.done = self.expected = 0
 
@@ -57,77 +60,83 @@ class Runner:
         self.expected = max(self.expected, self.done + len(tasks))
         self.done += len(tasks) - len(todo)
         queue = deque(todo)
-        while queue and not (self._scheduler or self._pool or self._repays_a_pool(len(queue))):
-            key, began = queue.popleft(), monotonic()
-            figures = run_task(todo[key], self.request, lambda _work, share: self._tell(share))
-            self._paces.append(monotonic() - began)
-            self._keep([key], [figures])
-        if queue:
-            self._share_out(queue, todo)
+        while queue:
+            if self._open_pool(len(queue)):
+                self._share_out(queue, todo)
+            else:
+                self._run_here(key := queue.popleft(), todo[key])
         return [self._figures[key] for key in keys]
+
+    def _run_here(self, key: str, task: Task) -> None:
+        began = monotonic()
+        figures = run_task(task, self.request, lambda _work, share: self._tell(share))
+        self._paces.append(monotonic() - began)
+        self._keep([key], [figures])
 
     def _repays_a_pool(self, left: int) -> bool:
         # The first task may have loaded or compiled a kernel, which the workers then find ready.
         paces = list(self._paces)[1:]
         return bool(paces) and left > 1 and cores() > 1 and left * sum(paces) / len(paces) > _WORTH_A_POOL
 
-    def _share_out(self, queue: deque[str], tasks: dict[str, Task]) -> None:
-        running: dict[Future[Any], list[str]] = {}
-        suspects: deque[str] = deque()  # in hand when a worker died; each is tried again alone
-        alone, began, finished = False, monotonic(), 0
-        while queue or suspects or running:
-            pool, workers = self._open_pool()
-            pace = (monotonic() - began) * workers / finished if finished else _BATCH
-            while (suspects and not running) or (
-                queue and not (suspects or alone) and len(running) < 2 * workers
-            ):
-                alone = bool(suspects)
-                size = min(_MOST_IN_A_BATCH, int(_BATCH / pace), len(queue) // (2 * workers))
-                keys = [suspects.popleft()] if alone else [queue.popleft() for _task in range(size or 1)]
-                running[self._submit(pool, [tasks[key] for key in keys])] = keys
-            broken = False
-            for future in wait(running, 0.2, FIRST_COMPLETED).done:
-                keys = running.pop(future)
-                try:
-                    self._keep(keys, future.result())
-                    finished += len(keys)
-                except InputError:
-                    raise
-                except (CancelledError, OSError):
-                    raise InputError(_("the workers were lost. Run the same command to go on.")) from None
-                except Exception as error:
-                    broken |= isinstance(error, BrokenExecutor)
-                    if alone:
-                        cause = _("the process that worked on it died ({cause})", cause=type(error).__name__)
-                        self._keep(keys, [{"failure": cause}])
-                    else:
-                        suspects += keys
-            if broken:
-                suspects += [key for keys in running.values() for key in keys]
-                running.clear()
-                self._close_pool()
-            alone &= bool(running)
-            self._tell()
-
-    def _submit(self, pool: Executor, tasks: list[Task]) -> "Future[Any]":
-        try:
-            return pool.submit(run_batch, tasks, self.request, language(), release())
-        except Exception as error:  # the pool broke since it was last heard from
-            future: Future[Any] = Future()
-            future.set_exception(error if isinstance(error, BrokenExecutor) else OSError(error))
-            return future
-
-    def _open_pool(self) -> tuple[Executor, int]:
-        if self._pool is None:
-            from fracas.analysis.pools import cluster, local_pool
-
-            opened = cluster(self._scheduler) if self._scheduler else local_pool(min(61, cores()))
-            self._pool = self._stack.enter_context(opened)
-        return self._pool
+    def _open_pool(self, left: int) -> bool:
+        """Says whether the tasks that are left are to run in a pool."""
+        if not self._pool and self._scheduler:
+            self._pool, self._workers = self._stack.enter_context(cluster(self._scheduler))
+        elif not self._pool and self._may_start and (self._workers or self._repays_a_pool(left)):
+            try:
+                self._pool, self._workers = self._stack.enter_context(ProcessPool(cores())), cores()
+            except NoProcesses:
+                self._may_start = False
+        return bool(self._pool)
 
     def _close_pool(self) -> None:
         self._pool = None
         self._stack.close()
+
+    def _share_out(self, queue: deque[str], tasks: dict[str, Task]) -> None:
+        """Empties the queue. A task that was running when a worker died is a suspect, and reruns alone."""
+        running: dict[Future[list[Json]], list[str]] = {}
+        began, before, places = monotonic(), self.done, 2 * self._workers
+        while running or (queue and self._pool):
+            finished = self.done - before
+            pace = (monotonic() - began) * self._workers / finished if finished else _BATCH
+            while queue and self._pool and len(running) < places:
+                is_suspect = queue[0] in self._suspects
+                if running and (is_suspect or any(keys[0] in self._suspects for keys in running.values())):
+                    break
+                size = 1 if is_suspect else min(_MOST_IN_A_BATCH, int(_BATCH / pace), len(queue) // places)
+                keys = [queue.popleft() for _task in range(size or 1)]
+                running[self._submit(self._pool, [tasks[key] for key in keys])] = keys
+            for future in wait(running, 0.2, FIRST_COMPLETED).done:
+                queue.extendleft(self._collect(future, running.pop(future)))
+            self._tell()
+
+    def _submit(self, pool: Executor, tasks: list[Task]) -> Future[list[Json]]:
+        try:
+            return pool.submit(run_batch, tasks, self.request, language(), release())
+        except Exception as error:  # the pool broke since it was last heard from
+            future: Future[list[Json]] = Future()
+            future.set_exception(error if isinstance(error, BrokenExecutor) else OSError(error))
+            return future
+
+    def _collect(self, future: Future[list[Json]], keys: list[str]) -> list[str]:
+        """Keeps what a batch found, and gives the tasks that are to run again."""
+        try:
+            figures = future.result()
+        except InputError:
+            raise
+        except (CancelledError, OSError):
+            raise InputError(_("the workers were lost. Run the same command to go on.")) from None
+        except Exception as error:
+            if isinstance(error, BrokenExecutor):
+                self._close_pool()
+            if keys[0] not in self._suspects:
+                self._suspects.update(keys)
+                return keys
+            cause = _("the process that worked on it died ({cause})", cause=type(error).__name__)
+            figures = [{"failure": cause}]
+        self._keep(keys, figures)
+        return []
 
     def _keep(self, keys: Sequence[str], figures: Sequence[Json]) -> None:
         found = dict(zip(keys, figures, strict=True))

@@ -24,7 +24,7 @@ Place = tuple[int, ...]  # along each axis
 class Point(NamedTuple):
     place: Place
     values: tuple[Any, ...]
-    figures: Json  # as `cells.run_task` gives them
+    figures: Json  # as `tasks.run_task` gives them
 
     @property
     def failed(self) -> bool:
@@ -139,10 +139,8 @@ def _crossings(line: Sequence[Point]) -> list[BreakEven]:
 
 
 def _task(data: Json, axes: Sequence[Axis], place: Place) -> Task:
-    changes = (
-        Change(path, axis.values[n]) for axis, n in zip(axes, place, strict=True) for path in axis.paths
-    )
-    return Task(data, tuple(changes))
+    chosen = zip(axes, place, strict=True)
+    return Task(data, tuple(Change(path, axis.values[n]) for axis, n in chosen for path in axis.paths))
 
 
 def read_axes(scenario: Scenario, texts: Sequence[str]) -> tuple[Axis, ...]:

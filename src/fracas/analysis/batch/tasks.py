@@ -1,21 +1,20 @@
-"""One task of a sweep or a tournament. It and its figures are plain data, so it can run on any machine."""
+"""A task is one fight of a sweep or a tournament. It and its figures are plain data, so it runs anywhere."""
 
 import hashlib
 from collections.abc import Sequence
-from copy import deepcopy
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fracas.analysis.advice.best_odds import odds_of
-from fracas.analysis.odds import Progress
+from fracas.analysis.odds import Progress, unwatched
 from fracas.analysis.parallel import using_cores
 from fracas.analysis.result import mean_and_error
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, speaking
-from fracas.core.position import start_of
-from fracas.core.scenario.changes import Change, apply_change
+from fracas.core.position import start_of, with_edits
+from fracas.core.scenario.changes import Change
 from fracas.core.scenario.checked import Scenario
 from fracas.systems import system_named
 
@@ -38,26 +37,22 @@ class Task(NamedTuple):
 @cache
 def release() -> str:
     """Tells this code from any other, so that figures of different rules are never mixed."""
-    digest, package = hashlib.sha256(), Path(__file__).parent.parent
+    digest, package = hashlib.sha256(), Path(__file__).parents[2]
     for path in sorted(package.rglob("*.py"), key=lambda path: path.parts):
         digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
 
 def scenario_of(task: Task) -> Scenario:
-    rules, data = system_named(task.scenario["system"]), deepcopy(task.scenario)
-    for change in task.changes:
-        apply_change(rules, data, deepcopy(change))
-    return Scenario(rules, data)
+    return with_edits(system_named(task.scenario["system"]), task.scenario, task.changes)
 
 
-def run_task(task: Task, request: Request, progress: Progress | None = None) -> Json:
+def run_task(task: Task, request: Request, progress: Progress = unwatched) -> Json:
     """Its figures, or else the reason under `failure`."""
 
     def tell(work: str, share: float) -> None:
         try:
-            if progress:
-                progress(work, share)
+            progress(work, share)
         except Exception as error:
             raise _CalledOff(error) from None
 
@@ -89,7 +84,7 @@ class _CalledOff(BaseException):
     """Carries what a progress callback raised past the handlers that report a task's own faults."""
 
 
-def run_batch(tasks: Sequence[Task], request: Request, language: str, expected: str) -> list[Any]:
+def run_batch(tasks: Sequence[Task], request: Request, language: str, expected: str) -> list[Json]:
     """What a worker does."""
     with speaking(language), using_cores(1):
         if release() != expected:

@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from fracas.analysis.batch.runner import Runner
-from fracas.analysis.tasks import Request, Task
+from fracas.analysis.batch.tasks import Request, Task
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.plugins.army import Army
@@ -82,10 +82,8 @@ class Bout(NamedTuple):
         roles = dict(zip(("unit", "opponent"), self.entrants, strict=True))
         row: Json = {role: who.name for role, who in roles.items()} | {"charging": self.charging}
         for role, who in roles.items():
-            row |= {
-                f"{key}.{role}": value
-                for key, value in {"points": who.total_points, **(who.formation or {})}.items()
-            }
+            facts = {"points": who.total_points, **(who.formation or {})}
+            row |= {f"{key}.{role}": value for key, value in facts.items()}
         if self.failed:
             return row | self.figures
         lost, destroyed = self.points_lost
@@ -148,9 +146,7 @@ def tournament(one: Army, other: Army, runner: Runner) -> Tournament:
         else:
             game = game_of(scenario)
             drawn_up = zip(everyone, game.combatants, game.formations(), strict=True)
-            everyone = [
-                who._replace(full=each.full, formation=formation) for who, each, formation in drawn_up
-            ]
+            everyone = [who._replace(full=each.full, formation=shape) for who, each, shape in drawn_up]
             tasks[len(bouts)] = Task(scenario.to_dict())
         sides = everyone[: len(charger)], everyone[len(charger) :]
         entrants = [host._replace(joiners=tuple(joiners)) for host, *joiners in sides[::order]]

@@ -1,14 +1,14 @@
 """Exact odds: pushes probability through the states, round by round and without recursion."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from math import inf
 from typing import Any
 
-from fracas.analysis.exact.table import Budget, ExactTable, Key, OverBudget
-from fracas.analysis.ledger import STALEMATE, STILL_FIGHTING, Ledger
+from fracas.analysis.exact.table import Budget, ExactTable, OverBudget
+from fracas.analysis.result import STALEMATE, STILL_FIGHTING, ShareDone, add_ending
 from fracas.core.game import Ending
-from fracas.core.kernel import ALLOWANCE, SETTLED, Job, Kernel
+from fracas.core.kernel import ALLOWANCE, SETTLED, Job, Kernel, TallyKey, Totals
 from fracas.core.position import GameState
 
 MOST_STATES = 3_000_000  # about 2 GB
@@ -22,31 +22,29 @@ Edges = tuple[tuple[int, float], ...]
 
 
 class ExactSolver:
-    def __init__(
-        self, game_state: GameState, runs: int, progress: Callable[[float], None] | None = None
-    ) -> None:
+    def __init__(self, game_state: GameState, runs: int, progress: ShareDone | None = None) -> None:
         self._game, self._start, self._finish_step = game_state
         self._settled, self._progress = 0.0, progress
         self._budget = Budget(runs, progress and (lambda: progress(self._settled)))
         self._table = ExactTable(self._budget)
-        self._ledger = Ledger()
+        self._totals = Totals()
         # States are numbered as they are met, since numbers hash far faster.
         self._numbers: dict[Any, int] = {}
         self._states: list[Any] = []
         self._edges: list[Edges | None] = []
-        self._tallies: dict[int, dict[Key, float]] = {}
+        self._tallies: dict[int, dict[TallyKey, float]] = {}
         self._endings: dict[int, Ending] = {}
         self._between: set[int] = set()
         self._ended: defaultdict[int, float] = defaultdict(float)
         self._visits: defaultdict[int, float] = defaultdict(float)
 
-    def solve(self, rounds: int | None) -> Ledger:
+    def solve(self, rounds: int | None) -> Totals:
         """Raises OverBudget if that takes more runs or states than allowed."""
         round, waiting = self._begin()
         before = 1.0
         while waiting and round != rounds:
             if (left := sum(waiting.values())) < SETTLED:
-                self._ledger.unexplored += left
+                self._totals.unexplored += left
                 waiting = {}
                 break
             if round >= 8 and round & (round - 1) == 0:
@@ -61,7 +59,7 @@ class ExactSolver:
 
     def hand_over(
         self, kernel: Kernel[Any], rounds: int | None, effort: int, one_job: bool = False
-    ) -> Ledger:
+    ) -> Totals:
         """Finishes any round that is in hand, and leaves the rest to the kernel."""
         fought, waiting = self._begin()
         if fought == rounds:
@@ -69,7 +67,7 @@ class ExactSolver:
         elif waiting:
             starts = {self._states[state]: mass for state, mass in waiting.items()}
             job = Job(fought, rounds, ExactTable(Budget(inf)).outcomes, one_job)
-            rest = Ledger(**vars(kernel.solve(starts, job, effort, self._progress or (lambda share: None))))
+            rest = kernel.solve(starts, job, effort, self._progress or (lambda share: None))
             rest.add(self._close())
             return rest
         return self._close()
@@ -80,18 +78,18 @@ class ExactSolver:
         else:
             results, tallies = self._table.outcomes(self._finish_step)
             round, arrivals = 1, {self._number(state): chance for state, chance in results.items()}
-            for key, chance in tallies.items():
-                self._ledger.tally(key, round, chance)
+            self._totals.tallies.update(tallies)
+            self._totals.first_round.update(tallies)
         return round, self._finish_round(arrivals, round)
 
     def _record(self, masses: Iterable[tuple[int, float]], ending: Ending | None = None) -> None:
         for state, mass in masses:
-            self._ledger.record(self._game, self._states[state], ending or self._endings[state], mass)
+            add_ending(self._totals, self._game, self._states[state], ending or self._endings[state], mass)
 
     def _finish_round(self, arrivals: dict[int, float], round: int) -> dict[int, float]:
         """Steps on until all the probability has ended or waits for the next round."""
         waiting: dict[int, float] = {}
-        endings, between, ended, lengths = self._endings, self._between, self._ended, self._ledger.lengths
+        endings, between, ended, lengths = self._endings, self._between, self._ended, self._totals.lengths
         while arrivals:
             for state in arrivals.keys() & endings.keys():
                 ended[state] += (mass := arrivals.pop(state))
@@ -104,12 +102,12 @@ class ExactSolver:
 
     def _push(self, masses: dict[int, float], round: int) -> dict[int, float]:
         arrivals: dict[int, float] = {}
-        ledger, known, so_far = self._ledger, self._edges, arrivals.get
+        totals, known, so_far = self._totals, self._edges, arrivals.get
         pushes = 20
         for state, mass in masses.items():
             edges = known[state]
-            if mass < _NEGLIGIBLE and len(known) > _LARGE and ledger.unexplored < ALLOWANCE:
-                ledger.unexplored += mass
+            if mass < _NEGLIGIBLE and len(known) > _LARGE and totals.unexplored < ALLOWANCE:
+                totals.unexplored += mass
                 continue
             if edges is None:
                 edges = self._explore(state)
@@ -121,7 +119,7 @@ class ExactSolver:
             self._visits[state] += masses[state]
             if round == 1:
                 for key, chance in self._tallies[state].items():
-                    ledger.first_round[key] += masses[state] * chance
+                    totals.first_round[key] += masses[state] * chance
         self._budget.spend(pushes / _PUSHES_TO_A_RUN)
         return arrivals
 
@@ -132,12 +130,12 @@ class ExactSolver:
             self._tallies[state] = tallies
         return edges
 
-    def _close(self) -> Ledger:
+    def _close(self) -> Totals:
         self._record(self._ended.items())
         for state, visits in self._visits.items():
             for key, chance in self._tallies[state].items():
-                self._ledger.tallies[key] += visits * chance
-        return self._ledger
+                self._totals.tallies[key] += visits * chance
+        return self._totals
 
     def _number(self, state: Any) -> int:
         number = self._numbers.setdefault(state, len(self._states))

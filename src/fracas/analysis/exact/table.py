@@ -5,13 +5,12 @@ from typing import Any, TypeVar
 
 from fracas.analysis.chance import ChanceTable
 from fracas.core.dice import Spread
+from fracas.core.kernel import TallyKey
 from fracas.core.table import Merged, RuleError
 
 T = TypeVar("T")
 
-Key = tuple[Hashable, ...]
-
-_RUNS_BETWEEN_CHECKS = 256
+RUNS_BETWEEN_CHECKS = 256
 
 
 class OverBudget(Exception):
@@ -44,16 +43,12 @@ class ExactTable(ChanceTable):
         self._trail: list[list[int]] = []
         self._depth = 0
         self._chance = 1.0
-        self._tallied: list[Key] = []
+        self._tallied: list[TallyKey] = []
 
     def draw(self, spread: Spread[T]) -> T:
-        depth = self._depth
-        self._depth = depth + 1
-        if depth < len(self._trail):
-            branch = self._trail[depth][0]
-        else:
-            branch = 0
+        if (depth := self._depth) == len(self._trail):
             self._trail.append([0, len(spread.cumulative)])
+        self._depth, branch = depth + 1, self._trail[depth][0]
         self._chance *= spread.chances[branch]
         return spread.results[branch]
 
@@ -68,14 +63,14 @@ class ExactTable(ChanceTable):
     def run_merged(self, rule: Merged, args: tuple[Any, ...]) -> Any:
         return self.draw(self._spreads.get((rule, args)) or self.spread(rule, args))
 
-    def outcomes(self, rule: Callable[..., T], *args: Any) -> tuple[dict[T, float], dict[Key, float]]:
+    def outcomes(self, rule: Callable[..., T], *args: Any) -> tuple[dict[T, float], dict[TallyKey, float]]:
         """The chance of each result of `rule`, and how often it tallies each key on average."""
         outer = self._trail, self._depth, self._chance, self._tallied
         trail: list[list[int]] = []
-        tallied: list[Key] = []
+        tallied: list[TallyKey] = []
         self._trail, self._tallied = trail, tallied
         results: dict[T, float] = {}
-        tallies: dict[Key, float] = {}
+        tallies: dict[TallyKey, float] = {}
         runs = 0
         try:
             while True:
@@ -86,7 +81,7 @@ class ExactTable(ChanceTable):
                     key = tallied.pop()
                     tallies[key] = tallies.get(key, 0.0) + self._chance
                 runs += 1
-                if runs == _RUNS_BETWEEN_CHECKS:
+                if runs == RUNS_BETWEEN_CHECKS:
                     self._budget.spend(runs)
                     runs = 0
                 while trail and trail[-1][0] == trail[-1][1]:

@@ -127,15 +127,15 @@ class Importer:
         for key, others in self.headings.items():
             if words in map(fold, others.split(",")):
                 return tuple(key.split("."))
-        if path := _path_in(self.member, words):
+        if path := key_path(self.member, words, or_none=True):
             return path
         parts = words.split()[:8]
         for cut in range(1, len(parts)):
             first, last = " ".join(parts[:cut]), " ".join(parts[cut:])
             for table, key in ((first, last), (last, first)):
-                outer = _path_in(self.member, table)
-                inner = outer and len(outer) == 1 and model_in(self.member.model_fields[outer[0]].annotation)
-                if outer and inner and (path := _path_in(inner, key)):
+                outer = key_path(self.member, table, or_none=True)
+                inner = len(outer) == 1 and model_in(self.member.model_fields[outer[0]].annotation)
+                if inner and (path := key_path(inner, key, or_none=True)):
                     return (*outer, *path)
         return None
 
@@ -186,9 +186,8 @@ class Importer:
 
     def describe(self, table: Json) -> list[str]:
         """A few lines that show a combatant, without its name, points or notes."""
-        return [
-            summary({key: value for key, value in table.items() if key not in ("name", "points", "notes")})
-        ]
+        rest = {key: value for key, value in table.items() if key not in ("name", "points", "notes")}
+        return [summary(rest)]
 
     def amend(self, recruit: Recruit, overrides: Json) -> Json:
         """A combatant's table with a scenario's own values for some of its keys."""
@@ -221,10 +220,6 @@ def summary(value: object) -> str:
     if isinstance(value, list):
         return ("; " if any(isinstance(each, Mapping) for each in value) else ", ").join(map(summary, value))
     return f"{value:g}" if isinstance(value, float) else str(value).lower() if value is False else str(value)
-
-
-def _path_in(model: type[Model], key: str) -> Path | None:
-    return key_path(model, key, or_none=True) or None
 
 
 def merged(table: Mapping[str, Any], overrides: Mapping[str, Any]) -> Json:

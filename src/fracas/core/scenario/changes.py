@@ -206,9 +206,8 @@ def _named_tables(model: type[Model], table: Json) -> Iterator[tuple[type[Model]
 
 def _item(items: list[Any], label: str) -> tuple[str, Any]:
     by_label = {str(number): item for number, item in enumerate(items, 1)}
-    by_label |= {
-        item["name"]: item for item in items if isinstance(item, dict) and isinstance(item.get("name"), str)
-    }
+    tables = [item for item in items if isinstance(item, dict)]
+    by_label |= {table["name"]: table for table in tables if isinstance(table.get("name"), str)}
     if (found := find(label, by_label)) is None:
         raise InputError(_("unknown key {key}.", key=shown(label)) + " " + suggestion(label, by_label))
     return found, by_label[found]

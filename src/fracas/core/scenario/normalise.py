@@ -10,7 +10,7 @@ from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.scenario.model import Model
-from fracas.core.scenario.spelling import fold, shown, suggestion
+from fracas.core.scenario.spelling import fold, shown, suggestion, unknown_value
 
 _YES_OR_NO = dict.fromkeys(
     ("true", "yes", "y", "on", "1", "x", "✓", "✔", "oui", "vrai", "si", "verdadero"), True
@@ -87,11 +87,8 @@ def normalise(model: type[Model], typed: Mapping[Any, Any]) -> Json:
         if len(path) > 1:
             lifted.append((path, value))
         else:
-            _put(
-                gathered,
-                path[0],
-                _normalise_value(model, path[0], model.model_fields[path[0]].annotation, value),
-            )
+            annotation = model.model_fields[path[0]].annotation
+            _put(gathered, path[0], _normalise_value(model, path[0], annotation, value))
     for (table, key), value in lifted:
         inner = model_in(model.model_fields[table].annotation)
         if inner and isinstance(gathered.setdefault(table, {}), dict):
@@ -131,7 +128,7 @@ def _normalise_word(model: type[Model], kinds: list[Any], word: str) -> object:
     if found := _vocabulary(model, keywords).get(fold(word)):
         return found
     if keywords and all(get_origin(kind) is Literal or model_in(kind) for kind in kinds):
-        raise InputError(_("unknown value {value}.", value=shown(word)) + " " + suggestion(word, keywords))
+        raise InputError(unknown_value(word, keywords))
     if kinds == [bool]:
         return _YES_OR_NO.get(fold(word), word.strip())
     if kinds in ([float], [int]):

@@ -44,3 +44,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if near := difflib.get_close_matches(fold(word[:100]), folded, n=1):
         return _("Did you mean {word}?", word=shown(folded[near[0]]))
     return _("Choose from: {words}.", words=", ".join(folded.values()) or "-")
+
+
+def unknown_value(value: object, known: Iterable[str]) -> str:
+    return _("unknown value {value}.", value=shown(value)) + " " + suggestion(str(value), known)

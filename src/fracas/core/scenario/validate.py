@@ -88,10 +88,6 @@ def cause_of(details: ErrorDetails) -> str:
 def whole_number(name: str, value: object, least: int, most: int) -> None:
     """Checks an optional argument of a function or command."""
     if value is not None and (type(value) is not int or not least <= value <= most):
-        cause = _(
-            "must be a whole number from {least} to {most}, not {value}",
-            least=least,
-            most=most,
-            value=shown(value),
-        )
+        values = {"least": least, "most": most, "value": shown(value)}
+        cause = _("must be a whole number from {least} to {most}, not {value}", **values)
         raise InputError(f"{name}: {cause}")

@@ -1,13 +1,9 @@
-"""Where cells run: in processes on this machine, or on a Dask cluster. Both are a standard Executor."""
+"""A Dask cluster, as a standard Executor."""
 
 import logging
-import multiprocessing
-import os
-import signal
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
-from threading import Thread
 from typing import Any
 
 from fracas.core.errors import InputError
@@ -15,29 +11,6 @@ from fracas.core.language import _
 from fracas.core.scenario.spelling import printable, shown
 
 _SECONDS_TO_CONNECT = 10
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    Thread(target=follow_parent, daemon=True).start()
-
-
-@contextmanager
-def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
-    # Not forked: the caller may have threads, and a fork would copy their locks.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield pool, workers
-    finally:
-        for process in list(pool._processes.values()):  # `terminate_workers`, before Python 3.14
-            process.terminate()
-        pool.shutdown(cancel_futures=True)
 
 
 def _check_installed(client: Any, is_empty: bool) -> None:
@@ -49,9 +22,8 @@ def _check_installed(client: Any, is_empty: bool) -> None:
         return find_spec("fracas") is not None
 
     if not client.run_on_scheduler(has_fracas):
-        raise InputError(
-            _("Fracas is not installed on the Dask scheduler; install the same release everywhere")
-        )
+        text = _("Fracas is not installed on the Dask scheduler; install the same release everywhere")
+        raise InputError(text)
     if is_empty:  # a task waits for the first worker, and makes an adaptive cluster start one
         client.submit(has_fracas, pure=False).result()
     if not all(client.run(has_fracas, on_error="ignore").values()):
@@ -60,34 +32,26 @@ def _check_installed(client: Any, is_empty: bool) -> None:
 
 @contextmanager
 def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    """The executor, and how many tasks it can run at once."""
     try:
         import distributed
     except ImportError:
-        raise InputError(
-            _(
-                "--scheduler needs Dask. In a clone of Fracas, run: {command}",
-                command='pip install ".[cluster]"',
-            )
-        ) from None
+        command = 'pip install ".[cluster]"'
+        text = _("--scheduler needs Dask. In a clone of Fracas, run: {command}", command=command)
+        raise InputError(text) from None
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, AssertionError) as error:
-        raise InputError(
-            _(
-                "no Dask scheduler answers at {address} ({cause})",
-                address=shown(address),
-                cause=printable(str(error)),
-            )
-        ) from None
+        values = {"address": shown(address), "cause": printable(str(error))}
+        raise InputError(_("no Dask scheduler answers at {address} ({cause})", **values)) from None
     muted = logging.root.manager.disable
     try:
         with client:  # leaving it cancels what is still running
             threads = sum(client.nthreads().values())
             if not threads:
-                logging.getLogger("fracas").warning(
-                    "fracas: %s", _("waiting for a worker to join the cluster")
-                )
+                text = _("waiting for a worker to join the cluster")
+                logging.getLogger("fracas").warning("fracas: %s", text)
             # Dask logs tracebacks for a lost connection, which is reported in a sentence.
             logging.disable(logging.ERROR)
             try:

@@ -1,4 +1,4 @@
-"""The lattice solver gives what the general solver of best play gives."""
+"""The array solver gives what the general solver of best play gives."""
 
 from random import Random
 
@@ -11,7 +11,7 @@ from conformance.scenarios.gamebook import scenarios
 from fracas.analysis.advice.best_play import BestPlaySolver
 from fracas.analysis.advice.optimal import OptimalPlay
 from fracas.analysis.exact.table import OverBudget
-from fracas.analysis.odds import compute_odds
+from fracas.analysis.odds import compute_odds, unwatched
 from fracas.core.position import start_of
 from fracas.referee.history import position_of
 from helpers import gamebook
@@ -39,7 +39,7 @@ def both(game_state, runs):
     game = game_state.game
     solver, play = BestPlaySolver(game, 0), OptimalPlay("gamebook", game, 0)
     played = solver.played(solver.solve(game_state, runs)[0], bool(game_state.finish_step))
-    return play._by_arrays(game.factored(), [game_state], None, 1e9, None)[0], compute_odds(
+    return play._by_arrays(game.factored(), [game_state], None, 1e9, unwatched)[0], compute_odds(
         "gamebook", played
     )
 

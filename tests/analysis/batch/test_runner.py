@@ -11,9 +11,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from fracas.analysis import runner
+from fracas.analysis.batch import runner
 from fracas.analysis.batch.sweep import read_axes, sweep
-from fracas.analysis.batch.tasks import Request
+from fracas.analysis.batch.tasks import Request, Task
 from fracas.analysis.parallel import using_cores
 from helpers import gamebook
 
@@ -53,6 +53,18 @@ def test_processes(expected, monkeypatch):
         assert table(progress) == expected
     assert progress.killed < 1
     assert set(multiprocessing.active_children()) <= before
+
+
+def test_a_task_that_kills_its_worker_fails_alone(monkeypatch):
+    def run_batch(tasks, *_request):
+        return [{"n": task.scenario["n"] or os._exit(1)} for task in tasks]
+
+    monkeypatch.setattr(runner, "run_batch", run_batch)
+    monkeypatch.setattr(runner.Runner, "_repays_a_pool", lambda *_: True)
+    with using_cores(1), runner.Runner(REQUEST) as running:
+        one, fatal, *others = running.run([Task({"n": n}) for n in (1, 0, 2, 3)])
+    assert [one, *others] == [{"n": 1}, {"n": 2}, {"n": 3}]
+    assert "died" in fatal["failure"]
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -114,7 +126,7 @@ def test_a_cluster_without_fracas_says_so(cli, tmp_path, monkeypatch, lacking, c
 
 
 def test_a_scheduler_that_does_not_answer_is_named(cli, monkeypatch):
-    monkeypatch.setattr("fracas.analysis.pools._SECONDS_TO_CONNECT", 0.3)
+    monkeypatch.setattr("fracas.analysis.batch.cluster._SECONDS_TO_CONNECT", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

@@ -11,7 +11,7 @@ from arro3.core import DataType
 from arro3.io import read_parquet
 
 import fracas
-from fracas.analysis import cells, runner
+from fracas.analysis.batch import runner, tasks
 from helpers import gamebook
 
 
@@ -72,7 +72,7 @@ def test_a_cell_that_fails_is_reported_and_loses_no_other(cli, duel, monkeypatch
             raise ZeroDivisionError("a fault")
         return fracas.odds(position.scenario)
 
-    monkeypatch.setattr(cells, "odds_of", faulty)
+    monkeypatch.setattr(tasks, "odds_of", faulty)
     run = cli("sweep", duel, "--vary", "A.stamina=0..6 by 2", "--out", "table.parquet")
     assert "A.stamina = 0" in run.err
     assert "failed: 2 of 4" in run.err
@@ -90,7 +90,7 @@ def test_an_interrupted_sweep_goes_on_where_it_stopped(cli, duel, home, monkeypa
         done.append(cell.changes[0].value)
         if len(done) == 4:
             raise KeyboardInterrupt
-        return cells.run_task(cell, *rest)
+        return tasks.run_task(cell, *rest)
 
     monkeypatch.setattr(runner, "run_task", run_task)
     command = "sweep", duel, "--vary", "A.stamina=2..10 by 2", "--out", "table.csv"

@@ -1,0 +1,39 @@
+"""How much work to give each fight, when one question needs the odds of many."""
+
+from fracas.analysis.odds import Progress
+from fracas.analysis.optional import kernel_of
+from fracas.analysis.sampling.simulator import Simulator
+from fracas.core.kernel import Totals
+from fracas.core.position import GameState
+
+BRIEF_RUNS = 15_000  # for the general solver, in one of many fights
+
+_FEWEST_SAMPLES = 200
+_PILOT = 10  # fights
+_KERNEL_GAIN = 4  # it is far faster than that, but the rules must first finish the round in hand
+
+
+def part_of(
+    progress: Progress | None, work: str, start: float, length: float, whole: float
+) -> Progress | None:
+    """Reports one job as a stretch of a longer one."""
+    return progress and (lambda _work, share: progress(work, (start + share * length) / whole))
+
+
+def _has_sampler(game_state: GameState) -> bool:
+    kernel = kernel_of(game_state.game)
+    return bool(kernel and kernel.repays_sampling(game_state.state, None, 10**9))
+
+
+def solves_quickly(game_state: GameState) -> bool:
+    """A kernel that has no need to sample is one whose exact odds are quick."""
+    return bool(kernel_of(game_state.game)) and not _has_sampler(game_state)
+
+
+def affordable(game_state: GameState, usual: int, steps: float) -> int:
+    """How many fights to sample: more if a kernel plays them, and fewer if they would take more `steps`."""
+    if _has_sampler(game_state):
+        return _KERNEL_GAIN * usual
+    pilot = Simulator(game_state, None)
+    pilot.play(_PILOT, "pilot", Totals())
+    return min(usual, max(_FEWEST_SAMPLES, int(round(steps * _PILOT / (pilot.steps + 1), -2))))
