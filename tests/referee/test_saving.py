@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 import fracas
 from fracas.referee.store import Conflict, Saved, Store
 from fracas.service.drafts.store import DraftStore
-from fracas.systems.gamebook import melee
-from fracas.systems.gamebook.rules import wounds
+from fracas.systems.gamebook.rules import rounds, special
 from helpers import TESTS, feed, gamebook, played, remaining, told
 
 WIN, LOSE = " 1 1 6 6 ", " 6 6 1 1 "
@@ -80,7 +79,7 @@ def test_the_scenarios_of_format_1_open(home):
 
 def test_after_a_rule_changes_the_history_stands_and_the_fight_goes_on(monkeypatch):
     saved = played(gamebook([(8, 10)], [(8, 10)]), WIN + LOSE + WIN + "1 1").to_dict()
-    monkeypatch.setattr(wounds, "damage_of", lambda striker, victim: 3)
+    monkeypatch.setattr(special, "damage_of", lambda striker, victim: 3)
     fight = fracas.Fight.from_dict(saved)
     assert [event.to_dict() for event in fight.events[: len(saved["events"])]] == saved["events"]
     assert told(fight, "rules_changed") == [{"round": 4}]
@@ -95,9 +94,9 @@ def test_after_a_rule_changes_the_history_stands_and_the_fight_goes_on(monkeypat
 
 def test_old_answers_are_not_fed_to_new_questions(monkeypatch):
     saved = played(gamebook([(8, 10)], [(8, 10)]), WIN + "1 1").to_dict()
-    engagement = melee.engagement
+    engagement = rounds.engagement
     monkeypatch.setattr(
-        melee, "engagement", lambda table, *rest: table.roll(1, "new", "A") and engagement(table, *rest)
+        rounds, "engagement", lambda table, *rest: table.roll(1, "new", "A") and engagement(table, *rest)
     )
     fight = fracas.Fight.from_dict(saved)
     assert (fight.pending.purpose, fight.pending.round, remaining(fight)) == ("new", 2, {"A": 10, "X": 8})
@@ -105,7 +104,7 @@ def test_old_answers_are_not_fed_to_new_questions(monkeypatch):
 
 def test_a_finished_fight_keeps_its_result_under_a_changed_rule(monkeypatch):
     saved = played(gamebook([(8, 10)], [(8, 4)]), WIN + WIN).to_dict()
-    monkeypatch.setattr(wounds, "damage_of", lambda striker, victim: 1)
+    monkeypatch.setattr(special, "damage_of", lambda striker, victim: 1)
     fight = fracas.Fight.from_dict(saved)
     assert (fight.state["winner"], fight.pending, fight.to_dict()) == ("Party", None, saved)
 

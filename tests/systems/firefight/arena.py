@@ -1,9 +1,12 @@
 """Short ways to set up and play a firefight."""
 
 import fracas
+from helpers import told
 
 GUN = {"name": "Gun", "aim": 8, "damage": 3, "range": 40}
 GRENADE = {"name": "Grenade", "aim": 8, "damage": 4, "blast": 3, "range": 40}
+KNIFE = {"name": "Knife", "aim": 8, "damage": 3, "melee": True}
+KIT = {"name": "Kit", "repair": 2, "uses": 1, "target": "ally"}
 NEVER = {"dodge": "never", "spend_protection": "never"}
 
 
@@ -62,3 +65,7 @@ def of(fight, name, *keys):
 
 def wall(at, size, **keys):
     return {"name": "Wall", "kind": "wall", "at": at, "size": size, **keys}
+
+
+def attackers(fight):
+    return "".join(each["who"] for each in told(fight, "attack"))

@@ -5,8 +5,9 @@ from pathlib import Path
 from fracas.core.system import System
 from fracas.systems.firefight.display import FirefightDisplay
 from fracas.systems.firefight.game import Firefight
+from fracas.systems.firefight.scenario.base import GAUGES, MOST_ITEMS, PASSING_KEYS
 from fracas.systems.firefight.scenario.importing import FirefightImporter
-from fracas.systems.firefight.scenario.model import GAUGES, MOST_ITEMS, PASSING_KEYS, FirefightScenario
+from fracas.systems.firefight.scenario.model import FirefightScenario
 from fracas.systems.firefight.text.words import FirefightWords
 
 SYSTEM = System(

@@ -9,12 +9,14 @@ from fracas.core.language import listed
 from fracas.core.scenario.model import noted
 from fracas.core.scenario.spelling import find
 from fracas.core.table import Table
-from fracas.systems.firefight import saving
+from fracas.systems.firefight import saving, view
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.rules import turns, wounds
-from fracas.systems.firefight.scenario.model import GAUGES, PASSING_KEYS, FirefightScenario
+from fracas.systems.firefight.rules import actions, endings, turns, wounds
+from fracas.systems.firefight.scenario.base import GAUGES, PASSING_KEYS
+from fracas.systems.firefight.scenario.model import FirefightScenario
 from fracas.systems.firefight.setup import Setup
-from fracas.systems.firefight.state import BETWEEN_TURNS, Scene, State
+from fracas.systems.firefight.state import BETWEEN_TURNS, MutableState, State
+from fracas.systems.firefight.tactics import choices, priorities, targets
 
 _EXACT_RUNS = 100_000  # about as long as sampling takes
 _BEST_RUNS = 40_000  # fewer, since each lists a choice's options
@@ -32,19 +34,34 @@ class Firefight(Game[State]):
             Combatant(each.name, each.side, each.measure, each.full) for each in setup.fighters
         )
         start = State(
-            bodies=tuple(saving.body_of(each, setup.rules) for each in setup.fighters),
+            status=tuple(saving.status_of(each, setup.rules) for each in setup.fighters),
             at=tuple(each.start for each in setup.fighters),
             obstacles=tuple(each.armour and each.armour - each.armour_lost for each in scenario.obstacle),
         )
         setup.check_positions(start.obstacles)
-        self.start = start._replace(end=turns.verdict(Scene(setup, start)))
+        self.start = start._replace(end=endings.between_turns(MutableState(setup, start)))
 
     def step(self, table: Table, state: State) -> State:
-        scene = Scene(self.setup, state)
-        scene.table = table
-        table.expose(scene.state, scene.amend)
-        turns.step(scene)
-        return scene.state()
+        """Opens a turn, or plays one fighter's choice; then moves on to the next who may act."""
+        fight = MutableState(self.setup, state)
+        fight.table = table
+        table.expose(fight.state, fight.amend)
+        if fight.phase == BETWEEN_TURNS:
+            turns.open_turn(fight)
+        elif fight.to_ask:
+            turns.ask_quick(fight)
+        elif fight.queue and fight.may_act(fight.queue[0]):  # a ruling may have left nobody who can
+            fighter = self.setup.fighters[fight.queue[0]]
+            tactic = priorities.action(fight, fighter)
+            action = table.choose(tactic, choices.choice_of_action, fight, fighter, tactic)
+            actions.perform(fight, fighter, action)
+            fight.end = endings.victory(fight) if fight.casualty else None
+        if not fight.end:
+            turns.move_on(fight)
+        idle_turn = fight.phase == BETWEEN_TURNS and not fight.end and not fight.made_progress
+        if idle_turn and not any(targets.offensive(fight, each) for each in fight.everyone()):
+            fight.end = Ending(None, "no_shot")
+        return fight.state()
 
     def between_rounds(self, state: State) -> bool:
         return state.phase == BETWEEN_TURNS
@@ -54,18 +71,16 @@ class Firefight(Game[State]):
 
     def standing(self, state: State) -> list[tuple[str, int]]:
         return [
-            (("destroyed" if fighter.is_structure else "dead") if body.down else "standing", body.life)
-            for fighter, body in zip(self.setup.fighters, state.bodies, strict=True)
+            (("destroyed" if fighter.is_structure else "dead") if status.down else "standing", status.life)
+            for fighter, status in zip(self.setup.fighters, state.status, strict=True)
         ]
 
     def snapshot(self, state: State) -> Json:
-        return saving.snapshot(self.scenario, Scene(self.setup, state))
+        return saving.snapshot(self.scenario, MutableState(self.setup, state))
 
     def details(self, state: State) -> tuple[Json, list[Json]]:
-        scene = Scene(self.setup, state)
-        return saving.view_of_fight(scene), [
-            saving.view_of_fighter(scene, each) for each in self.setup.fighters
-        ]
+        fight = MutableState(self.setup, state)
+        return view.of_fight(fight), [view.of_fighter(fight, each) for each in self.setup.fighters]
 
     def carry_on(self, earlier: "Firefight", state: State) -> State:
         """Whoever joins, or is given actions, goes last in the phase in hand."""
@@ -76,24 +91,27 @@ class Firefight(Game[State]):
         def moved(before: Iterable[int]) -> tuple[int, ...]:
             return tuple(now[each] for each in before)
 
-        scene = Scene(self.setup, self.start)
-        scene.phase, scene.leading, scene.eventful = state.phase, state.leading, state.eventful
-        scene.queue, scene.to_ask = moved(state.queue), moved(state.to_ask)
-        scene.waited, scene.hurried = frozenset(moved(state.waited)), frozenset(moved(state.hurried))
-        scene.went_first = frozenset(moved(state.went_first))
-        scene.spent_protection = frozenset(moved(state.spent_protection))
-        for fighter, body in zip(self.setup.fighters, self.start.bodies, strict=True):
+        fight = MutableState(self.setup, self.start)
+        fight.phase, fight.leading, fight.made_progress = state.phase, state.leading, state.made_progress
+        fight.queue, fight.to_ask = moved(state.queue), moved(state.to_ask)
+        fight.waited, fight.moved_or_dodged = (
+            frozenset(moved(state.waited)),
+            frozenset(moved(state.moved_or_dodged)),
+        )
+        fight.went_first = frozenset(moved(state.went_first))
+        fight.spent_protection = frozenset(moved(state.spent_protection))
+        for fighter, status in zip(self.setup.fighters, self.start.status, strict=True):
             place = fighter.place
-            joining = min(state.phase, wounds.allowance(scene.rules, fighter, body))
-            actions = had.get(place, joining) if body.granted is None else body.granted
-            scene.actions.append(0 if body.down else actions)
-            scene.change(fighter, granted=None)
-            if actions > had.get(place, 0) and place not in scene.queue:
-                ahead = sum(each not in scene.waited for each in scene.queue[1:]) + 1
-                scene.queue = (*scene.queue[:ahead], place, *scene.queue[ahead:])
-        scene.stepped = state.stepped and scene.actions[scene.queue[0]] >= scene.phase
-        scene.end = turns.victory(scene)
-        return scene.state()
+            joining = min(state.phase, wounds.actions_per_turn(fight.rules, fighter, status))
+            actions = had.get(place, joining) if status.ruled_actions is None else status.ruled_actions
+            fight.actions.append(0 if status.down else actions)
+            fight.change(fighter, ruled_actions=None)
+            if actions > had.get(place, 0) and place not in fight.queue:
+                ahead = sum(each not in fight.waited for each in fight.queue[1:]) + 1
+                fight.queue = (*fight.queue[:ahead], place, *fight.queue[ahead:])
+        fight.stepped = state.stepped and fight.may_act(fight.queue[0])
+        fight.end = endings.victory(fight)
+        return fight.state()
 
     def report(self, whole: Tallies, first_round: Tallies) -> Json:
         """Chances, since each happens at most once; but `knocked_out` is a mean count."""
@@ -102,9 +120,7 @@ class Firefight(Game[State]):
             return {name: whole[kind, *owner, name] for name in names if whole.get((kind, *owner, name))}
 
         def by_ship(kind: str) -> Json:
-            lists = {
-                each.name: of(kind, (piece.name for piece in each.pieces), each.name) for each in fighters
-            }
+            lists = {f.name: of(kind, (piece.name for piece in f.pieces), f.name) for f in fighters}
             return {name: pieces for name, pieces in lists.items() if pieces}
 
         fighters = self.setup.fighters
@@ -117,15 +133,11 @@ class Firefight(Game[State]):
 
     def exact_budget(self, state: State, rounds: int | None) -> int:
         """The states are at least the ways to be hurt, times the points of a turn."""
-        living = [
-            (each, body)
-            for each, body in zip(self.setup.fighters, state.bodies, strict=True)
-            if not body.down
-        ]
-        actions = sum(each.initiative for each, _body in living)
+        living = [(f, state.status[f.place]) for f in self.setup.fighters if not state.status[f.place].down]
+        actions = sum(each.initiative for each, _status in living)
         ways = prod(
-            min(body.life + body.shields + 1, 3 * actions) * 2 ** min(body.structure, len(each.pieces))
-            for each, body in living
+            min(status.life + status.shields + 1, 3 * actions) * 2 ** min(status.structure, len(each.pieces))
+            for each, status in living
         )
         if rounds:
             ways = min(ways, 2 ** min(64, rounds * actions))
@@ -133,11 +145,7 @@ class Firefight(Game[State]):
 
     def best_budget(self, state: State, rounds: int | None, side: int) -> int:
         """Whoever can move can reach new ground without end, unless only a few actions are left to play."""
-        moves = sum(
-            each.initiative
-            for each in self.setup.teams[side]
-            if each.speed and not state.bodies[each.place].down
-        )
+        moves = sum(each.initiative for each in MutableState(self.setup, state).living(side) if each.speed)
         if moves and not (rounds and rounds * moves <= _FEW_MOVES):
             return 0
         return self.exact_budget(state, rounds) and _BEST_RUNS
@@ -150,12 +158,11 @@ class Firefight(Game[State]):
         if unplaced := [each.name for each in fighters if "at" not in each.model_fields_set]:
             notes.append(_("No position is given for {names}: 0, 0 is assumed.", names=listed(unplaced)))
         if not rules.scale.knows_metres:
-            notes.append(
-                _(
-                    "1 {unit} has no size here, so the default move, step and reach, in metres, count as 0.",
-                    unit=rules.unit,
-                )
+            text = _(
+                "1 {unit} has no size here, so the default move, step and reach, in metres, count as 0.",
+                unit=rules.unit,
             )
+            notes.append(text)
         for each in fighters:
             for weapon in each.weapon:
                 if weapon.skill and not find(weapon.skill, each.skills):

@@ -1,54 +1,18 @@
 """A firefight's set-up, which never changes: the house rules, and each fighter with what it carries."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.errors import InputError
 from fracas.core.scenario.spelling import find, shown
 from fracas.systems.firefight.geometry.distances import Point, Scale
 from fracas.systems.firefight.geometry.terrain import Obstacle, Terrain
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario import model
+from fracas.systems.firefight.scenario.effects import Effects
 from fracas.systems.firefight.scenario.options import Options
-
-
-class Effects(NamedTuple):
-    """F5. The special effects of a weapon, a piece of equipment or a special action."""
-
-    piercing: int = 0
-    bypass_shields: bool = False
-    stun: int = 0
-    damage_each_turn: int = 0
-    repair: int = 0
-    shield_recharge: int = 0
-    aim_bonus: int = 0
-    defence_bonus: int = 0
-    dodge_bonus: int = 0
-    range_bonus: float = 0.0
-    turns: int = 1
-
-    @classmethod
-    def of(cls, sheet: model.Condition, scale: Scale) -> "Effects":
-        given = {key: getattr(sheet, key) for key in cls._fields if hasattr(sheet, key)}
-        given["range_bonus"] = scale.length(sheet.range_bonus)
-        return cls(**given)
-
-    @classmethod
-    def together(cls, several: Iterable["Effects"]) -> "Effects":
-        columns = dict(zip(cls._fields, zip(cls(), *several, strict=True), strict=True))
-        totals: dict[str, Any] = {key: sum(values) for key, values in columns.items()}
-        return cls(**totals | {key: max(columns[key]) for key in ("bypass_shields", "turns")})
-
-    def lasting(self) -> "Effects | None":
-        """What is left once those that act at once are done."""
-        rest = self._replace(stun=0, repair=0, shield_recharge=0)
-        return None if rest == Effects(turns=self.turns) else rest
-
-
-NO_EFFECTS = Effects()
 
 
 class Condition(NamedTuple):
@@ -58,7 +22,7 @@ class Condition(NamedTuple):
     effects: Effects
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Item:
     slot: int  # among all that its fighter carries: weapons, then equipment, then special actions
     name: str
@@ -68,7 +32,7 @@ class Item:
     thrown: bool
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Device(Item):
     """A piece of equipment, or a special action."""
 
@@ -76,30 +40,14 @@ class Device(Item):
     takes_action: bool
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Weapon(Item):
     aim: int  # total aim
     damage: int
     burst: int
     melee: bool
     blast: float | None
-    beats: float = 0  # it can hurt whatever has less protection than this
-
-
-class Stats(NamedTuple):
-    """A fighter's figures, with its working equipment and its conditions counted in."""
-
-    defence: int
-    dodge: int
-    weapons: tuple[Weapon, ...]
-    repair: int  # each turn
-    shield_recharge: int
-
-
-class Tactics(NamedTuple):
-    dodge: str
-    spend_protection: str
-    use: str
+    penetration: float = 0  # it can hurt whatever has less protection than this
 
 
 class HouseRules:
@@ -114,11 +62,6 @@ class HouseRules:
         }
         self.dice = {"easy": options.easy, "normal": options.normal, "hard": options.hard}
         self.steps: dict[str, int] = options.circumstances.model_dump()
-        self.aim_margin, self.graze, self.wound_actions = (
-            options.aim_margin,
-            options.graze,
-            options.wound_actions,
-        )
         self.summed = options.burst_damage == "summed"
         self.overflow = options.structure_damage == "overflow"
 
@@ -128,7 +71,6 @@ class Fighter:
         scale, options = rules.scale, rules.options
         self.place, self.side, self.name, self.sheet = place, side, sheet.name, sheet
         self.initiative, self.size = sheet.initiative, sheet.size
-        self.tactics = Tactics(**sheet.tactics.model_dump())
         self.is_structure = sheet.life is None
         self.measure = "armour" if self.is_structure else "life"
         self.full = sheet.life or sheet.armour or 0
@@ -140,18 +82,13 @@ class Fighter:
             if self.is_structure
             else Fraction(options.grave_wound) * self.full
         )
-        self._summed = rules.summed
-        self._weapons = [self._weapon(slot, each, rules) for slot, each in enumerate(sheet.weapon)]
+        self.rules = rules
+        self.weapons = tuple(self._weapon(slot, each, rules) for slot, each in enumerate(sheet.weapon))
         others = enumerate([*sheet.equipment, *sheet.special], len(sheet.weapon))
-        self.always_armed = not any(
-            each.uses or each.thrown for each in self._weapons
-        )  # until a piece breaks
         self.devices = tuple(_device(slot, each, rules) for slot, each in others)
         self.usable = tuple(each for each in self.devices if each.takes_action)
-        self.items: tuple[Item, ...] = (*self._weapons, *self.devices)
+        self.items: tuple[Item, ...] = (*self.weapons, *self.devices)
         self.pieces = self.items[: len(sheet.weapon) + len(sheet.equipment)]  # what can be knocked out
-        self._stats: dict[tuple[frozenset[int], tuple[Condition, ...]], Stats] = {}
-        self.fresh = self.stats(frozenset(), ())
 
     def _weapon(self, slot: int, sheet: model.Weapon, rules: HouseRules) -> Weapon:
         skills, scale = self.sheet.skills, rules.scale
@@ -168,37 +105,6 @@ class Fighter:
             melee=sheet.melee,
             blast=None if sheet.blast is None else scale.length(sheet.blast),
             thrown=lobbed if sheet.thrown is None else sheet.thrown,
-        )
-
-    def stats(self, broken: frozenset[int], conditions: tuple[Condition, ...]) -> Stats:
-        if (known := self._stats.get((broken, conditions))) is None:
-            worn = [
-                each.effects for each in self.devices if not each.takes_action and each.slot not in broken
-            ]
-            # Damage each turn in a condition burns its bearer, not those whom the bearer hits.
-            felt = [each.effects._replace(damage_each_turn=0, turns=1) for each in conditions]
-            bonus = Effects.together(worn + felt)
-            known = self._stats[broken, conditions] = Stats(
-                defence=self.sheet.defence + bonus.defence_bonus,
-                dodge=self.sheet.dodge + bonus.dodge_bonus,
-                weapons=tuple(self._improved(weapon, bonus) for weapon in self._weapons),
-                repair=bonus.repair,
-                shield_recharge=self.sheet.shield_recharge + bonus.shield_recharge,
-            )
-        return known
-
-    def _improved(self, weapon: Weapon, bonus: Effects) -> Weapon:
-        lent = Effects(bonus.piercing, bonus.bypass_shields, bonus.stun, bonus.damage_each_turn)
-        effects = Effects.together(
-            [weapon.effects, lent._replace(turns=bonus.turns if lent.damage_each_turn else 1)]
-        )
-        heaviest = weapon.damage * (weapon.burst if self._summed else 1)
-        return replace(
-            weapon,
-            aim=weapon.aim + bonus.aim_bonus,
-            range=weapon.range if weapon.melee else max(0.0, weapon.range + bonus.range_bonus),
-            effects=NO_EFFECTS if effects == NO_EFFECTS else effects,
-            beats=inf if effects.damage_each_turn else heaviest and heaviest + effects.piercing,
         )
 
 
@@ -226,34 +132,26 @@ class Setup:
         self.rules = rules = HouseRules(written.options, written.scale())
         self.sides = written.side[0].name, written.side[1].name
         listed = [(number, sheet) for number, side in enumerate(written.side) for sheet in side.fighter]
-        self.fighters = tuple(
-            Fighter(place, side, sheet, rules) for place, (side, sheet) in enumerate(listed)
-        )
+        self.fighters = tuple(Fighter(n, side, sheet, rules) for n, (side, sheet) in enumerate(listed))
         self.teams = tuple(tuple(each for each in self.fighters if each.side == side) for side in (0, 1))
         self.unaware = tuple(tuple(each for each in team if each.sheet.unaware) for team in self.teams)
         self.quick = frozenset(each.place for each in self.fighters if each.sheet.quick)
         # F1. The order within a phase, by the side that goes first on equal initiative.
         self.orders = self._order(0), self._order(1)
-        self.obstacles = tuple(
-            _obstacle(place, each, rules.scale) for place, each in enumerate(written.obstacle)
-        )
-        self._terrains: dict[tuple[int | None, ...], Terrain] = {}
+        self.obstacles = tuple(_obstacle(n, each, rules.scale) for n, each in enumerate(written.obstacle))
 
     def _order(self, leading: int) -> tuple[int, ...]:
         ranked = sorted(self.fighters, key=lambda each: (-each.initiative, each.side != leading))
         return tuple(each.place for each in ranked)
 
+    @cached
     def terrain(self, armours: tuple[int | None, ...]) -> Terrain:
         """The map, given what is left of each obstacle."""
-        if (known := self._terrains.get(armours)) is None:
-            # Only whether an obstacle stands matters to the map.
-            alike = tuple(left and each.armour for each, left in zip(self.obstacles, armours, strict=True))
-            standing = [each for each in self.obstacles if armours[each.place] != 0]
-            known = self._terrains.get(alike) or Terrain(
-                standing, self.rules.reach, self.rules.scale.decimals
-            )
-            self._terrains[armours] = self._terrains[alike] = known
-        return known
+        return self._terrain_of(tuple(each for each in self.obstacles if armours[each.place] != 0))
+
+    @cached
+    def _terrain_of(self, standing: tuple[Obstacle, ...]) -> Terrain:
+        return Terrain(standing, self.rules.reach, self.rules.scale.decimals)
 
     def check_positions(self, armours: tuple[int | None, ...]) -> None:
         for fighter in self.fighters:

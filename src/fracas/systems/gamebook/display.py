@@ -1,13 +1,17 @@
 """Gamebook fights on the web table: an adventure sheet, and who faces whom."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from fracas.core.events import Json
 from fracas.core.plugins.display import Display, Drawing, Layout, Shape, Stroke, Token
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
 from fracas.systems.gamebook.phrasebook import _
+from fracas.systems.gamebook.rules.special import SPECIALS
 from fracas.systems.gamebook.scenario import Fighter, GamebookScenario
+
+_LABEL_AT: tuple[Literal["left", "right"], ...] = "left", "right"  # by side
 
 
 class GamebookDisplay(Display):
@@ -30,9 +34,7 @@ class GamebookDisplay(Display):
                 line="skill stamina luck",
                 groups={
                     _("Tactics"): "tactics phaser",
-                    _("Special rules"): "damage damage_taken attack_bonus attack_strength attacks "
-                    "extra_attacks damage_each_round damage_each_round_on skill_drain shield_on kills_on "
-                    "kill_die_on kills_after_wins stop_at_stamina stop_after_wins stop_on_attack_strength",
+                    _("Special rules"): " ".join(SPECIALS),
                     _("In mid-fight"): "wounds luck_spent skill_lost opponents wins wins_in_a_row out",
                 },
                 names="opponents",
@@ -54,22 +56,7 @@ class GamebookDisplay(Display):
             "surrender_at": _("Surrenders at STAMINA"),
             "escape_at": _("Escapes at STAMINA"),
             "phaser": _("Phaser set to"),
-            "damage": _("Damage dealt"),
-            "damage_taken": _("Damage taken from a blow"),
-            "attack_bonus": _("Attack Strength bonus"),
-            "attack_strength": _("Fixed Attack Strength"),
-            "attacks": _("Opponents it can wound"),
-            "extra_attacks": _("Extra attacks"),
-            "damage_each_round": _("Damage each round"),
-            "damage_each_round_on": _("Damage each round, on"),
-            "skill_drain": _("SKILL drained by a blow"),
-            "shield_on": _("Shield works on"),
-            "kills_on": _("Kills outright on"),
-            "kill_die_on": _("Killing die works on"),
-            "kills_after_wins": _("Kills after wins in a row"),
-            "stop_at_stamina": _("Stop at STAMINA"),
-            "stop_after_wins": _("Stop after its wins"),
-            "stop_on_attack_strength": _("Stop on Attack Strength"),
+            **{key: special.label() for key, special in SPECIALS.items()},
             "wounds": _("STAMINA lost"),
             "luck_spent": _("LUCK spent"),
             "skill_lost": _("SKILL lost"),
@@ -133,19 +120,9 @@ class GamebookDisplay(Display):
         shapes: list[Shape] = []
         for name, each in everyone.items():
             side, is_acting = sides.index(each["side"]), bool(prompt and prompt.who == name)
-            is_out = each["fate"] != "standing"
-            shapes.append(
-                Token(
-                    at[name],
-                    name,
-                    side,
-                    each["remaining"],
-                    each["full"],
-                    is_out,
-                    is_acting,
-                    "right" if side else "left",
-                )
-            )
+            is_out, label_at = each["fate"] != "standing", _LABEL_AT[side]
+            gauge = each["remaining"], each["full"]
+            shapes.append(Token(at[name], name, side, *gauge, is_out, is_acting, label_at))
             shapes += [Stroke(at[name], at[other], "link") for other in each["opponents"] if not side]
         return Drawing(shapes)
 

@@ -36,6 +36,7 @@ _ORDINAL = re.compile(
     re.IGNORECASE,
 )
 _JOINERS = {"of", "the", "de", "des", "du", "del", "la", "le", "les", "los", "à", "aux", "en"}
+_ARTICLES = {"The", "Le", "La", "El", "Un", "A", "An"}
 _ANOTHER_SYSTEM = 15  # the Lone Wolf books use the same French headings, with a SKILL from about here up
 
 
@@ -57,28 +58,28 @@ class GamebookImporter(Importer):
             prose.append(text[used : block.start])
             used = max(used, block.end)
         rest = " ".join(_HEADINGS.sub(" ", " ".join([*prose, text[used:]])).replace("|", " ").split())
-        unread = [
-            _("The text around the scores is not read, nor any rule in it: {text}", text=shown(rest))
-        ] * bool(re.search(r"\w", rest))
+        warning = _("The text around the scores is not read, nor any rule in it: {text}", text=shown(rest))
+        unread = [warning] if re.search(r"\w", rest) else []
         for block in blocks:
             name = block.name or _("Enemy")
             if not {"skill", "stamina"} <= block.scores.keys():
                 muster.leave_out(shown(name), _("it needs both a SKILL and a STAMINA"))
                 continue
-            doubts = [block.doubt] * bool(block.doubt)
-            if block.scores["skill"] >= _ANOTHER_SYSTEM:
-                doubts.append(
-                    _(
-                        "A SKILL of {skill} suggests another series, such as Lone Wolf, "
-                        "whose fights work differently.",
-                        skill=block.scores["skill"],
-                    )
-                )
+            doubts = [block.doubt] if block.doubt else []
+            if (skill := block.scores["skill"]) >= _ANOTHER_SYSTEM:
+                doubts.append(_another_series(skill))
             muster.warnings += [f"{name}: {doubt}" for doubt in doubts]
             notes = {"notes": doubts + unread} if doubts or unread else {}
             muster.recruits.append(Recruit({"name": name, **block.scores, **notes}))
         muster.warnings += unread if muster.recruits else []
         return muster
+
+
+def _another_series(skill: int) -> str:
+    return _(
+        "A SKILL of {skill} suggests another series, such as Lone Wolf, whose fights work differently.",
+        skill=skill,
+    )
 
 
 def _key(label: str) -> str:
@@ -126,31 +127,21 @@ def _name_before(text: str, after: int, end: int) -> tuple[int, str]:
     words = list(re.finditer(r"\S+", clause))
     first = len(words) - bool(words and re.fullmatch(r"[0-9]{1,2}|[A-Z]|\(.*\)|#[0-9]+", words[-1][0]))
     numbered = first
-    while first and (
-        _is_capitals(words[first - 1][0])
-        or (
-            1 < first < numbered
-            and words[first - 1][0].lower() in _JOINERS
-            and _is_capitals(words[first - 2][0])
-        )
-    ):
+    texts = [word[0] for word in words]
+    while first:
+        joins = 1 < first < numbered and texts[first - 1].lower() in _JOINERS
+        if not (_is_capitals(texts[first - 1]) or (joins and _is_capitals(texts[first - 2]))):
+            break
         first -= 1
     if first == numbered:
         first = 0 if len(words) <= 6 and not clause.endswith(".") else len(words)
-    elif first and (
-        _ORDINAL.fullmatch(words[first - 1][0])
-        or (
-            first == 1
-            and words[0][0].istitle()
-            and words[0][0] not in ("The", "Le", "La", "El", "Un", "A", "An")
-        )
-    ):
-        first -= 1
+    elif first:
+        is_title = first == 1 and texts[0].istitle() and texts[0] not in _ARTICLES
+        if is_title or _ORDINAL.fullmatch(texts[first - 1]):
+            first -= 1
     if first == len(words):
         return end, ""
-    return after + len(before) - len(clause) + words[first].start(), " ".join(
-        each[0] for each in words[first:]
-    )
+    return after + len(before) - len(clause) + words[first].start(), " ".join(texts[first:])
 
 
 def _tabled(text: str) -> Iterator[_Block]:

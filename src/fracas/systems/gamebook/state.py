@@ -1,9 +1,10 @@
 """A gamebook fight's set-up, which never changes, and its state, which does."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from fracas.core.game import Ending
+from fracas.core.table import Table
 from fracas.systems.gamebook import scenario
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ class Fighter:
 
     @classmethod
     def of(cls, place: int, side: int, sheet: scenario.Fighter, skill_lost: int) -> "Fighter":
-        skill = sheet.skill - skill_lost - NON_COMBATANT_PENALTY * sheet.non_combatant
+        skill = sheet.skill - skill_lost - (NON_COMBATANT_PENALTY if sheet.non_combatant else 0)
         return cls(place, side, sheet.name, skill, sheet)
 
 
@@ -35,8 +36,23 @@ class Engagement(NamedTuple):
     lone: int
     opponents: tuple[int, ...]
 
+    @property
+    def members(self) -> tuple[int, ...]:
+        return self.lone, *self.opponents
 
-class Marks(NamedTuple):
+
+class Attack(NamedTuple):
+    strength: int
+    fatal: bool  # its dice kill outright (G7)
+
+
+class Blow(NamedTuple):
+    kind: Literal["wound", "kill", "stop", "damage_each_round"]
+    striker: int
+    victim: int
+
+
+class Counters(NamedTuple):
     """What the special rules of G7 remember of a fighter. Each stays 0 unless a rule reads it."""
 
     skill_lost: int = 0
@@ -48,12 +64,36 @@ class Marks(NamedTuple):
 class State(NamedTuple):
     stamina: tuple[int, ...]  # or a ship's shields
     luck: tuple[int, ...]
-    marks: tuple[Marks, ...]  # empty if no rule reads them
+    counters: tuple[Counters, ...]  # empty if no rule reads them
     engagements: tuple[Engagement, ...]
     out: frozenset[int]  # stunned fighters and destroyed ships
     turn: int  # which engagement or shot is next
     round: int  # rounds fought, counted only as far as a rule needs
-    end: Ending | None
+    end: Ending | None = None
+
+
+class MutableState:
+    """The stamina, Luck and counters of a state, while one step changes them."""
+
+    def __init__(self, table: Table, state: State) -> None:
+        self.table, self.start = table, state
+        self.stamina, self.luck, self.counters = list(state.stamina), state.luck, state.counters
+        table.expose(self.state, self.amend)
+
+    def state(self, turn: int | None = None) -> State:
+        was, turn = self.start, self.start.turn if turn is None else turn
+        return State(tuple(self.stamina), self.luck, self.counters, was.engagements, was.out, turn, was.round)
+
+    def amend(self, ruled: State) -> None:
+        self.stamina, self.luck = list(ruled.stamina), ruled.luck
+
+    def lose(self, victim: Fighter, damage: int) -> None:
+        was = self.stamina[victim.place]
+        left = self.stamina[victim.place] = max(0, was - damage)
+        self.table.tell("wound", who=victim.name, damage=damage, was=was, remaining=left)
+
+    def count(self, fighter: Fighter, **values: Any) -> None:
+        self.counters = changed(self.counters, fighter.place, self.counters[fighter.place]._replace(**values))
 
 
 def changed(values: tuple[T, ...], place: int, value: T) -> tuple[T, ...]:

@@ -7,6 +7,7 @@ from fracas.systems.gamebook.state import PARTY, Fighter
 
 
 def target(fighter: Fighter, opponents: Sequence[int], stamina: Sequence[int]) -> int:
+    """A fighter attacks the first listed, the weakest or the strongest. G3."""
     match fighter.sheet.tactics.target:
         case "weakest":
             return min(opponents, key=stamina.__getitem__)
@@ -16,11 +17,13 @@ def target(fighter: Fighter, opponents: Sequence[int], stamina: Sequence[int]) -
 
 
 def tests_luck(fighter: Fighter, could_save: bool) -> bool:
+    """Luck is tested never, always, or when a lucky test would save a life. G6."""
     tactic = fighter.sheet.tactics.luck
     return tactic == "always" or (tactic == "to survive" and could_save)
 
 
 def leaving(party: Sequence[Fighter], stamina: Sequence[int], ways: Sequence[str]) -> str:
+    """The party leaves once any member is down to his `escape_at` or `surrender_at`. G4."""
     for way in ways:
         for fighter in party:
             if stamina[fighter.place] <= (getattr(fighter.sheet.tactics, f"{way}_at") or -1):

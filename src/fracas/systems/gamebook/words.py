@@ -69,10 +69,9 @@ class GamebookWords(Words):
 
     def columns(self, combatant: Json) -> dict[str, str]:
         luck = combatant.get("luck")
+        skill = _("WEAPONS") if combatant["measure"] == "shields" else _("SKILL")
         return {
-            _("WEAPONS") if combatant["measure"] == "shields" else _("SKILL"): str(
-                combatant.get("skill", "")
-            ),
+            skill: str(combatant.get("skill", "")),
             _("LUCK"): "" if luck is None else str(luck),
             _("Faces"): ", ".join(combatant.get("opponents", ())),
         }
@@ -133,9 +132,8 @@ def _exchange(kind: str, data: Json) -> Line | None:
     match kind:
         case "attack":
             values = data | {"dice": summed(data, data["rolled"]), "bonus": _signed(data["bonus"])}
-            return Line(
-                _("{who}: {dice} + SKILL {skill}{bonus} = Attack Strength {strength}", **values), "G1"
-            )
+            text = _("{who}: {dice} + SKILL {skill}{bonus} = Attack Strength {strength}", **values)
+            return Line(text, "G1")
         case "fixed_attack":
             return Line(_("{who}: fixed Attack Strength {strength}", **data), "G7")
         case "strikes":
@@ -160,12 +158,10 @@ def _wounds(kind: str, data: Json) -> Line | None:
         case "luck":
             values = data | {"dice": summed(data, data["rolled"]), "left": data["luck"] - 1}
             if data["lucky"]:
-                return Line(
-                    _("{who} rolls {dice} against LUCK {luck}: lucky. LUCK drops to {left}.", **values), "G6"
-                )
-            return Line(
-                _("{who} rolls {dice} against LUCK {luck}: unlucky. LUCK drops to {left}.", **values), "G6"
-            )
+                text = _("{who} rolls {dice} against LUCK {luck}: lucky. LUCK drops to {left}.", **values)
+                return Line(text, "G6")
+            text = _("{who} rolls {dice} against LUCK {luck}: unlucky. LUCK drops to {left}.", **values)
+            return Line(text, "G6")
         case "special_die":
             values = data | {"rule": _terms()[data["rule"]], "faces": "/".join(map(str, data["faces"]))}
             if data["works"]:
@@ -186,20 +182,15 @@ def _wounds(kind: str, data: Json) -> Line | None:
 def _shootout(kind: str, data: Json) -> Line | None:
     match kind:
         case "shot":
-            values = data | {
-                "dice": summed(data, data["rolled"]),
-                "aim": f"{data['skill']}{_signed(data['bonus'])}",
-            }
+            aim = f"{data['skill']}{_signed(data['bonus'])}"
+            values = data | {"dice": summed(data, data["rolled"]), "aim": aim}
             if data["hit"]:
                 return Line(_("{who} fires at {target}: {dice} is below {aim}, a hit.", **values), "G7")
             return Line(_("{who} fires at {target}: {dice} is not below {aim}, a miss.", **values), "G7")
         case "shields":
             values = data | {"dice": summed(data, data["rolled"])}
-            return Line(
-                _("{dice} against SHIELDS {shields}: {who} loses {damage}, and has {remaining}.", **values),
-                "G7",
-                "harm",
-            )
+            text = _("{dice} against SHIELDS {shields}: {who} loses {damage}, and has {remaining}.", **values)
+            return Line(text, "G7", "harm")
         case "stunned":
             return Line(_("{who} is stunned.", **data), "G7", "grave")
         case "destroyed":

@@ -9,19 +9,8 @@ from fracas.core.scenario.model import Model
 from fracas.systems.firefight.display import labels
 from fracas.systems.firefight.display.map import draw_map
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.scenario.model import (
-    Condition,
-    Fighter,
-    FirefightScenario,
-    Item,
-    Obstacle,
-    Weapon,
-)
-
-_EFFECTS = (
-    "piercing bypass_shields stun damage_each_turn repair shield_recharge "
-    "aim_bonus defence_bonus dodge_bonus range_bonus turns"
-)
+from fracas.systems.firefight.scenario.effects import Condition, Effects, Item
+from fracas.systems.firefight.scenario.model import Fighter, FirefightScenario, Obstacle, Weapon
 
 
 class FirefightDisplay(Display):
@@ -32,15 +21,14 @@ class FirefightDisplay(Display):
         return _("Phased science-fiction combat on a map, for characters, vehicles and ships.")
 
     def layouts(self) -> dict[type[Model], Layout]:
-        of_items = {_("Effects"): _EFFECTS, _("In mid-fight"): "used knocked_out slot_lost"}
+        of_items = {_("Effects"): " ".join(Effects._fields), _("In mid-fight"): "used knocked_out slot_lost"}
+        dice = "options.easy options.normal options.hard options.dodge_die options.aim_margin"
         rifle = {"aim": 6, "damage": 3, "range": 50}
         return {
             FirefightScenario: Layout(
                 shown="obstacle",
                 groups={
-                    _(
-                        "Dice"
-                    ): "options.easy options.normal options.hard options.dodge_die options.aim_margin",
+                    _("Dice"): dice,
                     _("Circumstances"): "options.circumstances",
                     _("House rules"): "options",
                 },

@@ -1,6 +1,8 @@
 """What a firefight's keys and values are called in a form."""
 
 from fracas.systems.firefight.phrasebook import _
+from fracas.systems.firefight.scenario import effects
+from fracas.systems.firefight.text import terms
 
 
 def keys() -> dict[str, str]:
@@ -55,16 +57,7 @@ def keys() -> dict[str, str]:
         "slot_lost": _("Slot lost"),
         "target": _("Target"),
         "action": _("Takes an action"),
-        "piercing": _("Piercing"),
-        "bypass_shields": _("Ignores shields"),
-        "stun": _("Stun, in actions"),
-        "damage_each_turn": _("Damage each turn"),
-        "repair": _("Repair"),
-        "aim_bonus": _("Aim bonus"),
-        "defence_bonus": _("Defence bonus"),
-        "dodge_bonus": _("Dodge bonus"),
-        "range_bonus": _("Range bonus"),
-        "turns": _("Lasts, in turns"),
+        **effects.labels(),
         "obstacle": _("Obstacle"),
         "kind": _("Kind"),
         "Obstacle.size": _("Size (x, y)"),
@@ -81,15 +74,7 @@ def keys() -> dict[str, str]:
         "success": _("success from"),
         "dodge_die": _("Die for a dodge"),
         "circumstances": _("Modifier"),
-        "point_blank": _("point blank"),
-        "Circumstances.unaware": _("target unaware"),
-        "high_aim": _("aim well above defence"),
-        "low_aim": _("aim well below defence"),
-        "Circumstances.cover": _("target in cover"),
-        "target_moved": _("target on the move"),
-        "attacker_moved": _("attacker moved or dodged"),
-        "large": _("large target"),
-        "small": _("small target"),
+        **{f"Circumstances.{key}": name for key, name in terms.circumstances().items()},
         "aim_margin": _("Margin of aim over defence"),
         "graze": _("Damage of a graze"),
         "scatter_mixed": _("Scatter on a mixed result"),
@@ -105,10 +90,8 @@ def keys() -> dict[str, str]:
 def keywords() -> dict[str, str]:
     return {
         "small": _("small"),
-        "normal": _("normal"),
         "large": _("large"),
-        "easy": _("easy"),
-        "hard": _("hard"),
+        **{die: terms.term(die) for die in ("easy", "normal", "hard")},
         "never": _("never"),
         "to survive": _("to survive"),
         "reserve": _("with an action in reserve"),

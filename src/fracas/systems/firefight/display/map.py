@@ -29,9 +29,8 @@ def draw_map(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Draw
     elif prompt and prompt.purpose in ("attack", "dodge", "scatter"):
         shapes += _shot(state, events)
     kinds = {each["kind"] for each in state["obstacles"].values()}
-    legend = [_("Hatched: cover")] * ("cover" in kinds) + [_("Solid: walls and objects")] * bool(
-        kinds - {"cover"}
-    )
+    legend = [_("Hatched: cover")] if "cover" in kinds else []
+    legend += [_("Solid: walls and objects")] if kinds - {"cover"} else []
     verbs = _verbs(state, prompt, everyone[asked]) if prompt and asked and prompt.kind == "choice" else {}
     return Drawing(shapes, state["unit"], 1, _track(state), _("Phase"), legend, verbs, close_up)
 
@@ -94,9 +93,8 @@ def _verbs(state: Json, prompt: Prompt, fighter: Json) -> dict[str, str]:
 def _track(state: Json) -> list[Stage]:
     """Phases count down. Under the one in hand stands whoever is still to act in it."""
     now, queue = state["phase"], state["to_act"]
-    queue = (
-        queue if len(queue) <= _MOST_QUEUED + 1 else [*queue[:_MOST_QUEUED], f"+{len(queue) - _MOST_QUEUED}"]
-    )
+    if len(queue) > _MOST_QUEUED + 1:
+        queue = [*queue[:_MOST_QUEUED], f"+{len(queue) - _MOST_QUEUED}"]
     return [
         Stage(str(phase), phase == now, queue if phase == now else ())
         for phase in range(max(state["phases"], now or 0), 0, -1)

@@ -26,6 +26,7 @@ _SPELLINGS = {
 _UNITS = {fold(word): unit for unit, words in _SPELLINGS.items() for word in words.split(",")}
 # A comma before three digits could be a decimal mark or a thousands mark, so it is not read.
 _WRITTEN = re.compile(r"([-+]?[0-9]+(?:\.[0-9]+|,(?![0-9]{3}\b)[0-9]+)?(?:e[-+]?[0-9]+)?)\s*(\D*)")
+_NUMBER = r"[-+]?[0-9]{1,10}(?:\.[0-9]{1,20})?"
 
 
 def _read(value: object) -> tuple[float, str]:
@@ -106,3 +107,18 @@ class Scale:
 
     def written(self, length: float) -> Written:
         return _write(length, self.unit)
+
+
+def read_point(text: str) -> Point | None:
+    """`3,4`, `3 4` or `[3, 4]`, in the unit of the map. With decimal commas, `3,5; 4`."""
+    text = text.strip(" []()").replace("−", "-")
+    match = re.fullmatch(
+        rf"({_NUMBER})\s*[,;\s]\s*({_NUMBER})", text.replace(",", ".") if ";" in text else text
+    )
+    if not match or max(abs(float(match[1])), abs(float(match[2]))) > FARTHEST:
+        return None
+    return float(match[1]) + 0.0, float(match[2]) + 0.0
+
+
+def point_id(point: Point) -> str:
+    return ",".join(f"{each:.6f}".rstrip("0").rstrip(".") for each in point)

@@ -10,7 +10,6 @@ from fracas.core.caching import cached
 from fracas.systems.firefight.geometry.distances import Point
 
 SLACK = 1e-6  # lengths that differ by less are equal, whatever rounding did to them
-REMEMBERED = 20_000  # answers kept in each cache: sampled fights ask the same things again and again
 
 Route = tuple[Point, ...]
 
@@ -64,7 +63,7 @@ def length_of(route: Route) -> float:
 
 
 class Terrain:
-    """The obstacles that still stand. It remembers its answers, since fights ask for the same ones."""
+    """The obstacles that still stand."""
 
     def __init__(self, obstacles: Sequence[Obstacle], reach: float, decimals: int) -> None:
         self.obstacles = obstacles
@@ -74,9 +73,6 @@ class Terrain:
         self._reach, self._decimals = reach, decimals
         corners = (self.on_grid(corner) for wall in self.walls for corner in wall.corners(self.margin))
         self._corners = [corner for corner in corners if not self.wall_at(corner)]
-        self._in_the_way: dict[tuple[Point, Point], Obstacle | None] = {}
-        self._in_view: dict[Point, list[tuple[Point, float]]] = {}
-        self._routes: dict[tuple[Point, Point], Route | None] = {}
 
     def on_grid(self, point: Point) -> Point:
         # Adding 0.0 turns -0.0 into 0.0.
@@ -85,20 +81,11 @@ class Terrain:
     def wall_at(self, point: Point) -> Obstacle | None:
         return next((wall for wall in self.walls if wall.nearest(point) == point), None)
 
+    @cached
     def wall_between(self, start: Point, end: Point) -> Obstacle | None:
         """The first wall on the line."""
-        if not self.walls:
-            return None
-        if (start, end) not in self._in_the_way:
-            if len(self._in_the_way) > 10 * REMEMBERED:
-                self._in_the_way, self._in_view, self._routes = {}, {}, {}
-            met = [
-                (share, n)
-                for n, wall in enumerate(self.walls)
-                if (share := wall.entry(start, end)) is not None
-            ]
-            self._in_the_way[start, end] = self.walls[min(met)[1]] if met else None
-        return self._in_the_way[start, end]
+        met = {wall: share for wall in self.walls if (share := wall.entry(start, end)) is not None}
+        return min(met, key=lambda wall: met[wall], default=None)
 
     @cached
     def cover_between(self, attacker: Point, target: Point) -> Obstacle | None:
@@ -110,13 +97,10 @@ class Terrain:
                     return cover
         return None
 
+    @cached
     def route(self, start: Point, end: Point) -> Route | None:
         """The shortest way on foot, with both its ends. None if walls leave no way."""
-        if not self.wall_between(start, end):
-            return start, end
-        if (start, end) not in self._routes:
-            self._routes[start, end] = self._search(start, end)
-        return self._routes[start, end]
+        return self._search(start, end) if self.wall_between(start, end) else (start, end)
 
     @cached
     def walking_distance(self, start: Point, end: Point) -> tuple[bool, float]:
@@ -131,11 +115,9 @@ class Terrain:
             return self.walk(route, length, keep_off)
         return self.straight(start, end, min(length, dist(start, end) - keep_off))
 
+    @cached
     def _corners_in_view(self, point: Point) -> list[tuple[Point, float]]:
-        if (seen := self._in_view.get(point)) is None:
-            seen = [(each, dist(point, each)) for each in self._corners if not self.wall_between(point, each)]
-            self._in_view[point] = seen
-        return seen
+        return [(each, dist(point, each)) for each in self._corners if not self.wall_between(point, each)]
 
     def _search(self, start: Point, end: Point) -> Route | None:
         """A* from corner to corner."""

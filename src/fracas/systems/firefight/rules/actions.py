@@ -10,14 +10,14 @@ from fracas.systems.firefight.geometry.terrain import SLACK, Obstacle
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.rules import aiming, attacks, effects, movement
 from fracas.systems.firefight.setup import Device, Fighter, Item, Weapon
-from fracas.systems.firefight.state import Mark, Scene
+from fracas.systems.firefight.state import MutableState, Target, name_of
 
 
 class Action(NamedTuple):
     """An attack, use, move, stand, take cover or pass; or, for free, a step, hold or wait."""
 
     kind: str
-    mark: Mark | None = None
+    target: Target | None = None
     item: Item | None = None
     to: Point | None = None
 
@@ -25,132 +25,133 @@ class Action(NamedTuple):
 STAND, TAKE_COVER, PASS, HOLD, WAIT = map(Action, ("stand", "take cover", "pass", "hold", "wait"))
 
 
-def perform(scene: Scene, fighter: Fighter, action: Action) -> None:
-    kind, mark, item, to = action
-    place = fighter.place
+def perform(fight: MutableState, fighter: Fighter, action: Action) -> None:
+    """Holding, waiting and a step are free, and anything else costs an action. F1."""
+    kind, place = action.kind, fighter.place
     if kind == "hold":
-        scene.queue = scene.queue[1:]
-        return scene.table.tell("hold", who=fighter.name, actions=scene.actions[place])
-    if kind == "wait":
-        # Those who wait come back in reverse order, so the higher initiative keeps the last word.
-        rest = scene.queue[1:]
-        ahead = sum(each not in scene.waited for each in rest)
-        scene.queue, scene.waited = (*rest[:ahead], place, *rest[ahead:]), scene.waited | {place}
-        return scene.table.tell("wait", who=fighter.name)
-    scene.eventful = scene.eventful or kind not in ("use", "pass")
-    scene.stepped = kind == "step"
-    if kind != "step":
-        scene.actions[place] -= 1
-    if to:
-        return movement.go(scene, fighter, to, kind)
-    body = scene.bodies[place]
-    if body.moving:
-        scene.change(fighter, moving=False)
+        fight.queue = fight.queue[1:]
+        fight.table.tell("hold", who=fighter.name, actions=fight.actions[place])
+    elif kind == "wait":
+        _wait(fight, fighter)
+    else:
+        fight.made_progress |= kind not in ("use", "pass")
+        fight.stepped = kind == "step"
+        if not fight.stepped:
+            fight.actions[place] -= 1
+        if action.to:
+            movement.go(fight, fighter, action.to, kind)
+        else:
+            _act_on_the_spot(fight, fighter, action)
+
+
+def _wait(fight: MutableState, fighter: Fighter) -> None:
+    """Those who wait come back in reverse order, so the higher initiative keeps the last word. F1."""
+    rest = fight.queue[1:]
+    ahead = sum(each not in fight.waited for each in rest)
+    fight.queue = (*rest[:ahead], fighter.place, *rest[ahead:])
+    fight.waited |= {fighter.place}
+    fight.table.tell("wait", who=fighter.name)
+
+
+def _act_on_the_spot(fight: MutableState, fighter: Fighter, action: Action) -> None:
+    status, target, item = fight.status[fighter.place], action.target, action.item
+    if status.moving:
+        fight.change(fighter, moving=False)
     if item and item.uses:
-        scene.change(fighter, used=tuple(count + (slot == item.slot) for slot, count in enumerate(body.used)))
-    if isinstance(item, Weapon) and mark:
-        return attacks.attack(scene, fighter, item, mark)
-    if item and isinstance(mark, Fighter):
-        scene.table.tell("use", who=fighter.name, item=item.name, target=mark.name)
-        return effects.apply(scene, item.name, item.effects, mark)
-    if kind == "stand":
-        scene.change(fighter, fallen=False)
-    elif kind == "take cover":
-        scene.change(fighter, cover=True)
-    return scene.table.tell(kind.replace(" ", "_"), who=fighter.name)
+        fight.change(fighter, used=tuple(n + (slot == item.slot) for slot, n in enumerate(status.used)))
+    if isinstance(item, Weapon) and target:
+        attacks.attack(fight, fighter, item, target)
+    elif item and isinstance(target, Fighter):
+        fight.table.tell("use", who=fighter.name, item=item.name, target=target.name)
+        effects.apply(fight, item.name, item.effects, target)
+    else:
+        if action.kind == "stand":
+            fight.change(fighter, fallen=False)
+        elif action.kind == "take cover":
+            fight.change(fighter, cover=True)
+        fight.table.tell(action.kind.replace(" ", "_"), who=fighter.name)
 
 
-def is_legal(scene: Scene, fighter: Fighter, action: Action) -> bool:
+def is_legal(fight: MutableState, fighter: Fighter, action: Action) -> bool:
     try:
-        check(scene, fighter, action)
+        check(fight, fighter, action)
     except IllegalAction:
         return False
     return True
 
 
-def check(scene: Scene, fighter: Fighter, action: Action) -> None:
-    """Raises IllegalAction, with the reason, if the rules forbid it."""
-    kind, mark, item, to = action
-    body, who = scene.bodies[fighter.place], fighter.name
-    if scene.stepped and kind in ("move", "step", "hold", "wait"):
-        raise IllegalAction(
-            _("{who} has taken a step, and must now take the action that it goes with", who=who)
-        )
-    if body.fallen and kind not in ("stand", "step", "hold", "wait"):
+def check(fight: MutableState, fighter: Fighter, action: Action) -> None:
+    """A step needs an action after it, and the fallen must stand first. Raises IllegalAction. F1, F6."""
+    kind, target, item, to = action
+    status, who = fight.status[fighter.place], fighter.name
+    if fight.stepped and kind in ("move", "step", "hold", "wait"):
+        text = _("{who} has taken a step, and must now take the action that it goes with", who=who)
+        raise IllegalAction(text)
+    if status.fallen and kind not in ("stand", "step", "hold", "wait"):
         raise IllegalAction(_("{who} has fallen, and must stand up first", who=who))
-    if kind == "stand" and not body.fallen:
+    if kind == "stand" and not status.fallen:
         raise IllegalAction(_("{who} has not fallen", who=who))
-    if kind == "wait":
-        others = [each for each in scene.queue[1:] if each not in scene.waited]
-        if not any(scene.actions[each] >= scene.phase for each in others):
-            raise IllegalAction(_("nobody else is left to go before {who} in this phase", who=who))
+    if kind == "wait" and not any(fight.may_act(n) for n in fight.queue[1:] if n not in fight.waited):
+        raise IllegalAction(_("nobody else is left to go before {who} in this phase", who=who))
     if kind == "take cover":
-        _check_cover(scene, fighter)
+        _check_cover(fight, fighter)
     if to:
-        movement.check_way(scene, fighter, to, fighter.speed if kind == "move" else scene.rules.step)
-    if item and mark:
-        _check_item(scene, fighter, item, mark)
-        _check_mark(scene, fighter, item, mark)
+        movement.check_way(fight, fighter, to, fighter.speed if kind == "move" else fight.rules.step)
+    if item and target:
+        _check_item(fight, fighter, item, target)
+        _check_target(fight, fighter, item, target)
 
 
-def _check_cover(scene: Scene, fighter: Fighter) -> None:
-    if scene.bodies[fighter.place].cover:
+def _check_cover(fight: MutableState, fighter: Fighter) -> None:
+    """Taking cover needs a cover or a wall within reach. F2."""
+    if fight.status[fighter.place].cover:
         raise IllegalAction(_("{who} has taken cover already", who=fighter.name))
     # A scenario that maps no obstacles leaves the ground to the game master's description.
-    if not scene.setup.obstacles and not fighter.is_structure:
+    if not fight.setup.obstacles and not fighter.is_structure:
         return
-    here, terrain = scene.at[fighter.place], scene.terrain
-    if not any(each.distance(here) <= scene.rules.reach + SLACK for each in terrain.covers + terrain.walls):
+    here, terrain = fight.at[fighter.place], fight.terrain
+    if not any(each.distance(here) <= fight.rules.reach + SLACK for each in terrain.covers + terrain.walls):
         raise IllegalAction(_("there is no cover within reach of {who}", who=fighter.name))
 
 
-def _check_item(scene: Scene, fighter: Fighter, item: Item, mark: Mark) -> None:
-    body = scene.bodies[fighter.place]
-    if item.slot in body.broken:
+def _check_item(fight: MutableState, fighter: Fighter, item: Item, target: Target) -> None:
+    status = fight.status[fighter.place]
+    if item.slot in status.broken:
         raise IllegalAction(_("{item} is knocked out", item=item.name))
-    if not body.can_use(item):
+    if not status.can_use(item):
         raise IllegalAction(_("{item} has no use left", item=item.name))
-    if isinstance(item, Weapon) and not aiming.can_wield(body, item):
+    if isinstance(item, Weapon) and not aiming.can_wield(status, item):
         raise IllegalAction(_("{who} is gravely wounded, and cannot throw", who=fighter.name))
     if isinstance(item, Device) and not item.takes_action:
         raise IllegalAction(_("{item} works all the time, and takes no action", item=item.name))
-    if not _suits(fighter, item, mark):
-        target = movement.point_id(mark) if isinstance(mark, tuple) else mark.name
-        raise IllegalAction(_("{item} cannot be used on {target}", item=item.name, target=target))
+    if not _suits(fighter, item, target):
+        raise IllegalAction(_("{item} cannot be used on {target}", item=item.name, target=name_of(target)))
 
 
-def _suits(fighter: Fighter, item: Item, mark: Mark) -> bool:
+def _suits(fighter: Fighter, item: Item, target: Target) -> bool:
     if isinstance(item, Weapon):
-        return item.blast is not None or not (mark is fighter or isinstance(mark, tuple))
+        return item.blast is not None or not (target is fighter or isinstance(target, tuple))
     assert isinstance(item, Device)
     if item.target == "self":
-        return mark is fighter
-    return isinstance(mark, Fighter) and (mark.side == fighter.side) == (item.target == "ally")
+        return target is fighter
+    return isinstance(target, Fighter) and (target.side == fighter.side) == (item.target == "ally")
 
 
-def _check_mark(scene: Scene, fighter: Fighter, item: Item, mark: Mark) -> None:
-    target = movement.point_id(mark) if isinstance(mark, tuple) else mark.name
-    if isinstance(mark, Fighter) and scene.bodies[mark.place].down and not mark.is_structure:
-        raise IllegalAction(_("{target} is dead", target=target))
-    if (isinstance(mark, Fighter) and scene.bodies[mark.place].down) or (
-        isinstance(mark, Obstacle) and scene.obstacles[mark.place] == 0
-    ):
-        raise IllegalAction(_("{target} is destroyed", target=target))
-    if isinstance(mark, Obstacle) and not mark.armour and isinstance(item, Weapon) and item.blast is None:
-        raise IllegalAction(_("{target} has no armour, so nothing can destroy it", target=target))
-    if aiming.has_shot(scene, fighter, item, mark):
+def _check_target(fight: MutableState, fighter: Fighter, item: Item, target: Target) -> None:
+    is_down = isinstance(target, Fighter) and fight.status[target.place].down
+    if is_down and isinstance(target, Fighter) and not target.is_structure:
+        raise IllegalAction(_("{target} is dead", target=target.name))
+    if is_down or (isinstance(target, Obstacle) and fight.obstacles[target.place] == 0):
+        raise IllegalAction(_("{target} is destroyed", target=name_of(target)))
+    if isinstance(target, Obstacle) and not target.armour and isinstance(item, Weapon) and item.blast is None:
+        raise IllegalAction(_("{target} has no armour, so nothing can destroy it", target=name_of(target)))
+    if aiming.has_shot(fight, fighter, item, target):
         return
-    here = scene.at[fighter.place]
-    there = scene.spot(mark, here)
-    if dist(here, there) <= item.range + SLACK and (wall := scene.terrain.wall_between(here, there)):
-        raise IllegalAction(_("{wall} hides {target}", wall=wall.name, target=target))
-    raise IllegalAction(
-        _(
-            "{target} is out of range: {distance} {unit} away, and {item} reaches {range} {unit}",
-            target=target,
-            distance=short_number(dist(here, there)),
-            item=item.name,
-            range=short_number(item.range),
-            unit=scene.rules.unit,
-        )
-    )
+    here = fight.at[fighter.place]
+    there = fight.spot(target, here)
+    if dist(here, there) <= item.range + SLACK and (wall := fight.terrain.wall_between(here, there)):
+        raise IllegalAction(_("{wall} hides {target}", wall=wall.name, target=name_of(target)))
+    sizes = {"distance": short_number(dist(here, there)), "range": short_number(item.range)}
+    values = sizes | {"target": name_of(target), "item": item.name, "unit": fight.rules.unit}
+    text = _("{target} is out of range: {distance} {unit} away, and {item} reaches {range} {unit}", **values)
+    raise IllegalAction(text)

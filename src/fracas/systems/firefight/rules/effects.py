@@ -1,64 +1,129 @@
-"""F5. Special effects: as they strike a fighter, and at the end of each turn."""
+"""F5. Special effects: on their bearer, as they strike a fighter, and at the end of each turn."""
 
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple
+
+from fracas.core.caching import cached
 from fracas.systems.firefight.rules import wounds
-from fracas.systems.firefight.setup import Condition, Effects, Fighter
-from fracas.systems.firefight.state import Scene
+from fracas.systems.firefight.scenario.effects import Effects
+from fracas.systems.firefight.setup import Condition, Fighter, Weapon
+from fracas.systems.firefight.state import MutableState
 
 
-def apply(scene: Scene, name: str, effects: Effects, target: Fighter) -> None:
-    wounds.lose_actions(scene, target, effects.stun, "stun")
-    repair(scene, target, effects.repair)
-    recharge(scene, target, effects.shield_recharge)
+class Stats(NamedTuple):
+    """A fighter's figures, with its working equipment and its conditions counted in."""
+
+    defence: int
+    dodge: int
+    weapons: tuple[Weapon, ...]
+    repair: int  # each turn
+    shield_recharge: int
+
+
+def stats(fight: MutableState, fighter: Fighter) -> Stats:
+    status = fight.status[fighter.place]
+    return stats_with(fighter, status.broken, status.conditions)
+
+
+@cached
+def stats_with(fighter: Fighter, broken: frozenset[int], conditions: tuple[Condition, ...]) -> Stats:
+    """Equipment that takes no action counts while it works, and a condition while it lasts. F5."""
+    worn = [each.effects for each in fighter.devices if not each.takes_action and each.slot not in broken]
+    # Damage each turn in a condition burns its bearer, not those whom the bearer hits.
+    felt = [each.effects._replace(damage_each_turn=0, turns=1) for each in conditions]
+    bonus = Effects.together(worn + felt)
+    return Stats(
+        defence=fighter.sheet.defence + bonus.defence_bonus,
+        dodge=fighter.sheet.dodge + bonus.dodge_bonus,
+        weapons=tuple(_improved(weapon, bonus, fighter.rules.summed) for weapon in fighter.weapons),
+        repair=bonus.repair,
+        shield_recharge=fighter.sheet.shield_recharge + bonus.shield_recharge,
+    )
+
+
+def _improved(weapon: Weapon, bonus: Effects, summed: bool) -> Weapon:
+    """A fighter lends its weapons its aim, its range and the effects that belong to a hit. F5."""
+    turns = bonus.turns if bonus.damage_each_turn else 1
+    lent = Effects(bonus.piercing, bonus.bypass_shields, bonus.stun, bonus.damage_each_turn, turns=turns)
+    effects = Effects.together([weapon.effects, lent])
+    heaviest = weapon.damage * (weapon.burst if summed else 1)
+    penetration = heaviest + effects.piercing if heaviest else 0
+    return replace(
+        weapon,
+        aim=weapon.aim + bonus.aim_bonus,
+        range=weapon.range if weapon.melee else max(0.0, weapon.range + bonus.range_bonus),
+        effects=effects,
+        penetration=inf if effects.damage_each_turn else penetration,
+    )
+
+
+def would_change(fight: MutableState, effects: Effects, target: Fighter) -> bool:
+    status = fight.status[target.place]
+    return bool(
+        effects.lasting()
+        or (effects.stun and fight.actions[target.place])
+        or (effects.repair and (status.life < target.full or status.broken != status.lost))
+        or (effects.shield_recharge and status.shields < target.sheet.shields)
+    )
+
+
+def apply(fight: MutableState, name: str, effects: Effects, target: Fighter) -> None:
+    """Stun, repair and recharge act at once, and the rest lie on the target as a condition. F5."""
+    wounds.lose_actions(fight, target, effects.stun, "stun")
+    repair(fight, target, effects.repair)
+    recharge(fight, target, effects.shield_recharge)
     if lasting := effects.lasting():
         # An effect of the same name starts afresh, and does not add up.
-        others = [each for each in scene.bodies[target.place].conditions if each.name != name]
-        scene.change(target, conditions=tuple(sorted([*others, Condition(name, lasting)])))
-        scene.table.tell("condition", who=target.name, name=name, turns=lasting.turns)
+        others = [each for each in fight.status[target.place].conditions if each.name != name]
+        fight.change(target, conditions=tuple(sorted([*others, Condition(name, lasting)])))
+        fight.table.tell("condition", who=target.name, name=name, turns=lasting.turns)
 
 
-def repair(scene: Scene, fighter: Fighter, points: int) -> None:
-    """Gives back life or armour, and the first piece knocked out whose slot is left."""
-    body = scene.bodies[fighter.place]
-    if points and body.life < fighter.full:
-        life = min(fighter.full, body.life + points)
-        scene.change(fighter, life=life)
-        scene.table.tell("repair", who=fighter.name, measure=fighter.measure, was=body.life, remaining=life)
-    if points and body.broken != body.lost:
-        slot = min(body.broken - body.lost)
-        scene.change(fighter, broken=body.broken - {slot})
-        scene.table.tell("working_again", who=fighter.name, item=fighter.items[slot].name)
-        scene.eventful = True
+def repair(fight: MutableState, fighter: Fighter, points: int) -> None:
+    """A repair gives back life or armour, and the first piece knocked out whose slot is left. F5."""
+    status = fight.status[fighter.place]
+    if points and status.life < fighter.full:
+        life = min(fighter.full, status.life + points)
+        fight.change(fighter, life=life)
+        fight.table.tell("repair", who=fighter.name, measure=fighter.measure, was=status.life, remaining=life)
+    if points and status.broken != status.lost:
+        slot = min(status.broken - status.lost)
+        fight.change(fighter, broken=status.broken - {slot})
+        fight.table.tell("working_again", who=fighter.name, item=fighter.items[slot].name)
+        fight.made_progress = True
 
 
-def recharge(scene: Scene, fighter: Fighter, points: int) -> None:
-    was = scene.bodies[fighter.place].shields
+def recharge(fight: MutableState, fighter: Fighter, points: int) -> None:
+    """Shields recharge up to their full value. F5."""
+    was = fight.status[fighter.place].shields
     if points and was < fighter.sheet.shields:
         shields = min(fighter.sheet.shields, was + points)
-        scene.change(fighter, shields=shields)
-        scene.table.tell("recharge", who=fighter.name, was=was, shields=shields)
+        fight.change(fighter, shields=shields)
+        fight.table.tell("recharge", who=fighter.name, was=was, shields=shields)
 
 
-def end_turn(scene: Scene, fighter: Fighter) -> None:
-    """Lasting damage first, past shields and protection; then repairs and shields."""
-    for name, effects in scene.bodies[fighter.place].conditions:
+def end_turn(fight: MutableState, fighter: Fighter) -> None:
+    """Lasting damage goes past every layer; then come repairs, and conditions run down. F5."""
+    for name, effects in fight.status[fighter.place].conditions:
         if effects.damage_each_turn:
-            scene.table.tell("lasting_damage", who=fighter.name, name=name, damage=effects.damage_each_turn)
-            wounds.suffer(scene, fighter, effects.damage_each_turn)
-            wounds.reel(scene, fighter)
-            scene.eventful = True
-            if scene.bodies[fighter.place].down:
+            fight.table.tell("lasting_damage", who=fighter.name, name=name, damage=effects.damage_each_turn)
+            wounds.suffer(fight, fighter, effects.damage_each_turn)
+            wounds.after_wound(fight, fighter)
+            fight.made_progress = True
+            if fight.status[fighter.place].down:
                 return
-    stats, body = scene.stats(fighter), scene.bodies[fighter.place]
-    if stats.repair or stats.shield_recharge:
-        repair(scene, fighter, stats.repair)
-        recharge(scene, fighter, stats.shield_recharge)
-    if body.conditions or body.exploit_phase:
+    figures, status = stats(fight, fighter), fight.status[fighter.place]
+    if figures.repair or figures.shield_recharge:
+        repair(fight, fighter, figures.repair)
+        recharge(fight, fighter, figures.shield_recharge)
+    if status.conditions or status.exploit_phase:
         left = []
-        for name, effects in body.conditions:
+        for name, effects in status.conditions:
             if effects.turns > 1:
                 left.append(Condition(name, effects._replace(turns=effects.turns - 1)))
             else:
-                scene.table.tell("condition_ends", who=fighter.name, name=name)
+                fight.table.tell("condition_ends", who=fighter.name, name=name)
             # A shortened range may be all that keeps the fight from going on.
-            scene.eventful |= effects.range_bonus < 0
-        scene.change(fighter, conditions=tuple(left), exploit_phase=0)
+            fight.made_progress |= effects.range_bonus < 0
+        fight.change(fighter, conditions=tuple(left), exploit_phase=0)

@@ -1,118 +1,126 @@
-"""F7. Who can still hurt whom."""
+"""F7. How a fight ends: in a victory, or because nobody can hurt anybody."""
 
-from fracas.systems.firefight.rules import aiming, damage
+from typing import NamedTuple
+
+from fracas.core.game import Ending
+from fracas.systems.firefight.rules import damage, effects
 from fracas.systems.firefight.setup import Fighter, Item, Weapon
-from fracas.systems.firefight.state import Scene
+from fracas.systems.firefight.state import MutableState
 
 
-def ready_weapons(scene: Scene, fighter: Fighter) -> tuple[Weapon, ...]:
-    body, weapons = scene.bodies[fighter.place], scene.stats(fighter).weapons
-    if fighter.always_armed and not body.broken:
-        return weapons
-    return tuple([weapon for weapon in weapons if aiming.can_wield(body, weapon)])
+def victory(fight: MutableState) -> Ending | None:
+    """A side wins when no opponent is left. F7."""
+    first, second = fight.living(0), fight.living(1)
+    if first and second:
+        return None
+    return Ending(0 if first else 1, "all_down") if first or second else Ending(None, "both_lost")
 
 
-def _may_yet_use(scene: Scene, fighter: Fighter, item: Item) -> bool:
+def between_turns(fight: MutableState) -> Ending | None:
+    """Between turns, a fight also ends if nobody can be hurt. F7."""
+    if end := victory(fight):
+        return end
+    reason = _stalemate(fight)
+    return Ending(None, reason) if reason else None
+
+
+class _BestCase(NamedTuple):
+    weapons: list[Weapon]
+    piercing: int
+    bypass_shields: bool
+
+
+def _may_yet_use(fight: MutableState, fighter: Fighter, item: Item) -> bool:
     """Now, or after a repair."""
-    body = scene.bodies[fighter.place]
-    if body.used[item.slot] == item.uses or item.slot in body.lost or (item.thrown and body.grave):
+    status = fight.status[fighter.place]
+    if status.used[item.slot] == item.uses or item.slot in status.lost or (item.thrown and status.grave):
         return False
-    return item.slot not in body.broken or any(
-        each.effects.repair and scene.bodies[friend.place].can_use(each)
-        for friend in scene.living(fighter.side)
+    return item.slot not in status.broken or any(
+        each.effects.repair and fight.status[friend.place].can_use(each)
+        for friend in fight.living(fighter.side)
         for each in friend.items
     )
 
 
-def _at_best(scene: Scene, attacker: Fighter) -> tuple[list[Weapon], int, bool]:
+def _at_best(fight: MutableState, attacker: Fighter) -> _BestCase:
     """Its weapons at their best, with the piercing and the shield bypass that its side could add to them."""
-    body = scene.bodies[attacker.place]
-    gone = frozenset(slot for slot in body.broken if not _may_yet_use(scene, attacker, attacker.items[slot]))
-    weapons = [
-        each for each in attacker.stats(gone, body.conditions).weapons if _may_yet_use(scene, attacker, each)
-    ]
+    status = fight.status[attacker.place]
+    gone = frozenset(
+        slot for slot in status.broken if not _may_yet_use(fight, attacker, attacker.items[slot])
+    )
+    weapons = effects.stats_with(attacker, gone, status.conditions).weapons
+    usable = [each for each in weapons if _may_yet_use(fight, attacker, each)]
     boosts = [
         device.effects
-        for friend in scene.living(attacker.side)
+        for friend in fight.living(attacker.side)
         for device in friend.usable
         if (device.target == "ally" or (device.target == "self" and friend is attacker))
-        and _may_yet_use(scene, friend, device)
+        and _may_yet_use(fight, friend, device)
     ]
-    return weapons, sum(each.piercing for each in boosts), any(each.bypass_shields for each in boosts)
+    piercing = sum(each.piercing for each in boosts)
+    return _BestCase(usable, piercing, any(each.bypass_shields for each in boosts))
 
 
-def shields_hold(scene: Scene, target: Fighter) -> bool:
+def shields_hold(fight: MutableState, target: Fighter) -> bool:
     """Whether its shields come back as fast as all its enemies together could wear them down."""
-    body = scene.bodies[target.place]
-    if not (supply := min(body.shields, scene.stats(target).shield_recharge)):
+    status = fight.status[target.place]
+    if not (supply := min(status.shields, effects.stats(fight, target).shield_recharge)):
         return False
-    most, spare = 0, body.protection
-    for attacker in scene.living(1 - target.side):
-        weapons, piercing, bypass = _at_best(scene, attacker)
+    most, spare = 0, status.protection
+    for attacker in fight.living(1 - target.side):
+        weapons, piercing, bypass = _at_best(fight, attacker)
         for weapon in weapons:
-            if (bypass or weapon.effects.bypass_shields) and weapon.beats + piercing > body.protection:
+            if (
+                bypass or weapon.effects.bypass_shields
+            ) and weapon.penetration + piercing > status.protection:
                 return False
+            soak = max(0, status.protection - weapon.effects.piercing - piercing)
             # Lasting damage needs only to get past the shields.
-            soak = (
-                -1
-                if weapon.effects.damage_each_turn
-                else max(0, body.protection - weapon.effects.piercing - piercing)
-            )
-            spare = min(spare, soak)
+            spare = min(spare, -1 if weapon.effects.damage_each_turn else soak)
         heaviest = max((weapon.damage * weapon.burst for weapon in weapons), default=0)
-        most += _most_actions(scene, attacker) * heaviest
+        most += _most_actions(fight, attacker) * heaviest
     return most <= supply + spare
 
 
-def repairs_hold(scene: Scene, target: Fighter) -> bool:
+def repairs_hold(fight: MutableState, target: Fighter) -> bool:
     """Whether it mends, each turn, all that its enemies together could do to it."""
-    body, mended = scene.bodies[target.place], scene.stats(target).repair
+    status, mended = fight.status[target.place], effects.stats(fight, target).repair
     # While it has structure to lose, a hit may knock out what does the mending.
-    if not mended or body.structure:
+    if not mended or status.structure:
         return False
-    protection = 0 if target.tactics.spend_protection == "always" else body.protection
+    protection = 0 if target.sheet.tactics.spend_protection == "always" else status.protection
     most = 0
-    for attacker in scene.living(1 - target.side):
-        weapons, piercing, _bypass = _at_best(scene, attacker)
+    for attacker in fight.living(1 - target.side):
+        weapons, piercing, _bypass = _at_best(fight, attacker)
         if any(weapon.effects.damage_each_turn for weapon in weapons):
             return False
         left = max(0, protection - piercing)
-        harms = (damage.forecast(scene.rules, each, each.burst, each.damage, 0, left)[1] for each in weapons)
-        most += _most_actions(scene, attacker) * max(harms, default=0)
-    return most <= mended and most < body.life
+        harms = (damage.forecast(fight.rules, w, w.burst, w.damage, 0, left).life for w in weapons)
+        most += _most_actions(fight, attacker) * max(harms, default=0)
+    return most <= mended and most < status.life
 
 
-def _most_actions(scene: Scene, fighter: Fighter) -> int:
-    return max(fighter.initiative, scene.bodies[fighter.place].granted or 0)
+def _most_actions(fight: MutableState, fighter: Fighter) -> int:
+    return max(fighter.initiative, fight.status[fighter.place].ruled_actions or 0)
 
 
-def worth_stripping(scene: Scene, fighter: Fighter, target: Fighter) -> bool:
-    """Whether a friend could hurt it, once its shields were down."""
-    body = scene.bodies[target.place]
-    return bool(body.shields) and any(
-        weapon.beats > body.protection and not weapon.effects.bypass_shields
-        for friend in scene.living(fighter.side)
-        for weapon in ready_weapons(scene, friend)
-    )
-
-
-def no_shot_gets_through(scene: Scene) -> str | None:
+def _stalemate(fight: MutableState) -> str | None:
     """Why nobody can be hurt any more, wherever they go and whatever the dice; None if somebody can."""
     reason = "no_weapons"
-    for attacker in scene.everyone():
-        if any(each.effects.damage_each_turn for each in scene.bodies[attacker.place].conditions) or any(
-            each.effects.damage_each_turn and _may_yet_use(scene, attacker, each) for each in attacker.usable
+    for attacker in fight.everyone():
+        if any(each.effects.damage_each_turn for each in fight.status[attacker.place].conditions) or any(
+            each.effects.damage_each_turn and _may_yet_use(fight, attacker, each) for each in attacker.usable
         ):
             return None
-        weapons, piercing, _bypass = _at_best(scene, attacker)
+        weapons, piercing, _bypass = _at_best(fight, attacker)
         if weapons and reason == "no_weapons":
             reason = "protection_holds"
-        beats = max((weapon.beats and weapon.beats + piercing for weapon in weapons), default=0)
-        for target in scene.living(1 - attacker.side):
-            if beats > scene.bodies[target.place].protection:
-                if shields_hold(scene, target):
+        penetration = max((each.penetration + piercing for each in weapons if each.penetration), default=0)
+        for target in fight.living(1 - attacker.side):
+            if penetration > fight.status[target.place].protection:
+                if shields_hold(fight, target):
                     reason = "shields_hold"
-                elif repairs_hold(scene, target):
+                elif repairs_hold(fight, target):
                     reason = "repairs_hold"
                 else:
                     return None

@@ -1,123 +1,85 @@
-"""F1. Turns and phases, and who acts next. F7: how the fight ends."""
+"""F1. Turns and phases, and who acts next."""
 
-from fracas.core.game import Ending
 from fracas.core.table import yes_or_no
-from fracas.systems.firefight.rules import actions, effects, endings, wounds
-from fracas.systems.firefight.state import BETWEEN_TURNS, NOBODY, Scene
-from fracas.systems.firefight.tactics import choices, targets
+from fracas.systems.firefight.rules import effects, endings, wounds
+from fracas.systems.firefight.state import BETWEEN_TURNS, NOBODY, MutableState
 
 
-def step(scene: Scene) -> None:
-    """Opens a turn, or plays one fighter's choice; then moves on to the next who may act."""
-    if scene.phase == BETWEEN_TURNS:
-        _open_turn(scene)
-    elif scene.to_ask:
-        _ask_quick(scene)
-    # A ruling may have left the queue without anyone who can act.
-    elif scene.queue and scene.actions[scene.queue[0]] >= scene.phase:
-        fighter = scene.setup.fighters[scene.queue[0]]
-        tactic = targets.action(scene, fighter)
-        action = scene.table.choose(tactic, choices.choice_of_action, scene, fighter, tactic)
-        actions.perform(scene, fighter, action)
-        if scene.casualty and (end := victory(scene)):
-            scene.end = end
-            return
-    _move_on(scene)
-
-
-def _open_turn(scene: Scene) -> None:
-    setup, living = scene.setup, scene.everyone()
-    scene.actions = [0] * len(setup.fighters)
+def open_turn(fight: MutableState) -> None:
+    """Everyone gets its actions, equal initiatives roll off, and the highest sets the phases. F1."""
+    setup, living = fight.setup, fight.everyone()
+    fight.actions = [0] * len(setup.fighters)
     initiatives: tuple[set[int], set[int]] = set(), set()
     for fighter in living:
-        body = scene.bodies[fighter.place]
-        scene.actions[fighter.place] = wounds.allowance(scene.rules, fighter, body)
+        status = fight.status[fighter.place]
+        fight.actions[fighter.place] = wounds.actions_per_turn(fight.rules, fighter, status)
         initiatives[fighter.side].add(fighter.initiative)
-        if body.granted is not None:
-            scene.actions[fighter.place] = body.granted
-            scene.change(fighter, granted=None)
-    if initiatives[0] & initiatives[1] and scene.rules.options.ties == "roll off":
-        scene.leading = scene.table.roll_off("initiative", setup.sides)
-        scene.table.tell("leads", side=setup.sides[scene.leading])
-    _open_phase(scene, max(initiatives[0] | initiatives[1]))
+        if status.ruled_actions is not None:
+            fight.actions[fighter.place] = status.ruled_actions
+            fight.change(fighter, ruled_actions=None)
+    if initiatives[0] & initiatives[1] and fight.rules.options.ties == "roll off":
+        fight.leading = fight.table.roll_off("initiative", setup.sides)
+        fight.table.tell("leads", side=setup.sides[fight.leading])
+    _open_phase(fight, max(initiatives[0] | initiatives[1]))
 
 
-def _open_phase(scene: Scene, phase: int) -> None:
-    setup = scene.setup
-    scene.phase, scene.queue = phase, setup.orders[scene.leading]
-    scene.waited = scene.hurried = NOBODY
+def _open_phase(fight: MutableState, phase: int) -> None:
+    setup = fight.setup
+    fight.phase, fight.queue = phase, setup.orders[fight.leading]
+    fight.waited = fight.moved_or_dodged = NOBODY
     if setup.quick:
         # The lowest initiative claims first, so that a higher one can still answer it.
-        scene.to_ask = tuple(each for each in reversed(scene.queue) if each in setup.quick - scene.went_first)
-    if scene.table.narrating and max(scene.actions) >= phase:
-        scene.table.tell(
-            "phase", number=phase, actions={each.name: scene.actions[each.place] for each in scene.everyone()}
-        )
+        fight.to_ask = tuple(each for each in reversed(fight.queue) if each in setup.quick - fight.went_first)
+    if fight.table.narrating and max(fight.actions) >= phase:
+        actions = {each.name: fight.actions[each.place] for each in fight.everyone()}
+        fight.table.tell("phase", number=phase, actions=actions)
 
 
-def _ahead_of(scene: Scene, place: int) -> list[int]:
+def _ahead_of(fight: MutableState, place: int) -> list[int]:
     """Those who would act before it in this phase, if it may act at all."""
-    if scene.actions[place] < scene.phase:
+    if not fight.may_act(place):
         return []
-    return [each for each in scene.queue[: scene.queue.index(place)] if scene.actions[each] >= scene.phase]
+    return [each for each in fight.queue[: fight.queue.index(place)] if fight.may_act(each)]
 
 
-def _ask_quick(scene: Scene) -> None:
-    """The `quick` ability goes first in one phase a turn: by default, the first in which an enemy would."""
-    fighters, place = scene.setup.fighters, scene.to_ask[0]
-    fighter, ahead = fighters[place], _ahead_of(scene, place)
+def ask_quick(fight: MutableState) -> None:
+    """A quick fighter goes first in one phase a turn: by default, the first in which an enemy would. F1."""
+    fighters, place = fight.setup.fighters, fight.to_ask[0]
+    fighter, ahead = fighters[place], _ahead_of(fight, place)
     matters = any(fighters[each].side != fighter.side for each in ahead)
     asked = "quick", fighter.side, fighter.name
-    if len(ahead) > 0 and scene.table.choose(matters, yes_or_no, *asked, phase=scene.phase):
-        scene.queue = (place, *(each for each in scene.queue if each != place))
-        scene.went_first |= {place}
-        scene.table.tell("quick", who=fighter.name)
-    scene.to_ask = scene.to_ask[1:]
+    if len(ahead) > 0 and fight.table.choose(matters, yes_or_no, *asked, phase=fight.phase):
+        fight.queue = (place, *(each for each in fight.queue if each != place))
+        fight.went_first |= {place}
+        fight.table.tell("quick", who=fighter.name)
+    fight.to_ask = fight.to_ask[1:]
 
 
-def _move_on(scene: Scene) -> None:
-    """In phase p, a fighter may act while it has at least p actions."""
-    while True:
-        while scene.to_ask:
-            if _ahead_of(scene, scene.to_ask[0]):
-                return None
-            scene.to_ask = scene.to_ask[1:]
-        queue, left, phase = scene.queue, scene.actions, scene.phase
-        for place in queue:
-            if left[place] >= phase:
-                scene.queue = queue[queue.index(place) :]
-                return None
-        if scene.phase == 1:
-            return _close_turn(scene)
-        _open_phase(scene, scene.phase - 1)
+def move_on(fight: MutableState) -> None:
+    """Phases count down to 1, and each lasts until nobody in it may act. F1."""
+    while not _find_next(fight):
+        if fight.phase == 1:
+            _close_turn(fight)
+            return
+        _open_phase(fight, fight.phase - 1)
 
 
-def _close_turn(scene: Scene) -> None:
-    scene.actions = [0] * len(scene.actions)
-    for fighter in scene.everyone():
-        effects.end_turn(scene, fighter)
-    scene.end = verdict(scene)
-    if not (scene.end or scene.eventful or any(targets.offensive(scene, each) for each in scene.everyone())):
-        scene.end = Ending(None, "no_shot")
-    scene.phase = BETWEEN_TURNS
+def _find_next(fight: MutableState) -> bool:
+    """Passes over those who have nothing to decide in this phase, and says whether anyone is left."""
+    while fight.to_ask:
+        if _ahead_of(fight, fight.to_ask[0]):
+            return True
+        fight.to_ask = fight.to_ask[1:]
+    for number, place in enumerate(fight.queue):
+        if fight.may_act(place):
+            fight.queue = fight.queue[number:]
+            return True
+    return False
 
 
-def victory(scene: Scene) -> Ending | None:
-    """A side wins when no opponent is left."""
-    left = []
-    for side, team in enumerate(scene.setup.teams):
-        for fighter in team:
-            if not scene.bodies[fighter.place].down:
-                left.append(side)
-                break
-    if len(left) == 2:
-        return None
-    return Ending(left[0], "all_down") if left else Ending(None, "both_lost")
-
-
-def verdict(scene: Scene) -> Ending | None:
-    """Between turns, a fight also ends if nobody can be hurt."""
-    if end := victory(scene):
-        return end
-    reason = endings.no_shot_gets_through(scene)
-    return Ending(None, reason) if reason else None
+def _close_turn(fight: MutableState) -> None:
+    """Actions left after phase 1 are lost, and lasting effects take their course. F1, F5."""
+    fight.actions = [0] * len(fight.actions)
+    for fighter in fight.everyone():
+        effects.end_turn(fight, fighter)
+    fight.end, fight.phase = endings.between_turns(fight), BETWEEN_TURNS

@@ -6,56 +6,54 @@ from typing import NamedTuple
 from fracas.core.errors import IllegalAction
 from fracas.systems.firefight.geometry.distances import Point
 from fracas.systems.firefight.geometry.terrain import Obstacle
-from fracas.systems.firefight.rules import aiming, endings, movement
-from fracas.systems.firefight.setup import Fighter
-from fracas.systems.firefight.state import Scene
+from fracas.systems.firefight.rules import aiming, movement
+from fracas.systems.firefight.setup import Fighter, Weapon
+from fracas.systems.firefight.state import MutableState
 
 
 class Shelter(NamedTuple):
     way: str
-    mark: Fighter | Obstacle
+    target: Fighter | Obstacle
     to: Point
 
 
-def betters_a_shot(scene: Scene, fighter: Fighter, to: Point, enemy: Fighter) -> bool:
-    after = _after_a_step(scene, fighter, to)
-    return any(map(int.__lt__, _hardness(after, fighter, enemy), _hardness(scene, fighter, enemy)))
+def betters_a_shot(fight: MutableState, fighter: Fighter, to: Point, enemy: Fighter) -> bool:
+    return _is_harder(fight, _after_a_step(fight, fighter, to), fighter, enemy)
 
 
-def shelters(scene: Scene, fighter: Fighter, threat: Fighter) -> Iterator[Shelter]:
+def shelters(fight: MutableState, fighter: Fighter, threat: Fighter) -> Iterator[Shelter]:
     """The steps that make some enemy's shot harder, or deny it."""
-    here, there, step = scene.at[fighter.place], scene.at[threat.place], scene.rules.step
+    here, there, step = fight.at[fighter.place], fight.at[threat.place], fight.rules.step
     tried = [
-        Shelter("behind", each, movement.behind(scene, fighter, each, there, step))
-        for each in scene.terrain.covers + scene.terrain.walls
+        Shelter("behind", each, movement.behind(fight, fighter, each, there, step))
+        for each in fight.terrain.covers + fight.terrain.walls
         if each.distance(here) <= 2 * step
     ]
-    tried.append(Shelter("away from", threat, movement.away_from(scene, fighter, there, step)))
+    tried.append(Shelter("away from", threat, movement.away_from(fight, fighter, there, step)))
     for shelter in {each.to: each for each in reversed(tried)}.values():
         try:
-            movement.check_way(scene, fighter, shelter.to, step)
+            movement.check_way(fight, fighter, shelter.to, step)
         except IllegalAction:
             continue
-        after = _after_a_step(scene, fighter, shelter.to)
-        if any(
-            any(map(int.__gt__, _hardness(after, enemy, fighter), _hardness(scene, enemy, fighter)))
-            for enemy in scene.living(1 - fighter.side)
-        ):
+        after = _after_a_step(fight, fighter, shelter.to)
+        if any(_is_harder(after, fight, enemy, fighter) for enemy in fight.living(1 - fighter.side)):
             yield shelter
 
 
-def _after_a_step(scene: Scene, fighter: Fighter, to: Point) -> Scene:
-    after = Scene(scene.setup, scene.state())
+def _after_a_step(fight: MutableState, fighter: Fighter, to: Point) -> MutableState:
+    after = MutableState(fight.setup, fight.state())
     after.put(fighter, to)
     after.change(fighter, cover=False)
     return after
 
 
-def _hardness(scene: Scene, attacker: Fighter, target: Fighter) -> list[int]:
-    """For each weapon, from 0 for the easy die to 3 for no shot at all."""
-    return [
-        aiming.DICE.index(aiming.die_for(scene.rules, aiming.circumstances(scene, attacker, weapon, target)))
-        if aiming.has_shot(scene, attacker, weapon, target)
-        else len(aiming.DICE)
-        for weapon in endings.ready_weapons(scene, attacker)
-    ]
+def _is_harder(one: MutableState, other: MutableState, attacker: Fighter, target: Fighter) -> bool:
+    """Whether any of the attacker's weapons has a worse shot in one state than in the other."""
+    weapons = aiming.ready_weapons(one, attacker)
+    return any(_hardness(one, attacker, w, target) > _hardness(other, attacker, w, target) for w in weapons)
+
+
+def _hardness(fight: MutableState, attacker: Fighter, weapon: Weapon, target: Fighter) -> int:
+    if not aiming.has_shot(fight, attacker, weapon, target):
+        return len(aiming.DICE)
+    return aiming.DICE.index(aiming.die_for(fight, attacker, weapon, target))

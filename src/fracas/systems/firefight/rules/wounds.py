@@ -1,77 +1,77 @@
 """F5's last two layers and F6: what lost life, armour and structure do."""
 
 from fracas.systems.firefight.setup import Fighter, HouseRules
-from fracas.systems.firefight.state import Body, Scene
+from fracas.systems.firefight.state import MutableState, Status
 
 
-def endurance(rules: HouseRules, body: Body) -> int:
-    """The damage that would kill or destroy it."""
-    return body.life + body.structure if rules.overflow else body.life
+def damage_to_kill(rules: HouseRules, status: Status) -> int:
+    """A fighter goes down at 0 life or armour; with `overflow`, its structure must go too. F5."""
+    return status.life + status.structure if rules.overflow else status.life
 
 
-def allowance(rules: HouseRules, fighter: Fighter, body: Body) -> int:
-    """The actions that it starts a turn with."""
-    if body.life == fighter.full or fighter.is_structure:
+def actions_per_turn(rules: HouseRules, fighter: Fighter, status: Status) -> int:
+    """A turn gives as many actions as initiative; fewer to the wounded, but at least one. F1, F6."""
+    if status.life == fighter.full or fighter.is_structure:
         return fighter.initiative
-    return max(1, fighter.initiative - rules.wound_actions)
+    return max(1, fighter.initiative - rules.options.wound_actions)
 
 
-def suffer(scene: Scene, fighter: Fighter, damage: int) -> None:
-    """Takes the damage of one shot, once shields and protection have had their share."""
-    table, body = scene.table, scene.bodies[fighter.place]
-    life = body.life - damage if damage < body.life else 0
-    if table.narrating and body.life:
-        table.tell("wound", who=fighter.name, measure=fighter.measure, was=body.life, remaining=life)
-    if not life and damage >= endurance(scene.rules, body):
-        table.tell(
-            "destroyed" if fighter.is_structure else "dies",
-            who=fighter.name,
-            actions=scene.actions[fighter.place],
-        )
-        scene.change(fighter, life=0, down=True, fallen=False, moving=False, conditions=())
-        scene.actions[fighter.place], scene.casualty = 0, True
-        if scene.rules.overflow:
-            scene.change(fighter, structure=0)
+def suffer(fight: MutableState, fighter: Fighter, damage: int) -> None:
+    """What a shot has left comes off life or armour, and costs a ship structure too. F5."""
+    table, status = fight.table, fight.status[fighter.place]
+    life = max(0, status.life - damage)
+    if table.narrating and status.life:
+        table.tell("wound", who=fighter.name, measure=fighter.measure, was=status.life, remaining=life)
+    if damage >= damage_to_kill(fight.rules, status):
+        _go_down(fight, fighter)
         return
-    scene.change(fighter, life=life)
-    for _point in range(damage - body.life if scene.rules.overflow else 1):
-        if scene.bodies[fighter.place].structure:
-            _lose_structure(scene, fighter)
+    fight.change(fighter, life=life)
+    for _point in range(damage - status.life if fight.rules.overflow else 1):
+        if fight.status[fighter.place].structure:
+            _lose_structure(fight, fighter)
 
 
-def reel(scene: Scene, fighter: Fighter) -> None:
-    """A character that an attack has wounded loses an action, however many shots hit, and may fall."""
-    body = scene.bodies[fighter.place]
-    if body.down or fighter.is_structure:
+def _go_down(fight: MutableState, fighter: Fighter) -> None:
+    fate = "destroyed" if fighter.is_structure else "dies"
+    fight.table.tell(fate, who=fighter.name, actions=fight.actions[fighter.place])
+    fight.change(fighter, life=0, down=True, fallen=False, moving=False, conditions=())
+    fight.actions[fighter.place], fight.casualty = 0, True
+    if fight.rules.overflow:
+        fight.change(fighter, structure=0)
+
+
+def after_wound(fight: MutableState, fighter: Fighter) -> None:
+    """A wounded character loses an action, however many shots hit, and falls if it is grave. F6."""
+    status = fight.status[fighter.place]
+    if status.down or fighter.is_structure:
         return
-    lose_actions(scene, fighter, scene.rules.wound_actions, "wound")
-    if body.life <= fighter.grave_at and not body.grave:
-        scene.change(fighter, grave=True, fallen=True)
-        scene.table.tell("falls", who=fighter.name)
-        scene.table.tally("gravely_wounded", fighter.name)
+    lose_actions(fight, fighter, fight.rules.options.wound_actions, "wound")
+    if status.life <= fighter.grave_at and not status.grave:
+        fight.change(fighter, grave=True, fallen=True)
+        fight.table.tell("falls", who=fighter.name)
+        fight.table.tally("gravely_wounded", fighter.name)
 
 
-def lose_actions(scene: Scene, fighter: Fighter, count: int, cause: str) -> None:
-    if lost := min(count, scene.actions[fighter.place]):
-        scene.actions[fighter.place] -= lost
-        if scene.table.narrating:
-            left = scene.actions[fighter.place]
-            scene.table.tell("loses_actions", who=fighter.name, cause=cause, lost=lost, actions=left)
+def lose_actions(fight: MutableState, fighter: Fighter, count: int, cause: str) -> None:
+    if lost := min(count, fight.actions[fighter.place]):
+        fight.actions[fighter.place] -= lost
+        left = fight.actions[fighter.place]
+        fight.table.tell("loses_actions", who=fighter.name, cause=cause, lost=lost, actions=left)
 
 
-def _lose_structure(scene: Scene, ship: Fighter) -> None:
-    table, body = scene.table, scene.bodies[ship.place]
-    structure = body.structure - 1
-    scene.change(ship, structure=structure)
-    working = [piece for piece in ship.pieces if piece.slot not in body.broken]
+def _lose_structure(fight: MutableState, ship: Fighter) -> None:
+    """Each point of structure knocks out a working piece, for good if the damage is grave. F6."""
+    table, status = fight.table, fight.status[ship.place]
+    structure = status.structure - 1
+    fight.change(ship, structure=structure)
+    working = [piece for piece in ship.pieces if piece.slot not in status.broken]
     table.tell("structure", who=ship.name, structure=structure, working=[piece.name for piece in working])
     if not working:
         return
-    piece = working[table.roll(1, "equipment", ship.name, len(working)) - 1 if len(working) > 1 else 0]
-    for_good = structure <= ship.grave_at
-    scene.change(
-        ship, broken=body.broken | {piece.slot}, lost=body.lost | {piece.slot} if for_good else body.lost
-    )
+    face = table.roll(1, "equipment", ship.name, len(working)) if len(working) > 1 else 1
+    piece, for_good = working[face - 1], structure <= ship.grave_at
+    lost = status.lost | {piece.slot} if for_good else status.lost
+    fight.change(ship, broken=status.broken | {piece.slot}, lost=lost)
     table.tell("knocked_out", who=ship.name, item=piece.name, slot_lost=for_good)
     table.tally("knocked_out", ship.name, piece.name)
     if for_good:

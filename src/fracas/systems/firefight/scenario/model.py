@@ -19,107 +19,25 @@ from fracas.core.scenario.model import (
     named,
 )
 from fracas.core.scenario.spelling import shown
-from fracas.systems.firefight.geometry.distances import Distance, Extent, Offset, Position, Scale, Written
+from fracas.systems.firefight.geometry.distances import Distance, Extent, Position, Scale, Written
 from fracas.systems.firefight.phrasebook import _
+from fracas.systems.firefight.scenario.base import (
+    GAUGES,
+    MOST_ITEMS,
+    MOST_OBSTACLES,
+    PASSING_KEYS,
+    Amount,
+    Bonus,
+    Count,
+    Named,
+    Several,
+    excludes,
+    needs,
+)
+from fracas.systems.firefight.scenario.effects import Condition, Item
 from fracas.systems.firefight.scenario.options import Options, Small
 
-MOST_ITEMS = 20  # in each of a fighter's lists
-MOST_OBSTACLES = 50
-MOST_DAMAGE = 10_000
-
-# Each full value, with the key that counts what is lost of it.
-GAUGES = {
-    "life": "wounds",
-    "armour": "armour_lost",
-    "structure": "structure_lost",
-    "shields": "shields_lost",
-    "protection": "protection_spent",
-    "uses": "used",
-}
-# Where a fighter is and what it is doing, as against what it is.
-PASSING_KEYS = frozenset(
-    {"at", "cover", "unaware", "fallen", "moving", "actions", "exploit_phase", "condition"}
-)
 _WEAR = PASSING_KEYS | {*GAUGES.values(), "gravely_wounded", "knocked_out", "slot_lost"}
-
-Bonus = Annotated[int, Field(ge=-100, le=100)]
-Several = Annotated[int, Field(ge=1, le=100)]
-Amount = Annotated[int, Field(ge=0, le=MOST_DAMAGE)]
-Count = Annotated[int, Field(ge=1, le=MOST_DAMAGE)]
-
-
-def _needs(given: object, key: str, other: str) -> None:
-    if given:
-        raise InputError(_("{key} needs {other}", key=key, other=other))
-
-
-def _excludes(given: object, key: str, other: str) -> None:
-    if given:
-        raise InputError(_("{key} cannot go with {other}", key=key, other=other))
-
-
-class _Named(Model):
-    spellings: ClassVar[dict[str, str]] = {
-        "at": "position, posición",
-        "armour": "armor, blindage, blindaje",
-        "armour_lost": "armor lost, blindage perdu, blindaje perdido",
-        "protection": "protections, protección",
-        "size": "taille, tamaño",
-        "cover": "couvert, à couvert, cobertura",
-        "shield_recharge": "recharge des boucliers, recarga de escudos",
-        "range": "portée, alcance",
-        "uses": "utilisations, usos",
-        "used": "utilisées, usados",
-        "knocked_out": "hors service, fuera de servicio",
-        "slot_lost": "emplacement perdu, ranura perdida",
-    }
-
-    name: Name
-
-    @model_validator(mode="after")
-    def _has_lost_no_more_than_it_had(self) -> Self:
-        for full, lost in GAUGES.items():
-            if getattr(self, lost, 0) > (getattr(self, full, 0) or 0):
-                raise InputError(_("{key} cannot be more than {other}", key=lost, other=full))
-        return self
-
-
-class Condition(_Named):
-    """The effects that can last."""
-
-    spellings: ClassVar[dict[str, str]] = {
-        "piercing": "perforant, perforante",
-        "bypass_shields": "ignore les boucliers, ignora escudos",
-        "damage_each_turn": "dommages par tour, daño por turno",
-        "aim_bonus": "bonus de visée, bono de puntería",
-        "defence_bonus": "defense bonus, bonus de défense, bono de defensa",
-        "dodge_bonus": "bonus d'esquive, bono de esquiva",
-        "range_bonus": "bonus de portée, bono de alcance",
-        "turns": "tours, turnos",
-    }
-    unique_name = False
-
-    piercing: Amount = 0
-    bypass_shields: bool = False
-    damage_each_turn: Amount = 0
-    aim_bonus: Bonus = 0
-    defence_bonus: Bonus = 0
-    dodge_bonus: Bonus = 0
-    range_bonus: Offset = 0
-    turns: Several = 1
-
-
-class Item(Condition):
-    """What weapons, equipment and special actions have in common."""
-
-    spellings: ClassVar[dict[str, str]] = {"stun": "étourdit, aturde", "repair": "réparation, reparación"}
-
-    stun: Small = 0
-    repair: Amount = 0
-    shield_recharge: Amount = 0
-    range: Distance | None = None
-    uses: Count | None = None
-    used: Amount = 0
 
 
 class Weapon(Item):
@@ -147,10 +65,10 @@ class Weapon(Item):
     def _is_sound(self) -> Self:
         if self.range is None and not self.melee:
             raise InputError(_("needs a range, or melee = true"))
-        _excludes(self.melee and self.range is not None, "melee", "range")
-        _excludes(self.melee and self.blast is not None, "melee", "blast")
-        _excludes(self.melee and self.thrown, "melee", "thrown")
-        _excludes(self.burst > 1 and self.blast is not None, "burst", "blast")
+        excludes(self.melee and self.range is not None, "melee", "range")
+        excludes(self.melee and self.blast is not None, "melee", "blast")
+        excludes(self.melee and self.thrown, "melee", "thrown")
+        excludes(self.burst > 1 and self.blast is not None, "burst", "blast")
         return self
 
 
@@ -166,7 +84,7 @@ class Special(Item):
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
-        _needs(self.range is not None and self.target == "self", "range", 'target = "ally" / "enemy"')
+        needs(self.range is not None and self.target == "self", "range", 'target = "ally" / "enemy"')
         return self
 
 
@@ -179,7 +97,7 @@ class Equipment(Special):
 
     @model_validator(mode="after")
     def _is_used_or_worn(self) -> Self:
-        _needs(self.target != "self" and not (self.action or self.uses), "target", "action = true")
+        needs(self.target != "self" and not (self.action or self.uses), "target", "action = true")
         return self
 
 
@@ -200,7 +118,7 @@ class Tactics(Model):
     use: Literal["never", "when useful"] = "when useful"
 
 
-class Fighter(_Named):
+class Fighter(Named):
     spellings: ClassVar[dict[str, str]] = {
         "like": "comme, como",
         "initiative": "iniciativa",
@@ -277,16 +195,16 @@ class Fighter(_Named):
     def _is_sound(self) -> Self:
         if (self.life is None) == (self.armour is None):
             raise InputError(_("needs either life, for a character, or armour, for a vehicle or ship"))
-        _needs(self.structure and self.life, "structure", "armour")
-        _needs(self.fallen and self.armour, "fallen", "life")
-        _needs(self.gravely_wounded and self.armour, "gravely_wounded", "life")
-        _needs(self.shield_recharge and not self.shields, "shield_recharge", "shields")
+        needs(self.structure and self.life, "structure", "armour")
+        needs(self.fallen and self.armour, "fallen", "life")
+        needs(self.gravely_wounded and self.armour, "gravely_wounded", "life")
+        needs(self.shield_recharge and not self.shields, "shield_recharge", "shields")
         check_unique(item.name for item in self.items)
         check_unique(self.skills)
         return self
 
 
-class Obstacle(_Named):
+class Obstacle(Named):
     spellings: ClassVar[dict[str, str]] = {
         "kind": "type, genre, tipo",
         "wall": "mur, muro",
@@ -302,8 +220,8 @@ class Obstacle(_Named):
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
-        _needs(self.kind != "object" and self.size is None, f'kind = "{self.kind}"', "size")
-        _needs(self.protection and not self.armour, "protection", "armour")
+        needs(self.kind != "object" and self.size is None, f'kind = "{self.kind}"', "size")
+        needs(self.protection and not self.armour, "protection", "armour")
         return self
 
 
@@ -333,17 +251,8 @@ class FirefightScenario(ScenarioModel):
         """Those that the scenario states, without the defaults."""
         tables: list[Model] = [self.options, *self.obstacle, *self.fighters]
         tables += [each for fighter in self.fighters for each in (*fighter.items, *fighter.condition)]
-        keys = {
-            "at",
-            "speed",
-            "step",
-            "reach",
-            "range",
-            "range_bonus",
-            "blast",
-            "scatter_mixed",
-            "scatter_failure",
-        }
+        keys = {"at", "speed", "step", "reach", "range", "range_bonus", "blast"}
+        keys |= {"scatter_mixed", "scatter_failure"}
         stated = [getattr(table, key) for table in tables for key in keys & table.model_fields_set]
         for value in (*stated, *(obstacle.size for obstacle in self.obstacle)):
             yield from value if isinstance(value, list) else [value or 0]
@@ -351,15 +260,7 @@ class FirefightScenario(ScenarioModel):
     @model_validator(mode="before")
     @classmethod
     def _with_likenesses_filled_in(cls, data: Any) -> Any:
-        sides = data.get("side")
-        lists = (
-            [side.get("fighter") for side in sides if isinstance(side, dict)]
-            if isinstance(sides, list)
-            else []
-        )
-        tables = [
-            each for listed in lists if isinstance(listed, list) for each in listed if isinstance(each, dict)
-        ]
+        tables = [each for side in _tables(data.get("side")) for each in _tables(side.get("fighter"))]
         by_name = {each["name"]: each for each in tables if isinstance(each.get("name"), str)}
         for each in tables:
             if isinstance(each.get("like"), str):
@@ -380,10 +281,14 @@ class FirefightScenario(ScenarioModel):
             size = "options.space_unit" if scale.unit == "su" else "options.planetary_unit"
             for weapon in (weapon for fighter in self.fighters for weapon in fighter.weapon):
                 with within(f"weapon {shown(weapon.name)}"):
-                    _needs(weapon.melee and "reach" not in stated, "melee", f"{size} / options.reach")
+                    needs(weapon.melee and "reach" not in stated, "melee", f"{size} / options.reach")
                     unsized = weapon.blast is not None and not {"scatter_mixed", "scatter_failure"} <= stated
-                    _needs(unsized, "blast", f"{size} / options.scatter_mixed + options.scatter_failure")
+                    needs(unsized, "blast", f"{size} / options.scatter_mixed + options.scatter_failure")
         return self
+
+
+def _tables(unchecked: object) -> list[Json]:
+    return [each for each in unchecked if isinstance(each, dict)] if isinstance(unchecked, list) else []
 
 
 def _as_new(table: Json) -> Json:

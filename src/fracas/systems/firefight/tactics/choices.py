@@ -7,9 +7,9 @@ from math import dist
 
 from fracas.core.events import Json
 from fracas.core.table import Choice, Option
-from fracas.systems.firefight.geometry.distances import Point
+from fracas.systems.firefight.geometry.distances import Point, point_id
 from fracas.systems.firefight.geometry.terrain import along
-from fracas.systems.firefight.rules import aiming, attacks, movement, useful_steps
+from fracas.systems.firefight.rules import aiming, attacks, effects, useful_steps
 from fracas.systems.firefight.rules.actions import (
     HOLD,
     PASS,
@@ -21,118 +21,110 @@ from fracas.systems.firefight.rules.actions import (
     is_legal,
 )
 from fracas.systems.firefight.setup import Device, Fighter, Weapon
-from fracas.systems.firefight.state import Mark, Scene
-from fracas.systems.firefight.tactics import targets
-from fracas.systems.firefight.tactics.commands import Order, heading, read_order
+from fracas.systems.firefight.state import MutableState, Target, name_of
+from fracas.systems.firefight.tactics.commands import Command, read_command, walk
 
 
-def choice_of_action(scene: Scene, fighter: Fighter, tactic: Action) -> Choice[Action]:
-    orders, walks = [], {(tactic.kind, tactic.to)}
-    for order in _sensible(scene, fighter):
-        walk = order.action.kind, order.action.to
+def choice_of_action(fight: MutableState, fighter: Fighter, tactic: Action) -> Choice[Action]:
+    commands, walks = [], {(tactic.kind, tactic.to)}
+    for command in _sensible(fight, fighter):
+        route = command.action.kind, command.action.to
         # Of the ways to name one walk, the first will do.
-        is_new = order.action == tactic or not order.action.to or walk not in walks
-        if is_new and is_legal(scene, fighter, order.action):
-            orders.append(order)
-            walks.add(walk)
-    if all(order.action != tactic for order in orders):
-        orders.insert(0, Order(tactic, "towards" if tactic.to else ""))
-    data = {"actions": scene.actions[fighter.place], "speed": fighter.speed, "step": scene.rules.step}
-    options = [_option(scene, fighter, order) for order in orders]
-    return Choice(
-        "action",
-        fighter.side,
-        fighter.name,
-        options,
-        data | {"unit": scene.rules.unit},
-        partial(_typed, scene, fighter),
-    )
+        is_new = command.action == tactic or not command.action.to or route not in walks
+        if is_new and is_legal(fight, fighter, command.action):
+            commands.append(command)
+            walks.add(route)
+    if all(command.action != tactic for command in commands):
+        commands.insert(0, Command(tactic, "towards" if tactic.to else ""))
+    data: Json = {"actions": fight.actions[fighter.place], "speed": fighter.speed, "step": fight.rules.step}
+    options = [_option(fight, fighter, command) for command in commands]
+    data["unit"] = fight.rules.unit
+    return Choice("action", fighter.side, fighter.name, options, data, partial(_typed, fight, fighter))
 
 
-def _typed(scene: Scene, fighter: Fighter, text: str) -> Option[Action]:
-    order = read_order(scene, fighter, text)
-    check(scene, fighter, order.action)
-    return _option(scene, fighter, order)
+def _typed(fight: MutableState, fighter: Fighter, text: str) -> Option[Action]:
+    command = read_command(fight, fighter, text)
+    check(fight, fighter, command.action)
+    return _option(fight, fighter, command)
 
 
-def _sensible(scene: Scene, fighter: Fighter) -> Iterator[Order]:
+def _sensible(fight: MutableState, fighter: Fighter) -> Iterator[Command]:
     """Others, such as a shot at a friend or a move to any point, can be typed."""
-    enemies = targets.by_distance(scene, fighter, scene.living(1 - fighter.side))
-    weapons, here = scene.stats(fighter).weapons, scene.at[fighter.place]
+    enemies = fight.nearest_first(fighter, 1 - fighter.side)
+    weapons = effects.stats(fight, fighter).weapons
     uses = [
         (device, target)
         for device in fighter.usable
-        for target in scene.everyone()
-        if scene.bodies[fighter.place].can_use(device) and _has_an_effect(scene, device, target)
+        for target in fight.everyone()
+        if fight.status[fighter.place].can_use(device) and effects.would_change(fight, device.effects, target)
     ]
-    yield Order(STAND)
+    yield Command(STAND)
     for weapon in weapons:
-        marks: list[Mark] = [*enemies, *_between_enemies(scene, weapon, enemies)]
-        yield from (Order(Action("attack", mark, weapon)) for mark in marks)
-    yield from (Order(Action("use", target, device)) for device, target in uses)
+        aims: list[Target] = [*enemies, *_between_enemies(fight, weapon, enemies)]
+        yield from (Command(Action("attack", target, weapon)) for target in aims)
+    yield from (Command(Action("use", target, device)) for device, target in uses)
     for weapon in weapons:
-        yield from (Order(Action("attack", each, weapon)) for each in scene.terrain.obstacles if each.armour)
-    if not scene.bodies[fighter.place].fallen:
+        yield from (
+            Command(Action("attack", each, weapon)) for each in fight.terrain.obstacles if each.armour
+        )
+    yield from _steps(fight, fighter, enemies)
+    yield from _moves(fight, fighter, enemies, uses)
+    yield from map(Command, (TAKE_COVER, PASS) if fight.stepped else (TAKE_COVER, HOLD, WAIT))
+
+
+def _steps(fight: MutableState, fighter: Fighter, enemies: list[Fighter]) -> Iterator[Command]:
+    if not fight.status[fighter.place].fallen:
         for enemy in enemies:
-            step = heading(scene, fighter, "step", "towards", enemy)
-            if useful_steps.betters_a_shot(scene, fighter, step.action.to or here, enemy):
+            step = walk(fight, fighter, "step", "towards", enemy)
+            if step.action.to and useful_steps.betters_a_shot(fight, fighter, step.action.to, enemy):
                 yield step
-    for way, mark, to in useful_steps.shelters(scene, fighter, enemies[0]):
-        yield Order(Action("step", mark, None, to), way)
-    yield from (heading(scene, fighter, "move", "towards", enemy) for enemy in enemies)
-    yield heading(scene, fighter, "move", "away from", enemies[0])
-    for device, friend in uses:
-        if (
-            device.target == "ally"
-            and friend.side == fighter.side
-            and not aiming.has_shot(scene, fighter, device, friend)
-        ):
-            yield heading(scene, fighter, "move", "towards", friend)
-    for obstacle in scene.terrain.covers + scene.terrain.walls:
-        if obstacle.distance(here) <= 2 * fighter.speed:
-            yield heading(scene, fighter, "move", "behind", obstacle)
-    yield from map(Order, (TAKE_COVER, PASS) if scene.stepped else (TAKE_COVER, HOLD, WAIT))
+    for way, target, to in useful_steps.shelters(fight, fighter, enemies[0]):
+        yield Command(Action("step", target, None, to), way)
 
 
-def _has_an_effect(scene: Scene, device: Device, target: Fighter) -> bool:
-    body, effects = scene.bodies[target.place], device.effects
-    return bool(
-        effects.lasting()
-        or (effects.stun and scene.actions[target.place])
-        or (effects.repair and (body.life < target.full or body.broken != body.lost))
-        or (effects.shield_recharge and body.shields < target.sheet.shields)
-    )
+def _moves(
+    fight: MutableState, fighter: Fighter, enemies: list[Fighter], uses: list[tuple[Device, Fighter]]
+) -> Iterator[Command]:
+    yield from (walk(fight, fighter, "move", "towards", enemy) for enemy in enemies)
+    yield walk(fight, fighter, "move", "away from", enemies[0])
+    for device, other in uses:
+        is_for_a_friend = device.target == "ally" and other.side == fighter.side
+        if is_for_a_friend and not aiming.has_shot(fight, fighter, device, other):
+            yield walk(fight, fighter, "move", "towards", other)
+    for obstacle in fight.terrain.covers + fight.terrain.walls:
+        if obstacle.distance(fight.at[fighter.place]) <= 2 * fighter.speed:
+            yield walk(fight, fighter, "move", "behind", obstacle)
 
 
-def _between_enemies(scene: Scene, weapon: Weapon, enemies: list[Fighter]) -> Iterator[Point]:
+def _between_enemies(fight: MutableState, weapon: Weapon, enemies: list[Fighter]) -> Iterator[Point]:
     """The midpoints from which a blast catches a group that no throw at one of them would."""
     if (radius := weapon.blast) is None:
         return
-    spots = [scene.at[enemy.place] for enemy in enemies]
-    groups = [{*attacks.caught(scene, spot, radius)} & {*enemies} for spot in spots]
+    spots = [fight.at[enemy.place] for enemy in enemies]
+    groups = [{*attacks.caught(fight, spot, radius)} & {*enemies} for spot in spots]
     for first, second in combinations(spots, 2):
         if radius < dist(first, second) <= 2 * radius:
-            middle = scene.terrain.on_grid(along(first, second, dist(first, second) / 2))
-            group = {*attacks.caught(scene, middle, radius)} & {*enemies}
+            middle = fight.terrain.on_grid(along(first, second, dist(first, second) / 2))
+            group = {*attacks.caught(fight, middle, radius)} & {*enemies}
             if not any(group <= each for each in groups):
                 groups.append(group)
                 yield middle
 
 
-def _option(scene: Scene, fighter: Fighter, order: Order) -> Option[Action]:
-    kind, mark, item, to = action = order.action
-    target = movement.point_id(mark) if isinstance(mark, tuple) else mark.name if mark else None
+def _option(fight: MutableState, fighter: Fighter, command: Command) -> Option[Action]:
+    kind, target, item, to = action = command.action
+    named = name_of(target) if target else None
     data: Json = {"action": kind}
     name = kind
-    if isinstance(item, Weapon) and mark:
-        name = f"throw {item.name} at {target}" if item.thrown else f"attack {target} with {item.name}"
-        data |= attacks.describe(scene, fighter, item, mark)
+    if isinstance(item, Weapon) and target:
+        name = f"throw {item.name} at {named}" if item.thrown else f"attack {named} with {item.name}"
+        data |= attacks.describe(fight, fighter, item, target)
         if item.blast is not None:
-            data["catches"] = [each.name for each in attacks.caught(scene, data["at"], item.blast)]
+            data["catches"] = [each.name for each in attacks.caught(fight, data["at"], item.blast)]
     elif item:
-        name = f"use {item.name} on {target}"
-        data |= {"item": item.name, "target": target}
+        name = f"use {item.name} on {named}"
+        data |= {"item": item.name, "target": named}
     elif to:
-        name = f"{kind} {order.way} {target or movement.point_id(to)}"
-        data |= {"way": order.way, "target": target, "to": to}
+        name = f"{kind} {command.way} {named or point_id(to)}"
+        data |= {"way": command.way, "target": named, "to": to}
     return Option(name, action, data)

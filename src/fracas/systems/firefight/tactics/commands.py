@@ -1,16 +1,17 @@
 """Reads an action as a player types it, in any of the three languages. An option's id is such a text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from fracas.core.errors import IllegalAction, InputError
 from fracas.core.scenario.spelling import find, fold, shown, suggestion
+from fracas.systems.firefight.geometry.distances import read_point
 from fracas.systems.firefight.geometry.terrain import Obstacle
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.rules import movement
+from fracas.systems.firefight.rules import effects, movement
 from fracas.systems.firefight.rules.actions import Action, is_legal
 from fracas.systems.firefight.setup import Fighter, Item
-from fracas.systems.firefight.state import Mark, Scene
+from fracas.systems.firefight.state import MutableState, Target
 from fracas.systems.firefight.tactics import targets
 
 T = TypeVar("T")
@@ -37,61 +38,53 @@ _WITH = {"with", "avec", "con"}
 _AT = {"at", "on", "sur", "a", "en", "sobre"}
 
 
-class Order(NamedTuple):
+class Command(NamedTuple):
     action: Action
-    way: str = ""  # of a move or step: to a point, or towards, away from or behind its mark
+    way: str = ""  # of a move or step: to a point, or towards, away from or behind its target
 
 
-def heading(scene: Scene, fighter: Fighter, kind: str, way: str, mark: Fighter | Obstacle) -> Order:
-    length, here = fighter.speed if kind == "move" else scene.rules.step, scene.at[fighter.place]
+def walk(fight: MutableState, fighter: Fighter, kind: str, way: str, target: Fighter | Obstacle) -> Command:
+    length, here = fighter.speed if kind == "move" else fight.rules.step, fight.at[fighter.place]
     if way == "away from":
-        to = movement.away_from(scene, fighter, scene.spot(mark, here), length)
-    elif isinstance(mark, Fighter):
-        to, way = targets.approach(scene, fighter, mark, length), "towards"
+        to = movement.away_from(fight, fighter, fight.spot(target, here), length)
+    elif isinstance(target, Fighter):
+        to, way = targets.approach(fight, fighter, target, length), "towards"
     elif way == "behind":
-        threat = targets.by_distance(scene, fighter, scene.living(1 - fighter.side))[0]
-        to = movement.behind(scene, fighter, mark, scene.at[threat.place], length)
+        threat = fight.nearest_first(fighter, 1 - fighter.side)[0]
+        to = movement.behind(fight, fighter, target, fight.at[threat.place], length)
     else:
-        to, way = (
-            scene.terrain.towards(here, mark.nearest(here), length, scene.terrain.margin),
-            "towards",
-        )
-    return Order(Action(kind, mark, None, to), way)
+        to, way = fight.terrain.towards(here, target.nearest(here), length, fight.terrain.margin), "towards"
+    return Command(Action(kind, target, None, to), way)
 
 
-def read_order(scene: Scene, fighter: Fighter, text: str) -> Order:
+def read_command(fight: MutableState, fighter: Fighter, text: str) -> Command:
     """Raises InputError if it makes no sense. Whether the rules allow it is for `actions.check`."""
     verb, words = _opening(text.split(), _VERBS)
     if verb is None and ":" in text:
         name, _colon, text = text.rpartition(":")
-        _check_is_acting(scene, fighter, _one(name, {each.name: each for each in scene.setup.fighters}))
+        _check_is_acting(fight, fighter, _one(name, {each.name: each for each in fight.setup.fighters}))
         verb, words = _opening(text.split(), _VERBS)
-    if verb is None and movement.read_point(text):
+    if verb is None and read_point(text):
         verb = "move"
     if verb in ("move", "step"):
-        return _read_walk(scene, fighter, verb, words)
+        return _read_walk(fight, fighter, verb, words)
     if verb in ("attack", "throw", "use"):
-        return Order(_read_aimed(scene, fighter, verb, words))
+        return Command(_read_aimed(fight, fighter, verb, words))
     if verb is None or words:
         raise InputError(
             _("{value} is not an action.", value=shown(text.strip())) + " " + suggestion(text, _VERBS)
         )
-    return Order(Action(verb))
+    return Command(Action(verb))
 
 
-def _check_is_acting(scene: Scene, acting: Fighter, named: Fighter) -> None:
+def _check_is_acting(fight: MutableState, acting: Fighter, named: Fighter) -> None:
     if named is acting:
         return
-    if not (actions := scene.actions[named.place]):
+    if not (actions := fight.actions[named.place]):
         raise IllegalAction(_("{who} has no action left", who=named.name))
-    if actions < scene.phase:
-        text = _(
-            "{who} cannot act in phase {phase}, with only {actions} left",
-            who=named.name,
-            phase=scene.phase,
-            actions=actions,
-        )
-        raise IllegalAction(text)
+    if actions < fight.phase:
+        values = {"who": named.name, "phase": fight.phase, "actions": actions}
+        raise IllegalAction(_("{who} cannot act in phase {phase}, with only {actions} left", **values))
     raise IllegalAction(_("it is for {who} to act, hold or wait", who=acting.name))
 
 
@@ -116,43 +109,38 @@ def _one(text: str, known: Mapping[str, T]) -> T:
     )
 
 
-def _things(scene: Scene) -> dict[str, Fighter | Obstacle]:
-    things: list[Fighter | Obstacle] = [*scene.setup.fighters, *scene.setup.obstacles]
+def _things(fight: MutableState) -> dict[str, Fighter | Obstacle]:
+    things: list[Fighter | Obstacle] = [*fight.setup.fighters, *fight.setup.obstacles]
     return {each.name: each for each in things}
 
 
-def _read_walk(scene: Scene, fighter: Fighter, kind: str, words: list[str]) -> Order:
+def _read_walk(fight: MutableState, fighter: Fighter, kind: str, words: list[str]) -> Command:
     way, words = _opening(words, _WAYS)
-    if point := movement.read_point(" ".join(words)):
-        return Order(Action(kind, None, None, scene.terrain.on_grid(point)), "to")
+    if point := read_point(" ".join(words)):
+        return Command(Action(kind, None, None, fight.terrain.on_grid(point)), "to")
     if not words:
         raise InputError(_("say where: X,Y, or towards, away from or behind a name"))
-    return heading(scene, fighter, kind, way or "towards", _one(" ".join(words), _things(scene)))
+    return walk(fight, fighter, kind, way or "towards", _one(" ".join(words), _things(fight)))
 
 
-def _read_aimed(scene: Scene, fighter: Fighter, verb: str, words: list[str]) -> Action:
+def _read_aimed(fight: MutableState, fighter: Fighter, verb: str, words: list[str]) -> Action:
     """`attack TARGET with WEAPON`, `throw WEAPON at TARGET` or `use ITEM on TARGET`."""
-    weapons = scene.stats(fighter).weapons
-    items = (
-        fighter.devices if verb == "use" else [each for each in weapons if each.thrown or verb == "attack"]
-    )
+    weapons = effects.stats(fight, fighter).weapons
+    suitable = [each for each in weapons if each.thrown or verb == "attack"]
+    items: Sequence[Item] = fighter.devices if verb == "use" else suitable
     if not items:
         raise IllegalAction(_("{who} has nothing to do that with", who=fighter.name))
     problems = []
     # A name may itself hold "with" or "at", so every reading is tried.
     for item_name, target in _readings(verb, words):
         try:
-            named: Iterable[Item] = (
-                [_one(item_name, {each.name: each for each in items})] if item_name else items
-            )
-            actions = [
-                Action("use" if verb == "use" else "attack", _mark(scene, fighter, verb, target), each)
-                for each in named
-            ]
+            named = [_one(item_name, {each.name: each for each in items})] if item_name else items
+            aimed_at = _target(fight, fighter, verb, target)
         except InputError as problem:
             problems.append(problem)
             continue
-        return next((action for action in actions if is_legal(scene, fighter, action)), actions[0])
+        actions = [Action("use" if verb == "use" else "attack", aimed_at, each) for each in named]
+        return next((action for action in actions if is_legal(fight, fighter, action)), actions[0])
     raise problems[0]
 
 
@@ -165,10 +153,10 @@ def _readings(verb: str, words: list[str]) -> Iterator[tuple[str, str]]:
     yield ("", " ".join(words)) if verb == "attack" else (" ".join(words), "")
 
 
-def _mark(scene: Scene, fighter: Fighter, verb: str, text: str) -> Mark:
-    things, enemies = _things(scene), scene.living(1 - fighter.side)
+def _target(fight: MutableState, fighter: Fighter, verb: str, text: str) -> Target:
+    things, enemies = _things(fight), fight.living(1 - fighter.side)
     if not text:
         return fighter if verb == "use" else _one("", {each.name: each for each in enemies})
-    if not find(text, things) and (point := movement.read_point(text)):
-        return scene.terrain.on_grid(point)
+    if not find(text, things) and (point := read_point(text)):
+        return fight.terrain.on_grid(point)
     return _one(text, things)

@@ -13,7 +13,7 @@ _GROUND, _CROWD = "·", "+"
 _FILLS = {"object": "░", "cover": "▒", "wall": "█"}  # the later is drawn over the earlier
 
 
-def sketch(state: Json, width: int) -> list[str]:
+def draw_map(state: Json, width: int) -> list[str]:
     """Rows with x to the right and y upwards, then a legend. The first side has the capital letters."""
     marks = _letters(state["combatants"])
     fighters = {name: each for name, each in state["combatants"].items() if each["fate"] == "standing"}

@@ -14,9 +14,8 @@ def _action(kind: str, data: Json) -> Line | None:
     match kind:
         case "phase":
             actions = ", ".join(f"{who} {count}" for who, count in data["actions"].items())
-            return Line(
-                _("Phase {number}. Actions: {actions}", **data | {"actions": actions}), tone="section"
-            )
+            text = _("Phase {number}. Actions: {actions}", **data | {"actions": actions})
+            return Line(text, tone="section")
         case "leads":
             return Line(_("On equal initiative, {side} will go first in this turn.", **data), "F1")
         case "quick":
@@ -62,18 +61,11 @@ def _attack(kind: str, data: Json) -> Line | None:
         case "outcome":
             return Line(_outcome(data), "F4")
         case "scatter":
-            ways = [
-                _("long"),
-                _("long and left"),
-                _("short and left"),
-                _("short"),
-                _("short and right"),
-                _("long and right"),
-            ]
+            ways = [_("long"), _("long and left"), _("short and left")]
+            ways += [_("short"), _("short and right"), _("long and right")]
             values = data | {"distance": short_number(data["distance"]), "way": ways[data["face"] - 1]}
-            return Line(
-                _("{weapon} lands {distance} {unit} off; the die shows {face}: {way}.", **values), "F4"
-            )
+            text = _("{weapon} lands {distance} {unit} off; the die shows {face}: {way}.", **values)
+            return Line(text, "F4")
         case "blast":
             values = data | {"at": point(data["at"]), "caught": listed(data["caught"]) or _("nothing")}
             return Line(_("{weapon} bursts at {at}, and catches {caught}.", **values), "F4")
@@ -81,42 +73,42 @@ def _attack(kind: str, data: Json) -> Line | None:
 
 
 def _outcome(data: Json) -> str:
-    tie = ""
-    if data["tied"] and data["outcome"] == "dodged":
-        tie = (
-            _("The results are equal, and aim {aim} is not above defence {defence} + dodge {dodge}.", **data)
-            + " "
+    if not data["tied"] or data["outcome"] == "miss":
+        return _hit_or_miss(data)
+    if data["outcome"] == "dodged":
+        tie = _(
+            "The results are equal, and aim {aim} is not above defence {defence} + dodge {dodge}.", **data
         )
-    elif data["tied"] and data["outcome"] != "miss":
-        tie = (
-            _("The results are equal, and aim {aim} is above defence {defence} + dodge {dodge}.", **data)
-            + " "
-        )
+    else:
+        tie = _("The results are equal, and aim {aim} is above defence {defence} + dodge {dodge}.", **data)
+    return _hit_or_miss(data) if data["outcome"] == "defended" else f"{tie} {_hit_or_miss(data)}"
+
+
+def _hit_or_miss(data: Json) -> str:
     match data["outcome"]:
         case "hit":
-            return tie + _.plural("{target} is hit.", "{target} is hit {n} times.", data["burst"], **data)
+            return _.plural("{target} is hit.", "{target} is hit {n} times.", data["burst"], **data)
         case "graze" if data["defence"] is None:
             return _("{target} is grazed.", **data)
         case "graze":
-            return tie + _("Aim {aim} is above defence {defence}: {target} is grazed, once.", **data)
+            return _("Aim {aim} is above defence {defence}: {target} is grazed, once.", **data)
         case "defended":
             return _("Aim {aim} is not above defence {defence}: a miss.", **data)
         case "dodged":
-            return tie + _("{target} dodges.", **data)
+            return _("{target} dodges.", **data)
     return _("A miss.")
 
 
 def _damage(kind: str, data: Json) -> Line | None:
     match kind:
         case "damage":
-            parts = [_("{n} on shields", n=data["absorbed"])] * bool(data["absorbed"])
-            parts += [_("{n} on protection", n=data["stopped"])] * bool(data["stopped"])
+            parts = [_("{n} on shields", n=data["absorbed"])] if data["absorbed"] else []
+            parts += [_("{n} on protection", n=data["stopped"])] if data["stopped"] else []
             parts += [_("{n} through", n=data["left"])]
             return Line(_("Damage {damage} to {who}: {parts}.", parts=", ".join(parts), **data), "F5")
         case "spends_protection":
-            return Line(
-                _("{who} gives up {spent} protection to stop as much, and keeps {protection}.", **data), "F5"
-            )
+            text = _("{who} gives up {spent} protection to stop as much, and keeps {protection}.", **data)
+            return Line(text, "F5")
         case "wound":
             values = data | {"measure": term(data["measure"]), "lost": data["was"] - data["remaining"]}
             return Line(_("{who} loses {lost} {measure}: {was} → {remaining}.", **values), "F5", "harm")
@@ -125,23 +117,16 @@ def _damage(kind: str, data: Json) -> Line | None:
         case "destroyed":
             return Line(_("{who} is destroyed.", **data), "F5", "grave")
         case "loses_actions" if data["cause"] == "stun":
-            return Line(
-                _("{who} is stunned: actions {was} → {actions}.", was=data["actions"] + data["lost"], **data),
-                "F5",
-                "harm",
+            text = _(
+                "{who} is stunned: actions {was} → {actions}.", was=data["actions"] + data["lost"], **data
             )
+            return Line(text, "F5", "harm")
         case "loses_actions":
-            return Line(
-                _("{who} reels: actions {was} → {actions}.", was=data["actions"] + data["lost"], **data),
-                "F6",
-                "harm",
-            )
+            text = _("{who} reels: actions {was} → {actions}.", was=data["actions"] + data["lost"], **data)
+            return Line(text, "F6", "harm")
         case "falls":
-            return Line(
-                _("{who} is gravely wounded and falls, and can no longer dodge or throw.", **data),
-                "F6",
-                "grave",
-            )
+            text = _("{who} is gravely wounded and falls, and can no longer dodge or throw.", **data)
+            return Line(text, "F6", "grave")
         case "structure":
             text = _("{who} loses 1 structure: {was} → {structure}.", was=data["structure"] + 1, **data)
             if len(data["working"]) > 1:
@@ -158,13 +143,10 @@ def _damage(kind: str, data: Json) -> Line | None:
 def _effect(kind: str, data: Json) -> Line | None:
     match kind:
         case "repair":
-            return Line(
-                _(
-                    "{who} regains {measure}: {was} → {remaining}.",
-                    **data | {"measure": term(data["measure"])},
-                ),
-                "F5",
+            text = _(
+                "{who} regains {measure}: {was} → {remaining}.", **data | {"measure": term(data["measure"])}
             )
+            return Line(text, "F5")
         case "working_again":
             return Line(_("{item} of {who} works again.", **data), "F6")
         case "recharge":

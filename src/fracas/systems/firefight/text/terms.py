@@ -32,9 +32,8 @@ def term(word: str) -> str:
     }.get(word, word)
 
 
-def reasons(attack: Json) -> str:
-    """Why an attack takes the die that it does."""
-    names = {
+def circumstances() -> dict[str, str]:
+    return {
         "point_blank": _("point blank"),
         "unaware": _("target unaware"),
         "high_aim": _("aim well above defence"),
@@ -45,6 +44,11 @@ def reasons(attack: Json) -> str:
         "large": _("large target"),
         "small": _("small target"),
     }
+
+
+def reasons(attack: Json) -> str:
+    """Why an attack takes the die that it does."""
+    names = circumstances()
     steps = [f"{names[name]} {step:+}".replace(" -", " −") for name, step in attack["circumstances"].items()]
     return ", ".join(steps) or _("nothing helps or hinders")
 

@@ -7,7 +7,7 @@ from fracas.core.prompt import Prompt
 from fracas.systems.firefight.display import FirefightDisplay
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.text import terms
-from fracas.systems.firefight.text.map import sketch
+from fracas.systems.firefight.text.map import draw_map
 from fracas.systems.firefight.text.narration import line_for
 
 
@@ -55,15 +55,11 @@ class FirefightWords(Words):
             return _("spend {spent}", **data) if data["spent"] else _("keep it")
         if "to" in data:
             return _("dodge, and {step}", step=_walk(data)) if prompt.purpose == "dodge" else _walk(data)
-        match data["action"]:
-            case "attack":
-                return _attack(data)
-            case "use":
-                return (
-                    _("use {item}", **data)
-                    if data["target"] == prompt.who
-                    else _("use {item} on {target}", **data)
-                )
+        if data["action"] == "attack":
+            return _attack(data)
+        if data["action"] == "use":
+            on_itself = data["target"] == prompt.who
+            return _("use {item}", **data) if on_itself else _("use {item} on {target}", **data)
         plain = {
             "stand": _("stand up"),
             "take cover": _("take cover"),
@@ -77,11 +73,8 @@ class FirefightWords(Words):
         if prompt.purpose == "action":
             speed = f"{short_number(prompt.data['speed'])} {prompt.data['unit']}"
             return _("Or type an action, such as move X,Y (up to {speed}). ? lists them.", speed=speed)
-        return (
-            _("Or type X,Y to dodge with a step.")
-            if prompt.purpose == "dodge" and prompt.data["step"]
-            else ""
-        )
+        may_step = prompt.purpose == "dodge" and prompt.data["step"]
+        return _("Or type X,Y to dodge with a step.") if may_step else ""
 
     def worth_a_pause(self, prompt: Prompt) -> bool:
         return prompt.purpose == "attack"
@@ -96,7 +89,7 @@ class FirefightWords(Words):
         return _("Turns")
 
     def sketch(self, state: Json, width: int) -> list[str]:
-        return sketch(state, width)
+        return draw_map(state, width)
 
     def examples(self) -> list[tuple[str, str]]:
         return [
@@ -163,10 +156,8 @@ def _attack(data: Json) -> str:
 
 
 def _walk(data: Json) -> str:
-    values = data | {
-        "verb": _("move") if data["action"] == "move" else _("step"),
-        "to": terms.point(data["to"]),
-    }
+    verb = _("move") if data["action"] == "move" else _("step")
+    values = data | {"verb": verb, "to": terms.point(data["to"])}
     return {
         "towards": _("{verb} towards {target} (to {to})", **values),
         "away from": _("{verb} away from {target} (to {to})", **values),

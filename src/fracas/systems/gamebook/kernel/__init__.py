@@ -1,12 +1,12 @@
-"""The compiled kernel for melees in which only stamina and Luck change."""
+"""Faster ways to a melee's odds. Each lists the keys that it supports, and says what it assumes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil, prod
 
 from fracas.core.kernel import ANY, Job, Kernel, Supported, TooLarge, Totals, keeps_to
 from fracas.systems.gamebook.game import Gamebook
-from fracas.systems.gamebook.rules.wounds import can_affect, damage_of
-from fracas.systems.gamebook.state import State
+from fracas.systems.gamebook.rules.special import can_be_decided, damage_of
+from fracas.systems.gamebook.state import Fighter, State
 
 SCENARIO: Supported = dict.fromkeys(("system", "title", "rounds_fought", "options", "side"), ANY)
 SIDE: Supported = {"name": ANY, "fighter": ANY}
@@ -32,13 +32,16 @@ FIGHTER: Supported = dict.fromkeys(
     ),
     ANY,
 )
+# Luck and shields are sampled only. They make wounds of any size, and so far more states.
+EXACT_TACTICS: Supported = {**TACTICS, "luck": {"never"}}
+EXACT_FIGHTER: Supported = {key: values for key, values in FIGHTER.items() if key != "shield_on"}
 
 _FEW_STATES = 12_000
 _FEW_BLOWS = 300_000
 
 
 def supports(game: Gamebook) -> bool:
-    party, enemies = game.fighters[: game.party_size], game.fighters[game.party_size :]
+    party, enemies = game.party, game.enemies
     return (
         keeps_to(game.scenario, SCENARIO)
         and keeps_to(game.options, OPTIONS)
@@ -46,24 +49,30 @@ def supports(game: Gamebook) -> bool:
         and all(keeps_to(f.sheet, FIGHTER) and keeps_to(f.sheet.tactics, TACTICS) for f in game.fighters)
         # Ties that cannot be rolled away, and stalemates, are for the rules to call.
         and not all(any(f.sheet.attack_strength is not None for f in side) for side in (party, enemies))
-        and all(can_affect(one, other) or can_affect(other, one) for one in party for other in enemies)
+        and all(can_be_decided(one, other) for one in party for other in enemies)
     )
 
 
+def blows_to_kill(
+    side: Sequence[Fighter], foes: Sequence[Fighter], state: State, rounds: int | None
+) -> list[int]:
+    """For each of a side that lives, as far as the limit on rounds allows."""
+    living = [(each, state.stamina[each.place]) for each in side if state.stamina[each.place]]
+    blows = [ceil(left / (max(damage_of(foe, each) for foe in foes) or left)) for each, left in living]
+    return [min(count, rounds + 1) if rounds else count for count in blows]
+
+
 class MeleeKernel(Kernel[State]):
+    """Assumes that only stamina and Luck change, that the higher total wounds, that engagements are
+    independent within a round, and that the pairing and the ending depend only on who is alive.
+    """
+
     def __init__(self, game: Gamebook) -> None:
         self._game = game
-        # Luck and shields are sampled only. They make wounds of any size, and so far more states.
-        self._solves = not any(f.sheet.tactics.luck != "never" or f.sheet.shield_on for f in game.fighters)
 
     def _wounds_to_kill(self, state: State, rounds: int | None) -> list[int]:
-        fighters = self._game.fighters
-        hardest = [max(damage_of(foe, f) for foe in fighters if foe.side != f.side) for f in fighters]
-        return [
-            min(ceil(left / (damage or left)), rounds + 1 if rounds else left)
-            for left, damage in zip(state.stamina, hardest, strict=True)
-            if left
-        ]
+        party, enemies = self._game.party, self._game.enemies
+        return blows_to_kill(party, enemies, state, rounds) + blows_to_kill(enemies, party, state, rounds)
 
     def repays_solving(self, state: State, rounds: int | None) -> bool:
         wounds = self._wounds_to_kill(state, rounds)
@@ -77,7 +86,10 @@ class MeleeKernel(Kernel[State]):
     def solve(
         self, waiting: Mapping[State, float], job: Job, effort: int, progress: Callable[[float], None]
     ) -> Totals:
-        if not self._solves:
+        sheets = [each.sheet for each in self._game.fighters]
+        if not all(
+            keeps_to(each, EXACT_FIGHTER) and keeps_to(each.tactics, EXACT_TACTICS) for each in sheets
+        ):
             raise TooLarge
         from fracas.systems.gamebook.kernel.exact import solve
 

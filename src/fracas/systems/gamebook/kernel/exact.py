@@ -1,9 +1,9 @@
 """Exact odds of a melee.
 
-A *phase* is a set of living fighters and their engagements. Until somebody dies the engagements are
-independent, so a phase is a dense array with an axis for each fighter's stamina, and a round moves
+A *lineup* is a set of living fighters and their engagements. Until somebody dies the engagements are
+independent, so a lineup is a dense array with an axis for each fighter's stamina, and a round moves
 probability along each engagement's axes in turn. Level 0 of an axis is death, from which it passes to the
-next phase. The game's own step says which phase that is.
+next lineup. The game's own step says which lineup that is.
 """
 
 from collections import defaultdict
@@ -27,6 +27,7 @@ from fracas.systems.gamebook.kernel.tables import (
     after_round,
     fate,
 )
+from fracas.systems.gamebook.rules.rounds import active_opponents
 from fracas.systems.gamebook.state import Engagement, State
 
 # Each for an effort of 1
@@ -41,7 +42,7 @@ _WORK_BETWEEN_BEATS = 30_000_000
 
 
 class _Chain(NamedTuple):
-    """One engagement's moves, which every phase that holds it shares."""
+    """One engagement's moves, which every lineup that holds it shares."""
 
     members: tuple[int, ...]  # the lone fighter first
     cells: int
@@ -50,8 +51,14 @@ class _Chain(NamedTuple):
     deaths: set[int]  # who may die in one round, each as a set of bits
 
 
+class _Arrival(NamedTuple):
+    lineup: int
+    cell: int
+    mass: float
+
+
 class _Plan:
-    """The phases that a melee can reach, and the ways between them."""
+    """The lineups that a melee can reach, and the ways between them."""
 
     def __init__(self, game: Gamebook, starts: Iterable[State], job: Job, effort: int) -> None:
         self.game, self._outcomes, self._effort = game, job.outcomes, effort
@@ -59,32 +66,27 @@ class _Plan:
         self.places = range(len(game.fighters))
         # The stamina that each fighter can be left with, from 0 up.
         self.levels: list[range] = []
-        for fighter, amounts in zip(
-            game.fighters, zip(*(s.stamina for s in starts), strict=True), strict=True
-        ):
-            top = max(amounts)
-            blows = [
-                self._tables.damage[foe.place][fighter.place]
-                for foe in game.fighters
-                if foe.side != fighter.side
-            ]
+        for place in self.places:
+            amounts = [state.stamina[place] for state in starts]
+            foes = game.enemies if place < game.party_size else game.party
+            top, blows = max(amounts), [self._tables.damage[foe.place][place] for foe in foes]
             gap = gcd(*blows, *(top - left for left in amounts if left)) or top or 1
             self.levels.append(range((top - 1) % gap + 1 - gap, top + 1, gap))
         self.sizes = [len(each) for each in self.levels]
         self._rounds = min(sum(self.sizes), job.rounds or _MOST_WORK)
         self.cells = self.moves = 0
-        self.states: list[State] = []  # of each phase, with a stamina of 1 for the living
+        self.states: list[State] = []  # of each lineup, with a stamina of 1 for the living
         self.spans: list[tuple[int, int]] = []
         self.strides: list[list[int]] = []
         self.chains: dict[Engagement, _Chain] = {}
         self.chain_rows: list[tuple[list[list[int]], list[float]]] = []
         self.passes: list[list[tuple[int, int, int, int]]] = []
-        self.exits: list[list[tuple[int, float, bool]]] = []  # to a phase; the last one takes what is left
+        self.exits: list[list[tuple[int, float, bool]]] = []  # to a lineup; the last one takes what is left
         self._numbers: dict[State, int] = {}
         self._entrances: dict[State, list[tuple[int, float]]] = {}
 
     def entrances(self, state: State) -> list[tuple[int, float]]:
-        """The phases that may follow a state between rounds."""
+        """The lineups that may follow a state between rounds."""
         if (found := self._entrances.get(state)) is None:
             opened = {state: 1.0} if state.end else self._outcomes(self.game.step, state)[0]
             found = self._entrances[state] = [(self._number(each), chance) for each, chance in opened.items()]
@@ -120,23 +122,21 @@ class _Plan:
             exits = []
             deaths = [self.chains[each].deaths for each in state.engagements]
             count += (ways_out := prod(map(len, deaths)))
-            # A phase with very many ways out leads to very many more.
+            # A lineup with very many ways out leads to very many more.
             if max(count, 25 * ways_out) > _MOST_EXITS * self._effort:
                 raise TooLarge
             for dead in filter(None, map(sum, product(*deaths))):
                 living = [lives and 1 - (dead >> place & 1) for place, lives in enumerate(state.stamina)]
-                ways = self.entrances(after_round(self.game, self._outcomes, living, state.engagements))
-                exits += [(phase, chance, phase == ways[-1][0]) for phase, chance in ways]
+                ways = self.entrances(after_round(self.game, living, state.engagements))
+                exits += [(lineup, chance, lineup == ways[-1][0]) for lineup, chance in ways]
             self.exits.append(exits)
             beat()
 
     def _chain(self, engaged: Engagement) -> _Chain:
         if chain := self.chains.get(engaged):
             return chain
-        lone, opponents = engaged
-        if self.game.options.outnumbered == "one at a time":
-            opponents = opponents[:1]
-        members = (lone, *opponents)
+        lone = engaged.lone
+        members = (lone, *active_opponents(self.game.options, engaged))
         first_only = self.game.fighters[lone].sheet.tactics.target == "first"
         spreads = [self._losses(members, target) for target in range(1, 2 if first_only else len(members))]
         cells, outcomes = prod([self.sizes[place] for place in members]), max(map(len, spreads))
@@ -193,21 +193,17 @@ def solve(
     for state, mass in waiting.items():
         living = tuple(min(1, left) for left in state.stamina)
         levels = [left and each.index(left) for left, each in zip(state.stamina, plan.levels, strict=True)]
-        for phase, chance in plan.entrances(state._replace(stamina=living, round=game.horizon)):
-            cell = sum(level * stride for level, stride in zip(levels, plan.strides[phase], strict=True))
-            arrivals.append((phase, plan.spans[phase][0] + cell, mass * chance))
+        for lineup, chance in plan.entrances(state._replace(stamina=living, round=game.horizon)):
+            cell = sum(level * stride for level, stride in zip(levels, plan.strides[lineup], strict=True))
+            arrivals.append(_Arrival(lineup, plan.spans[lineup][0] + cell, mass * chance))
     plan.explore(lambda: progress(0.0))
     return _run(plan, arrivals, job, effort, progress)
 
 
 def _run(
-    plan: _Plan,
-    arrivals: list[tuple[int, int, float]],
-    job: Job,
-    effort: int,
-    progress: Callable[[float], None],
+    plan: _Plan, arrivals: list[_Arrival], job: Job, effort: int, progress: Callable[[float], None]
 ) -> Totals:
-    from fracas.systems.gamebook.kernel import exact_compiled
+    from fracas.systems.gamebook.kernel import exact_compiled  # a plan that is too large needs no Numba
 
     sizes = np.array(plan.sizes)
     staminas = np.array([(each.start, each.step) for each in plan.levels])
@@ -218,22 +214,23 @@ def _run(
         given = np.array(chain.members), sizes, staminas, tactic, np.array(losses), np.array(spread)
         exact_compiled.list_moves(*given, chain.outcomes, falls[moves], chances[moves])
 
-    # A phase is moved before any that feeds it, so that nothing moves twice in a round.
-    going = sorted(
-        (n for n, s in enumerate(plan.states) if not s.end), key=lambda n: sum(plan.states[n].stamina)
-    )
+    # A lineup is moved before any that feeds it, so that nothing moves twice in a round.
+    going = [number for number, state in enumerate(plan.states) if not state.end]
+    going.sort(key=lambda number: sum(plan.states[number].stamina))
     rows, passes, exits = [], [], []  # type: ignore[var-annotated]
     for number in going:
         rows.append((number, len(passes), len(plan.passes[number]), len(exits), len(plan.exits[number])))
         passes += plan.passes[number]
         exits += plan.exits[number]
     spans, strides = np.array(plan.spans), np.array(plan.strides)
-    ways = np.array([(phase, last, bool(plan.states[phase].end)) for phase, _chance, last in exits], np.int64)
+    ways = np.array(
+        [(lineup, last, bool(plan.states[lineup].end)) for lineup, _chance, last in exits], np.int64
+    )
     course = np.array(rows), np.array(passes), ways, np.array([chance for _phase, chance, _last in exits])
     cells, held = np.zeros(plan.cells), np.zeros(len(plan.states))
-    for phase, cell, mass in arrivals:
+    for lineup, cell, mass in arrivals:
         cells[cell] += mass
-        held[phase] += mass
+        held[lineup] += mass
 
     totals = Totals()
     fought, work, ended = job.fought, 0, np.zeros(256)
@@ -257,13 +254,16 @@ def _run(
 
     standings = np.zeros((len(sizes), max(plan.sizes)))
     exact_compiled.sum_up(cells, held, spans, strides, sizes, standings)
+    _count_up(plan, held, standings, totals)
+    return totals
+
+
+def _count_up(plan: _Plan, held: Floats, standings: Floats, totals: Totals) -> None:
     for state, mass in zip(plan.states, held.tolist(), strict=True):
         if mass:
-            totals.endings[
-                (state.end.winner, state.end.reason) if state.end else (None, "still_fighting")
-            ] += mass
+            ending = (state.end.winner, state.end.reason) if state.end else (None, "still_fighting")
+            totals.endings[ending] += mass
     for place, (levels, masses) in enumerate(zip(plan.levels, standings.tolist(), strict=True)):
         for level, mass in zip(levels, masses, strict=False):
             if mass:
                 totals.standings[place, fate(max(0, level)), max(0, level)] = mass
-    return totals

@@ -143,11 +143,11 @@ def push(
     while count < len(ended) and work < most_work and left >= settled:
         ended[count] = 0.0
         for row in range(len(going)):
-            phase = going[row, 0]
+            lineup = going[row, 0]
             work += 20
-            if not held[phase]:
+            if not held[lineup]:
                 continue
-            here = cells[spans[phase, 0] : spans[phase, 0] + spans[phase, 1]]
+            here = cells[spans[lineup, 0] : spans[lineup, 0] + spans[lineup, 1]]
             work += len(here)
             for n in range(going[row, 1], going[row, 1] + going[row, 2]):
                 moves = passes[n, 3]
@@ -156,7 +156,7 @@ def push(
                 following, keep = exits[n, 0], 1.0 - exits[n, 1]
                 there = cells[spans[following, 0] :]
                 moved = _leave(
-                    here, there, strides[phase], strides[following], sizes, exit_chances[n], keep, dial
+                    here, there, strides[lineup], strides[following], sizes, exit_chances[n], keep, dial
                 )
                 held[following] += moved
                 ended[count] += moved * exits[n, 2]
@@ -167,7 +167,7 @@ def push(
                 here[cell] = stays
                 kept += stays
                 lost += mass - stays
-            held[phase] = kept
+            held[lineup] = kept
             dropped += lost
         left = 0.0
         for row in range(len(going)):
@@ -178,16 +178,16 @@ def push(
 
 @compiled
 def sum_up(cells: Floats, held: Floats, spans: Ints, strides: Ints, sizes: Ints, standings: Floats) -> None:
-    """Each fighter's chance of each level, over the phases that hold anything."""
-    for phase in range(len(held)):
-        if not held[phase]:
+    """Each fighter's chance of each level, over the lineups that hold anything."""
+    for lineup in range(len(held)):
+        if not held[lineup]:
             continue
         for place in range(len(sizes)):
-            stride, first = strides[phase, place], spans[phase, 0]
+            stride, first = strides[lineup, place], spans[lineup, 0]
             if not stride:
-                standings[place, 0] += held[phase]
+                standings[place, 0] += held[lineup]
                 continue
-            for base in range(first, first + spans[phase, 1], stride * sizes[place]):
+            for base in range(first, first + spans[lineup, 1], stride * sizes[place]):
                 for level in range(1, sizes[place]):
                     for cell in range(base + level * stride, base + (level + 1) * stride):
                         standings[place, level] += cells[U(cell)]

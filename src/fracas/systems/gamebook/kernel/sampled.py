@@ -50,11 +50,8 @@ class Sampler:
             ],
             np.int64,
         )
-        self._rules = (
-            game.party_size,
-            game.options.spare_enemies == "all roll",
-            game.options.outnumbered == "one at a time",
-        )
+        all_roll = game.options.spare_enemies == "all roll"
+        self._rules = game.party_size, all_roll, game.options.outnumbered == "one at a time"
         # The player holds one random number against these bounds. Those of an exchange run through every roll
         # that loses, then every one that ties, then every one that wins.
         exchange = tables.exchange.swapaxes(2, 3).reshape(count, count, -1).cumsum(2)
@@ -69,25 +66,16 @@ class Sampler:
         lengths = np.zeros(self._limit + 1, np.int64)
         verdicts = np.zeros((sampled_compiled.VERDICTS, 1 + count), np.int64)
         given: tuple[Any, ...] = self._seed, fights.start, fights.stop, self._job.fought, self._limit
-        given += (
-            self._starts,
-            self._stamina,
-            self._luck,
-            self._links,
-            self._fighters,
-            *self._rules,
-            *self._tables,
-        )
-        given += standings, lengths, verdicts
+        given += self._starts, self._stamina, self._luck, self._links, self._fighters
+        given += *self._rules, self._tables, standings, lengths, verdicts
         sampled_compiled.play(*given)
         totals = Totals()
         for times, *living in verdicts.tolist():
-            if times and (end := after_round(game, self._job.outcomes, living).end):
+            if times and (end := after_round(game, living).end):
                 totals.endings[end.winner, end.reason] += times
             elif times:
-                totals.endings[None, "still_fighting" if self._limit == self._job.rounds else "too_long"] += (
-                    times
-                )
+                reason = "still_fighting" if self._limit == self._job.rounds else "too_long"
+                totals.endings[None, reason] += times
         for place, left in np.argwhere(standings).tolist():
             totals.standings[place, fate(left), left] = float(standings[place, left])
         totals.lengths.update((length, float(lengths[length])) for length in np.flatnonzero(lengths).tolist())

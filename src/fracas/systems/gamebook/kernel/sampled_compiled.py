@@ -1,4 +1,4 @@
-"""The compiled part of `sampled`. A large melee seldom pairs off alike twice, so G2 is compiled too."""
+"""The compiled part of `sampled`. It assumes G2's default pairing and G6's order of Luck and shields."""
 
 from typing import Any
 
@@ -30,50 +30,50 @@ def _random(dice: Any) -> tuple[Any, Any]:
 
 
 @inner
-def _engage(links: Ints, count: int, burdens: Ints, one: int, other: int) -> int:
+def _engage(links: Ints, count: int, facing: Ints, one: int, other: int) -> int:
     links[count, 0], links[count, 1] = min(one, other), max(one, other)
-    burdens[one] += 1
-    burdens[other] += 1
+    facing[one] += 1
+    facing[other] += 1
     return count + 1
 
 
 @inner
-def _extreme(stamina: Ints, burdens: Ints, first: int, stop: int, sign: int) -> int:
+def _extreme(stamina: Ints, facing: Ints, first: int, stop: int, sign: int) -> int:
     """The first living fighter with the most opponents, or for a sign of -1 the fewest."""
     found = -1
     for place in range(first, stop):
-        if stamina[place] and (found < 0 or sign * burdens[place] > sign * burdens[found]):
+        if stamina[place] and (found < 0 or sign * facing[place] > sign * facing[found]):
             found = place
     return found
 
 
 @inner
 def _pair_off(
-    stamina: Ints, links: Ints, burdens: Ints, party: int, all_roll: bool, dice: Any
+    stamina: Ints, links: Ints, facing: Ints, party: int, all_roll: bool, dice: Any
 ) -> tuple[int, Any]:
     """The steps of `pairing.pair_off`. A link is a party member and an enemy, and -1 ends the links."""
     everyone = len(stamina)
     for place in range(everyone):
-        burdens[place] = 0
+        facing[place] = 0
     count = link = _int(0)
     while links[link, 0] >= 0:  # 1
         if stamina[links[link, 0]] and stamina[links[link, 1]]:
-            count = _engage(links, count, burdens, links[link, 0], links[link, 1])
+            count = _engage(links, count, facing, links[link, 0], links[link, 1])
         link += 1
     enemy = party
     for member in range(party):  # 2
-        if stamina[member] and not burdens[member]:
-            while enemy < everyone and (burdens[enemy] or not stamina[enemy]):
+        if stamina[member] and not facing[member]:
+            while enemy < everyone and (facing[enemy] or not stamina[enemy]):
                 enemy += 1
             if enemy < everyone:
-                count = _engage(links, count, burdens, member, enemy)
+                count = _engage(links, count, facing, member, enemy)
     # Those still free are all on one side, and none of them can relieve a comrade once one has failed to.
     for place in range(everyone):
-        if burdens[place] or not stamina[place]:
+        if facing[place] or not stamina[place]:
             continue
         side = int(place >= party)
-        comrade = _extreme(stamina, burdens, side * party, everyone if side else party, _int(1))
-        if burdens[comrade] > 1:  # 3
+        comrade = _extreme(stamina, facing, side * party, everyone if side else party, _int(1))
+        if facing[comrade] > 1:  # 3
             last = -1
             for link in range(count):
                 if links[link, side] == comrade and (
@@ -81,32 +81,32 @@ def _pair_off(
                 ):
                     last = link
             links[last, side] = place
-            burdens[comrade] -= 1
-            burdens[place] += 1
+            facing[comrade] -= 1
+            facing[place] += 1
             continue
-        taker = _extreme(stamina, burdens, (1 - side) * party, party if side else everyone, _int(-1))  # 4
+        taker = _extreme(stamina, facing, (1 - side) * party, party if side else everyone, _int(-1))  # 4
         if side:  # 5
-            fewest, rollers = burdens[taker], 0
+            fewest, rollers = facing[taker], 0
             for member in range(party):
-                if stamina[member] and (all_roll or burdens[member] == fewest):
+                if stamina[member] and (all_roll or facing[member] == fewest):
                     rollers += 1
                     dice, number = _random(dice)
                     if number * rollers < CERTAIN:
                         taker = member
-        count = _engage(links, count, burdens, place, taker)
+        count = _engage(links, count, facing, place, taker)
     links[count, 0] = -1
     return count, dice
 
 
 @inner
-def _line_up(links: Ints, count: int, burdens: Ints, one_at_a_time: bool, lines: Ints) -> int:
+def _line_up(links: Ints, count: int, facing: Ints, one_at_a_time: bool, lines: Ints) -> int:
     """Writes a line for each engagement: the lone fighter, how many fight him, and those in listed order."""
     engagements = 0
     for link in range(count):
         lone, other = links[link, 0], links[link, 1]
-        if burdens[other] > 1:
+        if facing[other] > 1:
             lone, other = other, lone
-        line = 0 if burdens[lone] > 1 else engagements
+        line = 0 if facing[lone] > 1 else engagements
         while line < engagements and lines[line, 0] != lone:
             line += 1
         if line == engagements:
@@ -136,14 +136,11 @@ def _test_luck(
 
 @inner
 def _wound(stamina: Ints, luck: Ints, striker: int, victim: int, tables: Any, dice: Any) -> Any:
-    """The steps of `Harm.wound`."""
+    """The steps of `wounds.wound`."""
     fighters, damages, _exchange, _extra, lucky, changes = tables
     damage = damages[striker, victim]
-    if (
-        damage
-        and stamina[victim] > 0
-        and (fighters[striker, _ALTERS_WOUNDS] or fighters[victim, _ALTERS_WOUNDS])
-    ):
+    altered = fighters[striker, _ALTERS_WOUNDS] or fighters[victim, _ALTERS_WOUNDS]
+    if damage and stamina[victim] > 0 and altered:
         more, dice = _test_luck(luck, striker, _int(BLOW), lucky, changes, dice)
         damage += more
         if damage:
@@ -214,18 +211,14 @@ def play(
     party: int,
     all_roll: bool,
     one_at_a_time: bool,
-    damage: Ints,
-    exchange: Ints,
-    extra: Ints,
-    lucky: Ints,
-    changes: Ints,
+    odds: tuple[Ints, Ints, Ints, Ints, Ints],
     standings: Ints,
     lengths: Ints,
     verdicts: Ints,
 ) -> None:
     """Counts how these fights end. Each row of `verdicts` gets a count, and who lived in one such fight."""
-    everyone = len(fighters)
-    stamina, burdens = np.empty(everyone, np.int64), np.empty(everyone, np.int64)
+    everyone, (damage, exchange, extra, lucky, changes) = len(fighters), odds
+    stamina, facing = np.empty(everyone, np.int64), np.empty(everyone, np.int64)
     links, lines = np.empty((everyone + 1, 2), np.int64), np.empty((everyone, everyone + 2), np.int64)
     luck, tables = np.empty(everyone, np.int64), (fighters, damage, exchange, extra, lucky, changes)
     taken, dealt = np.zeros(2, np.int64), np.zeros(2, np.int64)
@@ -238,18 +231,15 @@ def play(
             links[place, 0], links[place, 1] = first_links[start, place, 0], first_links[start, place, 1]
         round, verdict = fought, 0
         while not verdict and round < limit:
-            count, dice = _pair_off(stamina, links, burdens, party, all_roll, dice)
-            engagements = _line_up(links, count, burdens, one_at_a_time, lines)
+            count, dice = _pair_off(stamina, links, facing, party, all_roll, dice)
+            engagements = _line_up(links, count, facing, one_at_a_time, lines)
             death = False
             while not death and round < limit:
                 round += 1
                 for line in range(U(engagements)):
                     lone, other = U(lines[line, 0]), U(lines[line, 2])
-                    if (
-                        lines[line, 1] > 1
-                        or fighters[lone, _ALTERS_WOUNDS]
-                        or fighters[other, _ALTERS_WOUNDS]
-                    ):
+                    altered = fighters[lone, _ALTERS_WOUNDS] or fighters[other, _ALTERS_WOUNDS]
+                    if lines[line, 1] > 1 or altered:
                         died, dice = _fight(stamina, luck, lines[line], tables, dice)
                         death |= died
                         continue

@@ -9,8 +9,9 @@ from fracas.core.kernel import Outcomes
 from fracas.core.table import Table
 from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.rules.exchange import attack
-from fracas.systems.gamebook.rules.wounds import Harm, damage_of, die_shows, is_lucky
-from fracas.systems.gamebook.state import Engagement, Fighter, State
+from fracas.systems.gamebook.rules.special import damage_of, die_shows
+from fracas.systems.gamebook.rules.wounds import is_lucky, tests_luck
+from fracas.systems.gamebook.state import Engagement, Fighter, MutableState, State
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -58,7 +59,7 @@ def luck_tests(game: Gamebook, outcomes: Outcomes) -> Floats:
 
 
 def _tests_luck(table: Table, state: State, fighter: Fighter, victim: Fighter, damage: int) -> bool:
-    return Harm(table, state).tests_luck("", fighter, victim, damage)
+    return tests_luck(MutableState(table, state), "", fighter, victim, damage)
 
 
 def shields(game: Gamebook, outcomes: Outcomes) -> list[float]:
@@ -69,14 +70,10 @@ def shields(game: Gamebook, outcomes: Outcomes) -> list[float]:
     ]
 
 
-def after_round(
-    game: Gamebook, outcomes: Outcomes, living: Sequence[int], engagements: tuple[Engagement, ...] = ()
-) -> State:
+def after_round(game: Gamebook, living: Sequence[int], engagements: tuple[Engagement, ...] = ()) -> State:
     """What the rules make of a round that leaves these alive: who is still engaged, or the ending."""
-    _stamina, luck, marks, _engagements, out, *_rest = game.start
-    fought = State(tuple(living), luck, marks, engagements, out, len(engagements), game.horizon, None)
-    (state,) = outcomes(game.step, fought)[0]
-    return state  # type: ignore[no-any-return]
+    fought = game.start._replace(stamina=tuple(living), engagements=engagements, round=game.horizon, end=None)
+    return game.close_round(fought)
 
 
 def fate(stamina: int) -> str:

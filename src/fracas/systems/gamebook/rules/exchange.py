@@ -1,29 +1,24 @@
 """G1 and G3: the dice of one engagement, and the blows that they give."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from fracas.core.table import Table, merged, merged_series, until_decided
-from fracas.systems.gamebook.state import ENEMY, Fighter
-
-
-class Attack(NamedTuple):
-    strength: int
-    fatal: bool  # its dice kill outright (G7)
-
-
-class Blow(NamedTuple):
-    kind: Literal["wound", "kill", "stop"]
-    striker: int
-    victim: int
-
+from fracas.systems.gamebook.rules.special import blows_of_roll
+from fracas.systems.gamebook.state import ENEMY, Attack, Blow, Fighter
 
 Blows = tuple[Blow, ...]
 
 
+class Exchange(NamedTuple):
+    blows: Blows
+    lone_total: int  # 0 unless extra attacks will be set against it, so that more results merge
+    target_total: int
+
+
 @merged
 def attack(table: Table, fighter: Fighter) -> Attack:
-    """G1. Attack Strength is two dice plus skill."""
+    """Attack Strength is two dice plus skill. G1."""
     sheet = fighter.sheet
     if sheet.attack_strength is not None:
         table.tell("fixed_attack", who=fighter.name, strength=sheet.attack_strength)
@@ -34,30 +29,9 @@ def attack(table: Table, fighter: Fighter) -> Attack:
     else:
         rolled, fatal = table.roll(2, "attack", fighter.name), False
     strength = rolled + fighter.skill + sheet.attack_bonus
-    table.tell(
-        "attack",
-        who=fighter.name,
-        rolled=rolled,
-        skill=fighter.skill,
-        bonus=sheet.attack_bonus,
-        strength=strength,
-    )
+    sums = {"rolled": rolled, "skill": fighter.skill, "bonus": sheet.attack_bonus, "strength": strength}
+    table.tell("attack", who=fighter.name, **sums)
     return Attack(strength, fatal)
-
-
-def strength_range(fighter: Fighter) -> tuple[int, int]:
-    if (fixed := fighter.sheet.attack_strength) is not None:
-        return fixed, fixed
-    base = fighter.skill + fighter.sheet.attack_bonus
-    return base + 2, base + 12
-
-
-def _special_blows(fighter: Fighter, rolled: Attack, opponent: Fighter) -> Blows:
-    """G7. What a roll does by itself, whatever it is compared with."""
-    blows: Blows = (Blow("kill", fighter.place, opponent.place),) if rolled.fatal else ()
-    if (stop := fighter.sheet.stop_on_attack_strength) and rolled.strength >= stop:
-        blows += (Blow("stop", fighter.place, fighter.place),)
-    return blows
 
 
 def _enemy_first(one: Fighter, other: Fighter) -> tuple[Fighter, Fighter]:
@@ -70,7 +44,7 @@ def _wound(table: Table, striker: Fighter, strength: int, victim: Fighter, again
 
 
 def _tie(table: Table, strength: int, reroll: bool, fighters: tuple[Fighter, ...]) -> bool:
-    """Says whether to roll again. Fixed Attack Strengths on both sides could tie for ever."""
+    """A tie may be rolled again, but not between fixed Attack Strengths, which would tie for ever. G1."""
     again = reroll and len({each.side for each in fighters if each.sheet.attack_strength == strength}) < 2
     table.tell("tie", strength=strength, again=again)
     return again
@@ -78,12 +52,12 @@ def _tie(table: Table, strength: int, reroll: bool, fighters: tuple[Fighter, ...
 
 @until_decided
 def exchange(
-    table: Table, lone: Fighter, target: Fighter, reroll: bool, remember: tuple[bool, bool]
-) -> tuple[Blows, int, int] | None:
-    """G1. The higher total wounds. Also gives the totals that extra attacks will be set against."""
+    table: Table, lone: Fighter, target: Fighter, reroll: bool, lone_defends: bool, target_defends: bool
+) -> Exchange | None:
+    """The higher Attack Strength wounds the other fighter. G1."""
     rolls = {fighter: attack(table, fighter) for fighter in _enemy_first(lone, target)}
     mine, theirs = rolls[lone], rolls[target]
-    blows = _special_blows(lone, mine, target) + _special_blows(target, theirs, lone)
+    blows = blows_of_roll(lone, mine, target) + blows_of_roll(target, theirs, lone)
     if not (mine.fatal or theirs.fatal):
         if mine.strength > theirs.strength:
             blows += _wound(table, lone, mine.strength, target, theirs.strength)
@@ -91,22 +65,22 @@ def exchange(
             blows += _wound(table, target, theirs.strength, lone, mine.strength)
         elif _tie(table, mine.strength, reroll and not blows, (lone, target)):
             return None
-    return blows, mine.strength * remember[0], theirs.strength * remember[1]
+    return Exchange(blows, mine.strength if lone_defends else 0, theirs.strength if target_defends else 0)
 
 
 @merged
 def extra_attack(
     table: Table, attacker: Fighter, defender: Fighter, against: int | None, exposed: bool
 ) -> Blows:
-    """G3. It wounds if it is higher, and is otherwise parried. `against` is None if the defender rolls anew.
+    """An extra attack wounds if it is higher, and is otherwise parried. G3.
 
-    Only an attacker `exposed` to a creature with several ATTACKS can itself be wounded.
+    `against` is None if the defender rolls anew. Only an attacker `exposed` to several ATTACKS is at risk.
     """
     rollers = (attacker,) if against is not None else _enemy_first(attacker, defender)
     rolls = {fighter: attack(table, fighter) for fighter in rollers}
     strength = rolls[attacker].strength
     against = rolls[defender].strength if against is None else against
-    blows = _special_blows(attacker, rolls[attacker], defender)
+    blows = blows_of_roll(attacker, rolls[attacker], defender)
     if rolls[attacker].fatal:
         return blows
     if strength > against:
@@ -130,19 +104,18 @@ def _highest(table: Table, attacks: Attacks) -> tuple[int, Attacks, Blows]:
         top, leaders = rolled.strength, (attacks[-1],)
     elif rolled.strength == top and all(leader.side != attacker.side for leader, _defender in leaders):
         leaders += (attacks[-1],)
-    return top, leaders, blows + _special_blows(attacker, rolled, defender)
+    return top, leaders, blows + blows_of_roll(attacker, rolled, defender)
 
 
 @until_decided
 def highest_wins(table: Table, attacks: Attacks, reroll: bool) -> Blows | None:
-    """G3, as some books have it: everyone rolls once, and only the top total wounds."""
+    """In some books everyone rolls once, and only the top total wounds. G3."""
     top, leaders, blows = _highest(table, attacks)
     if any(blow.kind == "kill" for blow in blows):
         return blows
     if len(leaders) > 1:
-        return (
-            None if _tie(table, top, reroll and not blows, tuple(each for each, _other in attacks)) else blows
-        )
+        again = _tie(table, top, reroll and not blows, tuple(each for each, _other in attacks))
+        return None if again else blows
     striker, victim = leaders[0]
     table.tell("highest", who=striker.name, opponent=victim.name, strength=top)
     return (*blows, Blow("wound", striker.place, victim.place))
@@ -152,7 +125,7 @@ def highest_wins(table: Table, attacks: Attacks, reroll: bool) -> Blows | None:
 def engagement(
     table: Table, lone: Fighter, target: Fighter, others: tuple[Fighter, ...], reroll: bool, outnumbered: str
 ) -> Iterator[Blow]:
-    """G3. The lone fighter has a normal exchange with his target, and then meets each extra attack."""
+    """The lone fighter has a normal exchange with his target, and then meets each extra attack. G3."""
     extras = [(other, lone) for other in others]
     extras += [(each, lone) for each in (target, *others) for _n in range(each.sheet.extra_attacks)]
     extras += [(lone, target)] * lone.sheet.extra_attacks
@@ -161,10 +134,9 @@ def engagement(
         yield from highest_wins(table, ((first, second), (second, first), *extras), reroll)
         return
     defenders = [] if outnumbered == "fresh roll" else [defender for _attacker, defender in extras]
-    blows, mine, theirs = exchange(table, lone, target, reroll, (lone in defenders, target in defenders))
+    blows, mine, theirs = exchange(table, lone, target, reroll, lone in defenders, target in defenders)
     yield from blows
     for number, (attacker, defender) in enumerate(extras):
         against = (mine if defender is lone else theirs) if defenders else None
-        yield from extra_attack(
-            table, attacker, defender, against, number < min(len(others), lone.sheet.attacks - 1)
-        )
+        exposed = number < min(len(others), lone.sheet.attacks - 1)
+        yield from extra_attack(table, attacker, defender, against, exposed)

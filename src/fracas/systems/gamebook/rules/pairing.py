@@ -10,7 +10,7 @@ Opponents = dict[int, list[int]]  # of each living fighter, in listed order
 
 
 def lasting(engagements: Iterable[Engagement], living: Sequence[bool]) -> Opponents:
-    """1. An engagement lasts while both its fighters live."""
+    """An engagement lasts while both its fighters live. G2, step 1."""
     opponents: Opponents = {place: [] for place, lives in enumerate(living) if lives}
     for lone, others in engagements:
         for other in others:
@@ -25,24 +25,21 @@ def engagements_of(opponents: Opponents) -> tuple[Engagement, ...]:
     found = []
     for place, others in opponents.items():
         if others:
-            lone = (
-                others[0]
-                if len(opponents[others[0]]) > 1 or (len(others) == 1 and others[0] < place)
-                else place
-            )
+            is_outnumbered = len(opponents[others[0]]) > 1
+            lone = others[0] if is_outnumbered or (len(others) == 1 and others[0] < place) else place
             found.append(Engagement(lone, tuple(sorted(opponents[lone]))))
     return tuple(dict.fromkeys(found))
 
 
 def pair_off(table: Table, fighters: Sequence[Fighter], opponents: Opponents, all_roll: bool) -> None:
-    """Finds an opponent for everyone who has none."""
+    """Everyone who has no opponent is given one. G2, steps 2 to 5."""
     sides = [[place for place in opponents if fighters[place].side == side] for side in (PARTY, ENEMY)]
     party, enemies = sides
 
     def free(places: list[int]) -> list[int]:
         return [place for place in places if not opponents[place]]
 
-    def burden(place: int) -> int:
+    def opponent_count(place: int) -> int:
         return len(opponents[place])
 
     def pick(purpose: str, chooser: int, default: int, places: list[int]) -> int:
@@ -65,8 +62,8 @@ def pair_off(table: Table, fighters: Sequence[Fighter], opponents: Opponents, al
     # 3. A free fighter relieves the comrade who has the most opponents.
     for side in sides:
         for place in free(side):
-            comrade = max(side, key=burden)
-            if burden(comrade) > 1:
+            comrade = max(side, key=opponent_count)
+            if opponent_count(comrade) > 1:
                 taken = max(opponents[comrade])
                 opponents[comrade].remove(taken)
                 opponents[taken].remove(comrade)
@@ -74,12 +71,12 @@ def pair_off(table: Table, fighters: Sequence[Fighter], opponents: Opponents, al
 
     # 4. A spare party member joins the enemy that the player chooses.
     for place in free(party):
-        engage("joins", place, pick("join", place, min(enemies, key=burden), enemies))
+        engage("joins", place, pick("join", place, min(enemies, key=opponent_count), enemies))
 
     # 5. The party rolls for who takes on a spare enemy as well.
     for place in free(enemies):
-        fewest = min(map(burden, party))
-        rollers = [member for member in party if all_roll or burden(member) == fewest]
+        fewest = min(map(opponent_count, party))
+        rollers = [member for member in party if all_roll or opponent_count(member) == fewest]
         if len(rollers) > 1:
             table.tell("spare_enemy", who=fighters[place].name)
         highest = table.roll_off("spare_enemy", [fighters[member].name for member in rollers])

@@ -7,44 +7,50 @@ from hypothesis import strategies as st
 import fracas
 from fracas.analysis.result import summarise
 from fracas.analysis.sampling.sampler import sample_by_kernel
-from fracas.core.kernel import TooLarge
+from fracas.core.kernel import ANY, TooLarge
 from fracas.core.scenario.checked import game_of
 from fracas.systems.gamebook import kernel, scenario
 from helpers import gamebook
 from kernels import by_kernel, by_the_rules, in_mid_fight, is_near, solves_as_the_rules_do, start_of
 
-KEYS = {
+FACES = st.lists(st.integers(1, 6), min_size=1, max_size=2, unique=True)
+# Values for the keys that a kernel lists with ANY. A key that it lists must be here or in GIVEN.
+VALUES = {
     "luck": st.integers(1, 12),
-    "leader": st.just(True),
-    "non_combatant": st.just(True),
+    "leader": st.booleans(),
+    "non_combatant": st.booleans(),
+    "points": st.just(10),
     "damage": st.integers(0, 4),
     "damage_taken": st.integers(0, 3),
     "attack_bonus": st.integers(-7, 7),
     "attack_strength": st.integers(12, 18),
     "attacks": st.integers(2, 3),
+    "shield_on": FACES,
     "wounds": st.just(1),
+    "luck_spent": st.just(1),
     "skill_lost": st.integers(1, 3),
+    "keep_luck": st.integers(0, 8),
+    "may_surrender": st.booleans(),
+    "may_escape_after": st.sampled_from([None, 0, 2]),
 }
+GIVEN = {"name", "skill", "stamina", "tactics", "opponents"}
+
+
+def value_for(key, supported):
+    return VALUES[key] if supported[key] is ANY else st.sampled_from(sorted(supported[key]))
 
 
 @st.composite
-def melees(draw, sizes, stamina, lucky=False):
+def melees(draw, sizes, stamina, fighters=kernel.EXACT_FIGHTER, tactics=kernel.EXACT_TACTICS):
     def fighter():
-        keys = {key: draw(KEYS[key]) for key in draw(st.lists(st.sampled_from(list(KEYS)), max_size=2))}
-        keys["tactics"] = {"target": draw(st.sampled_from(sorted(kernel.TACTICS["target"])))}
-        if lucky and draw(st.booleans()):
-            keys["luck"] = draw(st.integers(1, 12))
-            keys["tactics"]["luck"] = draw(st.sampled_from(["always", "to survive"]))
-            keys["tactics"]["keep_luck"] = draw(st.sampled_from([0, keys["luck"] - 1]))
-        if lucky and draw(st.integers(0, 3)) == 3:
-            keys["shield_on"] = [5, 6]
+        chosen = draw(st.lists(st.sampled_from(sorted(fighters.keys() - GIVEN)), max_size=3))
+        keys = {key: draw(value_for(key, fighters)) for key in chosen}
+        keys["tactics"] = {key: draw(value_for(key, tactics)) for key in tactics}
+        if "luck_spent" in keys or keys["tactics"]["luck"] != "never":
+            keys["luck"] = draw(VALUES["luck"])
         return draw(st.integers(6, 10)), draw(st.integers(1, stamina)), keys
 
-    options = {
-        key: draw(st.sampled_from(sorted(kernel.OPTIONS[key])))
-        for key in ("ties", "outnumbered", "spare_enemies")
-    }
-    options |= {"may_surrender": draw(st.booleans()), "may_escape_after": draw(st.sampled_from([None, 0, 2]))}
+    options = {key: draw(value_for(key, kernel.OPTIONS)) for key in kernel.OPTIONS}
     party, enemies = ([fighter() for _n in range(size)] for size in draw(st.sampled_from(sizes)))
     if draw(st.booleans()):
         party[-1][2]["opponents"] = draw(st.lists(st.sampled_from("XYZWV"[: len(enemies)]), unique=True))
@@ -74,8 +80,8 @@ def test_its_samples_fall_near_the_exact_odds(game_state, rounds):
     samples_near(exact, game_state, rounds)
 
 
-@settings(max_examples=50)
-@given(melees([(1, 2), (1, 1), (2, 1), (2, 2)], 5, lucky=True), ROUNDS)
+@settings(max_examples=30)
+@given(melees([(1, 2), (1, 1), (2, 1), (2, 2)], 4, kernel.FIGHTER, kernel.TACTICS), ROUNDS)
 def test_its_samples_of_luck_and_shields_fall_near_the_odds_by_the_rules(game_state, rounds):
     samples_near(by_the_rules(game_state, rounds), game_state, rounds)
 
@@ -120,6 +126,11 @@ FIGHTERS_LEFT_TO_THE_RULES = {
 def test_any_other_rule_takes_the_general_path(keys, options):
     assert game_of(gamebook([(9, 8)], [(8, 8)])).kernel()
     assert not game_of(gamebook([(9, 8, keys)], [(8, 8)], **options)).kernel()
+
+
+def test_every_key_that_it_lists_is_drawn():
+    for supported in (kernel.FIGHTER, kernel.TACTICS, kernel.OPTIONS):
+        assert {key for key in supported if supported[key] is ANY} <= VALUES.keys() | GIVEN
 
 
 def test_it_lists_only_keys_that_exist():

@@ -1,19 +1,11 @@
-"""F1, F2 and F7: who acts, where they can go, and how it ends."""
-
-from math import dist
+"""F1: turns, phases and actions, and whole duels."""
 
 import pytest
 
 import fracas
 from fracas.core.scenario.checked import game_of
 from helpers import told
-from systems.firefight.arena import GRENADE, GUN, arena, duel, gun, of, play, ship, wall
-
-KNIFE = {"name": "Knife", "aim": 8, "damage": 3, "melee": True}
-
-
-def attackers(fight):
-    return "".join(each["who"] for each in told(fight, "attack"))
+from systems.firefight.arena import GRENADE, arena, attackers, duel, gun, of, play, ship, wall
 
 
 def test_a_fighter_acts_in_each_phase_up_to_its_initiative():
@@ -87,91 +79,6 @@ def test_an_illegal_action_is_refused_with_the_reason_and_changes_nothing(a, ord
     with pytest.raises(fracas.IllegalAction, match=reason):
         fight.answer(order)
     assert (fight.to_dict(), fight.pending) == before
-
-
-@pytest.mark.parametrize(
-    ("typed", "kept"),
-    [
-        ("shoot", "attack X with Gun"),
-        ("Tirer sur x avec gun", "attack X with Gun"),
-        ("A: atacar a X con gr", "throw Grenade at X"),
-        ("throw at 20, 1.5", "throw Grenade at 20,1.5"),
-        ("aller en 3,5; -4", "move to 3.5,-4"),
-        ("-3 4", "move to -3,4"),
-        ("ir lejos de X", "move away from X"),
-        ("se mettre à couvert", "take cover"),
-    ],
-)
-def test_a_typed_action_is_kept_in_a_form_that_reads_again(typed, kept):
-    fight = play(duel({"weapon": [GUN, GRENADE]}), typed)
-    assert fight.to_dict()["journal"][0]["value"] == kept
-    assert fracas.Fight.from_dict(fight.to_dict()).events == fight.events
-
-
-def test_fighters_close_to_range_and_to_reach():
-    fight = play(duel({"initiative": 6, "weapon": [KNIFE]}), 1)
-    assert [each["to"][0] for each in told(fight, "move")] == [6, 12, 18, 24, 29]
-    assert told(fight, "attack")[0]["circumstances"] == {}
-
-
-def test_fighters_walk_round_a_wall_by_its_nearer_end():
-    fight = play(duel({"initiative": 9}, {}, [wall([15, -7], [2, 26])]), 1)
-    moves = told(fight, "move")
-    # The wall ends at (14, 6) and (16, 6): 15.2 m to its corner, where the shot opens, is three moves.
-    assert len(moves) == 3
-    assert all(dist(each["start"], each["to"]) <= 6.01 and each["to"][1] > 0 for each in moves)
-
-
-def test_a_fighter_who_is_walled_in_shoots_a_way_out():
-    yard = [
-        wall(at, size, name=f"Wall {n}", armour=3)
-        for n, (at, size) in enumerate(
-            [([2, 0], [1, 5]), ([-2, 0], [1, 5]), ([0, 2], [5, 1]), ([0, -2], [5, 1])]
-        )
-    ]
-    assert [each["target"] for each in told(play(duel({}, {}, yard), 6, 1), "attack")] == ["Wall 0", "X"]
-
-
-def test_the_tactics_take_the_nearest_enemy_that_can_be_hurt_and_the_best_weapon():
-    weapons = {"weapon": [GUN, GUN | {"name": "Repeater", "burst": 2}]}
-    fight = play(arena([weapons], [{"protection": 3}, {}, {}]))
-    assert fight.pending.default == "attack Y with Repeater"
-
-
-def test_the_tactics_spare_friends_from_a_blast():
-    grenadier = {"weapon": [GUN, GRENADE]}
-    assert (
-        play(arena([grenadier, {"at": [20, 0]}], ties="first side")).pending.default == "throw Grenade at X"
-    )
-    assert play(arena([grenadier, {"at": [22, 0]}], ties="first side")).pending.default == "attack X with Gun"
-
-
-def test_reserve_holds_the_last_action_for_a_dodge():
-    fight = play(duel({"tactics": {"dodge": "reserve"}}), 1, 1, 1)
-    assert (attackers(fight), told(fight, "dodge")) == ("AX", [{"who": "A", "actions": 0}])
-
-
-@pytest.mark.parametrize(
-    ("both", "reason"),
-    [
-        ({"protection": 3}, "protection_holds"),
-        ({"weapon": []}, "no_weapons"),
-        ({"shields": 6, "shield_recharge": 6}, "shields_hold"),
-        ({"speed": 0, **gun(range=10)}, "no_shot"),
-        (gun(uses=1), "no_weapons"),
-        ({"weapon": [GRENADE | {"range": 5}]}, "no_shot"),
-    ],
-)
-def test_a_fight_that_nobody_can_win_is_undecided_and_says_why(both, reason):
-    assert fracas.odds(duel(both, both)).reasons == pytest.approx({reason: 1})
-    fight = play(duel(both, both))
-    fight.run()
-    assert (fight.state["winner"], fight.state["reason"]) == (None, reason)
-
-
-def test_shields_that_recharge_too_slowly_are_no_stalemate():
-    both = {"shields": 6, "shield_recharge": 5, "life": 1}
-    assert fracas.odds(duel(both, both), 3).wins["Blue"] > 0
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,16 @@ import pytest
 
 import fracas
 from helpers import told
-from systems.firefight.arena import GRENADE, GUN, arena, duel, gun, of, play, ship, wall
+from systems.firefight.arena import (
+    GRENADE,
+    arena,
+    duel,
+    gun,
+    of,
+    play,
+    ship,
+    wall,
+)
 
 CRATE = {"name": "Crate", "size": [1, 2]}
 
@@ -208,13 +217,3 @@ def test_a_special_action_lends_its_effects_for_its_turns():
     assert of(play(fight, None), "A", "dodge") == 1
     assert of(play(fight, 4), "X", "remaining") == 6
     assert of(fight, "A", "conditions") == []
-
-
-def test_the_tactics_patch_up_a_friend_at_half_life():
-    medic = {
-        "weapon": [GUN],
-        "equipment": [{"name": "Kit", "repair": 9, "uses": 1, "target": "ally", "range": 10}],
-    }
-    assert play(arena([medic, {"wounds": 4}], ties="first side")).pending.default == "attack X with Gun"
-    fight = play(arena([medic, {"wounds": 5}], ties="first side"), None)
-    assert of(fight, "B", "remaining", "gravely_wounded") == (9, True)

@@ -3,6 +3,8 @@
 import pytest
 
 import fracas
+from fracas.systems.gamebook.rules.special import SPECIALS
+from fracas.systems.gamebook.scenario import Fighter
 from helpers import fates, gamebook, played, remaining
 
 WIN, LOSE = " 1 1 6 5 ", " 6 5 1 1 "
@@ -107,3 +109,8 @@ def test_a_ship_loses_2_4_or_6_and_is_destroyed_by_a_hit_at_0():
 def test_a_key_that_plays_no_part_is_named():
     odds = fracas.odds(gamebook([(9, 8, {"damage": 4})], [(7, 8)], mode="phasers"))
     assert any("damage" in note for note in odds.assumptions)
+
+
+def test_every_special_key_has_its_record():
+    keys = list(Fighter.model_fields)
+    assert keys[keys.index("damage") : keys.index("wounds")] == list(SPECIALS)
