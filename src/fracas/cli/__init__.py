@@ -22,12 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with speaking(chosen or _language_of_locale()):
         try:
             if asked is not None and not chosen:
-                raise InputError(
-                    "--lang: "
-                    + _("unknown value {value}.", value=shown(asked))
-                    + " "
-                    + suggestion(asked, LANGUAGES)
-                )
+                unknown = _("unknown value {value}.", value=shown(asked))
+                raise InputError(f"--lang: {unknown} {suggestion(asked, LANGUAGES)}")
             from fracas.cli.app import run
 
             return run(arguments)

@@ -15,11 +15,8 @@ def explain(error: Exception, arguments: list[str], commands: Collection[str]) -
     match type(error).__name__:
         case "NoSuchOption":
             flag = getattr(error, "option_name", "")
-            flags = (
-                [each for known in context.command.params for each in known.opts if each.startswith("-")]
-                if context
-                else []
-            )
+            known = context.command.params if context else ()
+            flags = [name for each in known for name in each.opts if name.startswith("-")]
             cause = _("unknown option {name}.", name=shown(flag)) + " " + suggestion(flag, [*flags, "--lang"])
         case "MissingParameter":
             cause = f"{name}: " + _("is missing")
@@ -35,11 +32,5 @@ def explain(error: Exception, arguments: list[str], commands: Collection[str]) -
             cause = _("too many arguments; put quotes round a value that holds spaces")
         case _:
             cause = str(error)
-    return InputError(
-        cause
-        + "\n"
-        + _(
-            "See: {command}",
-            command=f"fracas {command if command in commands else ''} --help".replace("  ", " "),
-        )
-    )
+    help = f"fracas {command} --help" if command in commands else "fracas --help"
+    return InputError(cause + "\n" + _("See: {command}", command=help))

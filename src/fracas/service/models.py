@@ -1,7 +1,7 @@
 """One model for each JSON shape that the API and `--json` take or give. OpenAPI is made from them.
 
-The odds, prompts and a fight's state are written by the engine, and tests/service/test_models.py holds them
-to these models. A scenario's model is its system's, and an exported fight's is in referee/record.py.
+The engine writes odds, advice, prompts and states itself, and tests/service/test_models.py holds them to
+these models. A scenario's model is its system's, and an exported fight's is in referee/record.py.
 """
 
 from typing import Annotated, Any, Literal, Self, Union

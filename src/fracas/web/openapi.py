@@ -1,12 +1,15 @@
 """Describes the API's routes by the JSON models. Bodies are read by our own readers, for their messages."""
 
 from functools import cache
+from typing import Any
 
 from fastapi import FastAPI
 from pydantic import BaseModel, TypeAdapter
 
 from fracas.core.events import Json
 from fracas.service.models import Answer, Error, Fight, Fights, Move, Odds, Rules, scenario_type
+
+_MODELS = Move, Answer, Error, Odds, Fight, Fights, Rules
 
 
 def _content(name: str) -> Json:
@@ -29,7 +32,7 @@ def complete(api: FastAPI) -> None:
 
     @cache
     def with_schemas() -> Json:
-        shapes = scenario_type(), *map(TypeAdapter, (Move, Answer, Error, Odds, Fight, Fights, Rules))
+        shapes = [scenario_type(), *(TypeAdapter[Any](each) for each in _MODELS)]
         tops, shared = TypeAdapter.json_schemas(
             [(n, "validation", each) for n, each in enumerate(shapes)],
             ref_template="#/components/schemas/{model}",

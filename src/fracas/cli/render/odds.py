@@ -87,27 +87,24 @@ def _print_fates(console: Console, words: Words, odds: Odds) -> None:
     measure = " / ".join(dict.fromkeys(words.term(each.measure) for each in everyone.values()))
 
     def chance(each: Prospects, fate: str) -> str:
-        return (
-            chance_in(odds, each.fates[fate], only_outcome=len(each.fates) == 1)
-            if fate in each.fates
-            else "-"
-        )
+        is_only = len(each.fates) == 1
+        return chance_in(odds, each.fates[fate], only_outcome=is_only) if fate in each.fates else "-"
 
     def left(each: Prospects) -> tuple[str, Text]:
         full = max(each.full, *each.remaining)
         shape = sparkline(each.remaining, 0, full, 12)
         return mean_in(odds, each.remaining), Text.assemble("0 ", (shape, styles[each.side]), f" {full}")
 
-    names = [Text(name, styles[each.side]) for name, each in everyone.items()]
-    chances = [[chance(each, fate) for fate in fates] for each in everyone.values()]
-    remaining = [left(each) for each in everyone.values()]
+    rows: list[list[str | Text]] = [
+        [Text(name, styles[each.side]), *(chance(each, fate) for fate in fates), *left(each)]
+        for name, each in everyone.items()
+    ]
     fate_headings = [words.term(fate) for fate in fates]
     left_headings = [_("{measure} left", measure=measure), ""]
-    rows = [(name, *row, *rest) for name, row, rest in zip(names, chances, remaining, strict=True)]
     together = table(["", *fate_headings, *left_headings], rows, right=range(1, len(fates) + 2))
     if console.measure(together, options=console.options.update_width(1000)).maximum <= console.width:
         console.print(together)
         return
     console.print(table(["", *fate_headings], [row[:-2] for row in rows], range(1, len(fates) + 1)))
     console.print()
-    console.print(table(["", *left_headings], [(row[0], *row[-2:]) for row in rows], [1]))
+    console.print(table(["", *left_headings], [row[:1] + row[-2:] for row in rows], [1]))

@@ -65,10 +65,8 @@ class DraftStore:
             if row := database.execute("SELECT id FROM drafts WHERE purpose = ?", (purpose,)).fetchone():
                 return int(row[0])
             values = purpose, listed, time.time(), json.dumps(draft.data)
-            return (
-                database.execute("INSERT INTO drafts VALUES (NULL, ?, ?, 1, ?, ?, '{}')", values).lastrowid
-                or 0
-            )
+            added = database.execute("INSERT INTO drafts VALUES (NULL, ?, ?, 1, ?, ?, '{}')", values)
+            return added.lastrowid or 0
 
     def open(self, number: int) -> SavedDraft:
         with self._transaction() as database:
@@ -87,16 +85,10 @@ class DraftStore:
             saved.listed = saved.purpose is None
             yield saved
             saved.revision += 1
+            data, notes = json.dumps(saved.draft.data), json.dumps(saved.notes)
             database.execute(
                 "UPDATE drafts SET listed = ?, revision = ?, updated = ?, data = ?, notes = ? WHERE id = ?",
-                (
-                    saved.listed,
-                    saved.revision,
-                    time.time(),
-                    json.dumps(saved.draft.data),
-                    json.dumps(saved.notes),
-                    number,
-                ),
+                (saved.listed, saved.revision, time.time(), data, notes, number),
             )
 
     def listed(self) -> list[SavedDraft]:
