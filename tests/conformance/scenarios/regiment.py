@@ -6,7 +6,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 import fracas
-from fracas.systems.regiment.vocabulary import RuleName, WeaponName
+from fracas.systems.regiment.scenario.vocabulary import RuleName, WeaponName
 
 _HORSE = {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}
 _OWN_KIND = ("unbreakable", "undead", "daemonic")

@@ -8,7 +8,8 @@ import fracas
 from fracas.analysis.odds import one_job
 from fracas.core.kernel import TooLarge
 from fracas.core.scenario.checked import game_of
-from fracas.systems.regiment import kernel, scenario, sheets
+from fracas.systems.regiment import kernel
+from fracas.systems.regiment.scenario import model, units
 from helpers import CASES
 from kernels import by_kernel, in_mid_fight, solves_as_the_rules_do, start_of
 
@@ -67,7 +68,7 @@ def fight(blue, red, *contacts, **more):
 
 
 @st.composite
-def units(draw, side, most):
+def side_of(draw, side, most):
     if draw(st.integers(0, 6)) == 6:
         return [draw(st.sampled_from(LONERS))]
     profile = PROFILE | {key: draw(st.integers(2, 4)) for key in ("WS", "T", "I")}
@@ -99,7 +100,7 @@ def fights(draw, most):
     contact = {"unit": unit, "against": against, "face": face, "charged": draw(st.booleans())}
     options = {"insane_courage": draw(st.booleans())}
     try:
-        loaded = fight(draw(units("Blue", most)), draw(units("Red", most)), contact, options=options)
+        loaded = fight(draw(side_of("Blue", most)), draw(side_of("Red", most)), contact, options=options)
     except fracas.InputError:
         assume(False)
     assert game_of(loaded).kernel()
@@ -107,23 +108,23 @@ def fights(draw, most):
     return in_mid_fight(loaded, draw(st.integers(0, 99)), answers) if answers else start_of(loaded)
 
 
-def holds(standpoint, rounds):
+def holds(game_state, rounds):
     try:
-        solves_as_the_rules_do(standpoint, rounds)
+        solves_as_the_rules_do(game_state, rounds)
     except TooLarge:
         assume(False)
 
 
 @settings(max_examples=50)
 @given(fights(5), st.sampled_from([None, None, 1, 3]))
-def test_it_solves_as_the_rules_do(standpoint, rounds):
-    holds(standpoint, rounds)
+def test_it_solves_as_the_rules_do(game_state, rounds):
+    holds(game_state, rounds)
 
 
 @settings(max_examples=25)
 @given(fights(22), st.sampled_from([1, 2]))
-def test_it_solves_the_first_rounds_of_deep_blocks_as_the_rules_do(standpoint, rounds):
-    holds(standpoint, rounds)
+def test_it_solves_the_first_rounds_of_deep_blocks_as_the_rules_do(game_state, rounds):
+    holds(game_state, rounds)
 
 
 @pytest.mark.parametrize("case", ["blocks", "equal-initiative", "lances", "special-ogres", "special-undead"])
@@ -191,14 +192,14 @@ def test_what_it_turns_down_on_the_way_is_still_solved(blue, red):
 
 
 def test_it_lists_only_keys_that_exist():
-    members = {*sheets.Champion.model_fields, *sheets.Mount.model_fields}
+    members = {*units.Champion.model_fields, *units.Mount.model_fields}
     assert kernel.MEMBER.keys() <= members
-    for listed, model in (
-        (kernel.SCENARIO, scenario.RegimentScenario),
-        (kernel.OPTIONS, scenario.Options),
-        (kernel.CONTACT, scenario.Contact),
-        (kernel.UNIT, sheets.Unit),
-        (kernel.EFFECT, sheets.Effect),
-        (kernel.TACTICS, sheets.Tactics),
+    for listed, table in (
+        (kernel.SCENARIO, model.RegimentScenario),
+        (kernel.OPTIONS, model.Options),
+        (kernel.CONTACT, model.Contact),
+        (kernel.UNIT, units.Unit),
+        (kernel.EFFECT, units.Effect),
+        (kernel.TACTICS, units.Tactics),
     ):
-        assert listed.keys() <= model.model_fields.keys()
+        assert listed.keys() <= table.model_fields.keys()

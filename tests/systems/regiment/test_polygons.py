@@ -6,9 +6,9 @@ from random import Random
 import pytest
 import shapely
 
-from fracas.systems.regiment import ground, polygons
-from fracas.systems.regiment.formation import Size
-from fracas.systems.regiment.placing import Footprint, towards
+from fracas.systems.regiment.geometry import polygons, terrain
+from fracas.systems.regiment.geometry.footprint import Footprint, towards
+from fracas.systems.regiment.geometry.formation import Size
 from fracas.systems.regiment.state import FRONT, Pose
 
 CASES = 500
@@ -35,12 +35,12 @@ def sound(rng):
 
 def body(rng):
     facing = rng.choice([0, 90, 180, rng.uniform(0, 360)])
-    pose = Pose(rng.uniform(-6, 6), rng.uniform(-6, 6), facing, ground.MAPPED)
+    pose = Pose(rng.uniform(-6, 6), rng.uniform(-6, 6), facing, terrain.MAPPED)
     return Footprint(pose, Size(rng.randint(1, 8), rng.randint(1, 5), 20, rng.choice([20, 50])))
 
 
 def core(footprint):
-    return shapely.Polygon(footprint.corners).buffer(-ground.LEEWAY, join_style="mitre")
+    return shapely.Polygon(footprint.corners).buffer(-terrain.LEEWAY, join_style="mitre")
 
 
 def test_which_outlines_are_sound():
@@ -67,7 +67,7 @@ def test_overlapping_and_lying_within():
     for _ in range(CASES):
         own, land = body(rng), star(rng, 14)
         expected = core(own).intersects(shapely.Polygon(land)), shapely.Polygon(land).covers(core(own))
-        assert (ground.overlaps(own, [land]), ground.within(own, land)) == expected
+        assert (terrain.overlaps(own, [land]), terrain.within(own, land)) == expected
         seen.add(expected)
     assert len(seen) == 3
 
@@ -78,7 +78,7 @@ def test_crossing():
         own, land, heading, inches = body(rng), star(rng), rng.uniform(0, 360), rng.randint(0, 12)
         corners = list(core(own).exterior.coords)
         swept = shapely.MultiPoint(corners + [towards(each, heading, inches) for each in corners]).convex_hull
-        assert ground.crosses(own, heading, inches, [land]) == swept.intersects(shapely.Polygon(land))
+        assert terrain.crosses(own, heading, inches, [land]) == swept.intersects(shapely.Polygon(land))
 
 
 @pytest.mark.parametrize("outside", [False, True])
@@ -86,8 +86,8 @@ def test_the_gap_ahead(outside):
     rng = Random(5)
     for _ in range(CASES):
         own, land = body(rng), star(rng, 14 if outside else 5)
-        half = own.size.width / 2 - ground.LEEWAY * 25.4
+        half = own.size.width / 2 - terrain.LEEWAY * 25.4
         lane = shapely.Polygon(own.strip(FRONT, -half, half, 5000))
         met = (lane.difference if outside else lane.intersection)(shapely.Polygon(land))
         gaps = [own.local(point)[1] / 25.4 for point in shapely.get_coordinates(met).tolist()]
-        assert ground.gap_ahead(own, land, outside) == (pytest.approx(min(gaps), abs=1e-4) if gaps else None)
+        assert terrain.gap_ahead(own, land, outside) == (pytest.approx(min(gaps), abs=1e-4) if gaps else None)

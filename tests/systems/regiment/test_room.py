@@ -11,7 +11,7 @@ from shapely import Polygon
 import fracas
 from fracas.core.table import Table
 from fracas.systems.regiment.game import Regiments
-from fracas.systems.regiment.scenario import RegimentScenario
+from fracas.systems.regiment.scenario.model import RegimentScenario
 from systems.regiment.parade import HORSE, Played, charge, hero, play, table, touch, unit
 
 FAULTS = Path(__file__).parents[2] / "faults" / "fights"

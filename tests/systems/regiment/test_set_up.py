@@ -7,8 +7,8 @@ import pytest
 
 import fracas
 from fracas.core.scenario.spelling import fold
-from fracas.systems.regiment import vocabulary
-from fracas.systems.regiment.special import SPECIAL_RULES
+from fracas.systems.regiment.scenario import vocabulary
+from fracas.systems.regiment.special_rules import SPECIAL_RULES
 from fracas.systems.regiment.weapons import WEAPONS
 from systems.regiment.parade import CHARIOT, DRAGON, HORSE, charge, hero, play, table, touch, unit
 

@@ -8,8 +8,8 @@ from fracas.core.system import System
 from fracas.systems.regiment.display import RegimentDisplay
 from fracas.systems.regiment.game import Regiments
 from fracas.systems.regiment.plans import plans
-from fracas.systems.regiment.scenario import RegimentScenario
-from fracas.systems.regiment.words import RegimentWords
+from fracas.systems.regiment.scenario.model import RegimentScenario
+from fracas.systems.regiment.text.words import RegimentWords
 
 
 def _importer(member: type[Model]) -> Importer:

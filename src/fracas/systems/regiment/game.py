@@ -6,16 +6,18 @@ from typing import Any
 from fracas.core.events import Json
 from fracas.core.game import Combatant, Ending, Game, Tallies
 from fracas.core.table import Table
-from fracas.systems.regiment import phase, report, views
-from fracas.systems.regiment.deployment import deploy
+from fracas.systems.regiment import phase
+from fracas.systems.regiment.display import views
 from fracas.systems.regiment.kernel import RegimentKernel, supports
 from fracas.systems.regiment.phase import Resumed, State, board_of
-from fracas.systems.regiment.rulings import Ruling
-from fracas.systems.regiment.scenario import RegimentScenario
-from fracas.systems.regiment.scene import Scene, Scored
-from fracas.systems.regiment.snapshot import reconcile, snapshot
+from fracas.systems.regiment.rules.battle import Scene, Scored
+from fracas.systems.regiment.saving.rulings import Ruling
+from fracas.systems.regiment.saving.snapshot import reconcile, snapshot
+from fracas.systems.regiment.scenario.model import RegimentScenario
+from fracas.systems.regiment.setup.deployment import deploy
 from fracas.systems.regiment.state import Board
-from fracas.systems.regiment.step1_fight import Fighting
+from fracas.systems.regiment.steps.step1_fight import Fighting
+from fracas.systems.regiment.text import report
 
 _GONE = ("run_down", "wiped_out", "off_table")
 

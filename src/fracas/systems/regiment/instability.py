@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from fracas.core.table import Table, merged
-from fracas.systems.regiment.leadership import commander, leadership, roll_for
+from fracas.systems.regiment.rules.leadership import commander, leadership, roll_for
 
 if TYPE_CHECKING:
-    from fracas.systems.regiment.scene import Scene
+    from fracas.systems.regiment.rules.battle import Scene
 
 EVERY_WOUND = 1_000_000
 

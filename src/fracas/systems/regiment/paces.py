@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fracas.core.table import Table
 from fracas.systems.regiment.measures import CM_TO_THE_INCH
-from fracas.systems.regiment.scene import Scene
+from fracas.systems.regiment.rules.battle import Scene
 
 _DICE = {"inches": (2, 3), "cm": (5, 8)}  # R17.1, R21.1: for the slow, and for the swift
 

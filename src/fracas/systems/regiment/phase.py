@@ -5,8 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from fracas.core.table import Table
-from fracas.systems.regiment import (
-    closing,
+from fracas.systems.regiment.geometry.formation import formation_of
+from fracas.systems.regiment.rules.battle import Battlefield, Fallen, Scene, Scored
+from fracas.systems.regiment.rules.combat import Combat, combats_on
+from fracas.systems.regiment.state import Board, Status, Wounds
+from fracas.systems.regiment.steps import (
+    end_of_round,
     step1_fight,
     step2_result,
     step3_break,
@@ -15,13 +19,9 @@ from fracas.systems.regiment import (
     step6_pursuit,
     step7_redress,
 )
-from fracas.systems.regiment.combat import Combat, combats_on
-from fracas.systems.regiment.formation import formation_of
-from fracas.systems.regiment.scene import Battlefield, Fallen, Scene, Scored
-from fracas.systems.regiment.stalemate import is_stalemate
-from fracas.systems.regiment.state import Board, Status, Wounds
-from fracas.systems.regiment.step1_fight import Blows, Fighting
-from fracas.systems.regiment.step2_result import Verdict
+from fracas.systems.regiment.steps.stalemate import is_stalemate
+from fracas.systems.regiment.steps.step1_fight import Blows, Fighting
+from fracas.systems.regiment.steps.step2_result import Verdict
 
 
 class Resumed(NamedTuple):
@@ -181,4 +181,4 @@ def steps_4_to_7(table: Table, scene: Scene) -> Board:
         step6_pursuit.flee_and_follow(table, scene, pursuits)
     place = table.narrating or not scene.field.is_bare
     step7_redress.redress(table, scene, place=place)
-    return closing.close_round(table, scene, place=place)
+    return end_of_round.close_round(table, scene, place=place)

@@ -9,7 +9,7 @@ from fracas.core.prompt import Prompt
 from fracas.core.scenario.spelling import find
 from fracas.core.system import Plan
 from fracas.systems.regiment.game import Regiments
-from fracas.systems.regiment.scenario import RegimentScenario
+from fracas.systems.regiment.scenario.model import RegimentScenario
 
 _WIDTHS = (3, 4, 5, 6, 7, 8, 10)
 _WIDTHS_OF_LARGE_BASES = (2, 3, 4, 5, 6)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fracas.systems.regiment.vocabulary import FaceName, Fate
+from fracas.systems.regiment.scenario.vocabulary import FaceName, Fate
 
 FRONT, RIGHT, REAR, LEFT = range(4)  # clockwise
 LAPPING = 4  # stands in for a face, for models that have lapped round

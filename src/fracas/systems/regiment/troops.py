@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from fracas.core.events import Json
 from fracas.systems.regiment.measures import Dice
-from fracas.systems.regiment.sheets import Effect, Unit
+from fracas.systems.regiment.scenario.units import Effect, Unit
 from fracas.systems.regiment.state import FACES, Link, Wounds
 
 Kind = Literal["troopers", "champion", "character"]

@@ -1,7 +1,7 @@
 """R8.3 and R8.5. The weapons."""
 
 from fracas.systems.regiment.hooks import Blow, Rule
-from fracas.systems.regiment.sheets import Unit
+from fracas.systems.regiment.scenario.units import Unit
 
 
 class Weapon(Rule):

@@ -6,11 +6,11 @@ from fracas.core.events import Json
 from fracas.core.plugins.display import Display, Drawing, Layout
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
-from fracas.systems.regiment import sheets
 from fracas.systems.regiment.display import labels
 from fracas.systems.regiment.display.field import draw_field
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.scenario import Challenge, Contact, RegimentScenario, Terrain
+from fracas.systems.regiment.scenario import units
+from fracas.systems.regiment.scenario.model import Challenge, Contact, RegimentScenario, Terrain
 
 _SOLDIER = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 
@@ -25,7 +25,7 @@ class RegimentDisplay(Display):
     def layouts(self) -> dict[type[Model], Layout]:
         return {
             RegimentScenario: Layout(shown="contact", side_names="turn"),
-            sheets.Unit: Layout(
+            units.Unit: Layout(
                 line="profile",
                 shown="models width base weapon gear command rules",
                 groups={
@@ -41,10 +41,10 @@ class RegimentDisplay(Display):
                 names="joins near",
                 new={"models": 20, "width": 5, "profile": _SOLDIER},
             ),
-            sheets.Mount: Layout(line="profile", new={"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}),
-            sheets.Member: Layout(line="profile"),
-            sheets.Effect: Layout(line="WS S T I A Ld", shown="when", names="against"),
-            sheets.Lapping: Layout(line="front right rear left", names="against"),
+            units.Mount: Layout(line="profile", new={"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}),
+            units.Member: Layout(line="profile"),
+            units.Effect: Layout(line="WS S T I A Ld", shown="when", names="against"),
+            units.Lapping: Layout(line="front right rear left", names="against"),
             Contact: Layout(shown="unit against face charged", names="unit against"),
             Challenge: Layout(names="challenger accepter"),
             Terrain: Layout(shown="kind", new={"outline": [[-4, 8], [4, 12]]}),

@@ -6,10 +6,10 @@ from itertools import takewhile
 from fracas.core.events import Json
 from fracas.core.plugins.display import Area, Caption, Drawing, Point, Shape, Stroke
 from fracas.core.prompt import Prompt
-from fracas.systems.regiment import terms
+from fracas.systems.regiment.geometry.footprint import towards
 from fracas.systems.regiment.measures import CM_TO_THE_INCH
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.placing import towards
+from fracas.systems.regiment.text import terms
 
 _GAP = 3.0  # inches between areas, which are really further apart
 _MOST_ARROWS = 60  # a larger unit shows its facing in its front rank alone

@@ -1,7 +1,7 @@
 """What a regiment's keys and values are called in a form."""
 
-from fracas.systems.regiment import terms
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.text import terms
 
 
 def keys() -> dict[str, str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import get_args
 
 from fracas.core.scenario.spelling import fold
-from fracas.systems.regiment import vocabulary
+from fracas.systems.regiment.scenario import vocabulary
 
 SIXTH_EDITION = ("6d8e-38d9-3c69-febf", "0d13-7737-ea86-4662", "5e75-a17b-a3f4-ab3b", "fd97-5cfe-d46c-03c6")
 OTHER_EDITIONS = {

@@ -5,7 +5,7 @@ from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.kit import Kit
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.soundness import ARMOURS
+from fracas.systems.regiment.scenario.unit_checks import ARMOURS
 
 _NO_SAVE = 7
 _BEST_SUIT = _NO_SAVE - max(ARMOURS.values())

@@ -5,8 +5,8 @@ from typing import Any
 
 from fracas.core.game import Game
 from fracas.core.kernel import ANY, Job, Kernel, Supported, Totals, keeps_to
-from fracas.systems.regiment.scenario import RegimentScenario
-from fracas.systems.regiment.scene import Battlefield
+from fracas.systems.regiment.rules.battle import Battlefield
+from fracas.systems.regiment.scenario.model import RegimentScenario
 
 
 def _any(keys: str) -> dict[str, Any]:

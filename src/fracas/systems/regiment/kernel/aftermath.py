@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 from fracas.core.kernel import Outcomes, TooLarge
 from fracas.core.table import Table
-from fracas.systems.regiment import phase, step2_result, step3_break
-from fracas.systems.regiment.combat import Combat, combats_on
+from fracas.systems.regiment import phase
 from fracas.systems.regiment.kernel.cells import Cells, wastes
-from fracas.systems.regiment.scene import Battlefield, Scene, Scored
+from fracas.systems.regiment.rules.battle import Battlefield, Scene, Scored
+from fracas.systems.regiment.rules.combat import Combat, combats_on
 from fracas.systems.regiment.state import Board
-from fracas.systems.regiment.step1_fight import Fighting, Marks
-from fracas.systems.regiment.step2_result import Standing, Verdict
-from fracas.systems.regiment.step3_break import Nerve
+from fracas.systems.regiment.steps import step2_result, step3_break
+from fracas.systems.regiment.steps.step1_fight import Fighting, Marks
+from fracas.systems.regiment.steps.step2_result import Standing, Verdict
+from fracas.systems.regiment.steps.step3_break import Nerve
 
 Branch = tuple[int, float]  # what to add to the cell to get the next state, and the chance
 Tallied = dict[tuple[Hashable, ...], float]

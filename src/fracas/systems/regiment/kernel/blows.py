@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 
 from fracas.core.kernel import Outcomes, TooLarge
 from fracas.core.table import Table
-from fracas.systems.regiment import batches, step1_fight
-from fracas.systems.regiment.batches import Batch, Orders
-from fracas.systems.regiment.blows import amount, strike_blows
-from fracas.systems.regiment.combat import Combat, combats_on
-from fracas.systems.regiment.formation import Formation
+from fracas.systems.regiment.geometry.alignment import Edge, face_to_face, most_in_contact
+from fracas.systems.regiment.geometry.formation import Formation
 from fracas.systems.regiment.kernel.arithmetic import HEALS, NOBODY
 from fracas.systems.regiment.kernel.cells import Remnant
-from fracas.systems.regiment.lines import Edge, face_to_face, most_in_contact
+from fracas.systems.regiment.rules import strike_order
+from fracas.systems.regiment.rules.attack_dice import amount, strike_blows
+from fracas.systems.regiment.rules.attacks import IMPACT, IMPOSSIBLE, Strike
+from fracas.systems.regiment.rules.combat import Combat, combats_on
+from fracas.systems.regiment.rules.strike_order import Batch, Orders
 from fracas.systems.regiment.state import FRONT, Board
-from fracas.systems.regiment.step1_fight import Marks
-from fracas.systems.regiment.strikes import IMPACT, IMPOSSIBLE, Strike
+from fracas.systems.regiment.steps import step1_fight
+from fracas.systems.regiment.steps.step1_fight import Marks
 from fracas.systems.regiment.troops import Armies, Part
 
 Floats = NDArray[np.float64]
@@ -89,7 +90,7 @@ class Blows:
         if self._layouts_left < 0:
             raise TooLarge
         (combat,) = combats_on(self._armies, board)
-        impacts = list(self._volleys(batches.impacts(combat), board))
+        impacts = list(self._volleys(strike_order.impacts(combat), board))
         if impacts and len(combat.musters[impacts[0].batch.target.body].living) > 1:
             raise TooLarge  # those whom impact hits kill may change where the other blows go
         declared = self._outcomes(

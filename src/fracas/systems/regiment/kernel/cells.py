@@ -6,9 +6,9 @@ from math import prod
 from typing import NamedTuple
 
 from fracas.core.kernel import TooLarge
-from fracas.systems.regiment.combat import LEAST_STRENGTH
-from fracas.systems.regiment.formation import Formation, formation_of, rank_bonus
+from fracas.systems.regiment.geometry.formation import Formation, formation_of, rank_bonus
 from fracas.systems.regiment.kernel import WASTING
+from fracas.systems.regiment.rules.combat import LEAST_STRENGTH
 from fracas.systems.regiment.state import FRONT, Board, Wounds
 from fracas.systems.regiment.troops import Armies, Body
 from fracas.systems.regiment.weapons import WEAPONS

@@ -19,7 +19,7 @@ from fracas.systems.regiment.kernel import arithmetic
 from fracas.systems.regiment.kernel.aftermath import Aftermath, Branch, mode_of
 from fracas.systems.regiment.kernel.blows import Blows, Floats
 from fracas.systems.regiment.kernel.cells import Cells
-from fracas.systems.regiment.scene import Battlefield
+from fracas.systems.regiment.rules.battle import Battlefield
 from fracas.systems.regiment.state import Board, Status
 
 Ints = NDArray[np.int64]

@@ -1,0 +1,92 @@
+"""What a fight's state shows of the table. docs/regiment.md describes these keys."""
+
+from fracas.core.events import Json
+from fracas.systems.regiment.geometry import contact
+from fracas.systems.regiment.geometry.footprint import Footprint, rounded
+from fracas.systems.regiment.geometry.formation import Formation, formation_of
+from fracas.systems.regiment.measures import MM_TO_THE_INCH
+from fracas.systems.regiment.rules.battle import Scene
+from fracas.systems.regiment.troops import Body, Part
+
+
+def whole(scene: Scene) -> Json:
+    armies, board, land = scene.armies, scene.board, scene.field.ground
+    pieces = [("impassable", land.impassable), ("difficult", land.difficult)]
+    return {
+        "turn": armies.sides[board.turn],
+        "lengths": scene.field.options.show_lengths,
+        "contacts": [armies.contact(link) for link in board.links],
+        "charges_to_come": [armies.contact(each.link) | {"round": each.round} for each in board.arrivals],
+        "challenges": [[armies.parts[part].label for part in duel] for duel in board.duels],
+        "edges": land.edges and rounded(land.edges),
+        "terrain": [{"kind": kind, "outline": rounded(shape)} for kind, shapes in pieces for shape in shapes],
+    }
+
+
+def combatant(scene: Scene, number: int) -> Json:
+    parts = scene.armies.parts_of(number)
+    body = scene.bodies[parts[0].body]
+    view: Json = {
+        "weapon": scene.weapons[number],
+        "wounds": {
+            part.label: [scene.wounds[part.index], part.models * part.W]
+            for part in parts
+            if _is_tracked(part)
+        },
+    }
+    if body.sheet is not parts[0].sheet:
+        return view | {"joins": body.name}
+    status = scene.units[body.index]
+    return view | {
+        "unit_strength": scene.strength(body.index),
+        "touching": [scene.name(enemy) for enemy in scene.enemies(body.index)],
+        "standard": status.standard,
+        "trophies": status.trophies,
+        "place": _place(scene, body)
+        if scene.strength(body.index) and status.fate in ("standing", "fled")
+        else None,
+    }
+
+
+def _is_tracked(part: Part) -> bool:
+    """Whether its wounds say more than the count of models does."""
+    return part.W > 1 or part.kind == "champion"
+
+
+def _place(scene: Scene, body: Body) -> Json:
+    formation = formation_of(body, scene.units[body.index], scene.muster(body.index))
+    own = Footprint(scene.poses[body.index], formation.size)
+    return {
+        "at": rounded([own.pose[:2]])[0],
+        "facing": round(own.pose.facing, 1),
+        "area": own.pose.area.number,
+        "base": [round(each / MM_TO_THE_INCH, 3) for each in body.base],
+        "outline": rounded(own.corners),
+        "ranks": _ranks(scene, body, formation),
+        "lapping": _lapping(scene, body),
+    }
+
+
+def _ranks(scene: Scene, body: Body, formation: Formation) -> list[str]:
+    """A letter for each space, from the front and the left. A short rank is padded with blanks."""
+    letters = {"troopers": "t", "champion": "c", "character": "h"}
+    rows = [[letters[scene.armies.parts[part].kind] for part in row] for row in formation.rows]
+    command = "s" * scene.units[body.index].standard + "m" * ("musician" in body.sheet.command)
+    free = sorted(
+        (n for n, each in enumerate(rows[0]) if each == "t"), key=lambda n: abs(2 * n + 1 - len(rows[0]))
+    )
+    for place, letter in zip(free, command, strict=False):
+        rows[0][place] = letter
+    return [
+        (" " * formation.indent(rank) + "".join(row)).ljust(formation.size.files)
+        for rank, row in enumerate(rows)
+    ]
+
+
+def _lapping(scene: Scene, body: Body) -> list[list[list[float]]]:
+    lap = scene.units[body.index].lap
+    if lap is None or not scene.strength(lap.enemy) or not (link := scene.link(body.index, lap.enemy)):
+        return []
+    enemy = scene.footprint(lap.enemy)
+    bases = contact.lapping_bases(lap, link.face_of(lap.enemy), body.base[0], enemy.size)
+    return [rounded(enemy.strip(face, low, high, body.base[1])) for face, low, high in bases]

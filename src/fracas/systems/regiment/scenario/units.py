@@ -1,0 +1,314 @@
+"""What a scenario or an army list may say of one unit."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from fracas.core.errors import InputError
+from fracas.core.scenario.model import Model, Name, Notes, Points
+from fracas.systems.regiment.measures import Amount, Armour, Characteristic, Length, Movement, Point, Save
+from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.scenario import vocabulary
+from fracas.systems.regiment.scenario.vocabulary import (
+    CommandModel,
+    Fate,
+    Kit,
+    Reroll,
+    RuleName,
+    TroopType,
+    WeaponName,
+)
+
+MOST_MODELS = 1000
+MOST_FILES = 100
+
+Bonus = Annotated[int, Field(ge=-10, le=10)]
+Tally = Annotated[int, Field(ge=0, le=MOST_MODELS)]
+File = Annotated[int, Field(ge=1, le=MOST_FILES)]
+Millimetres = Annotated[int, Field(ge=10, le=300)]
+Base = Millimetres | Annotated[list[Millimetres], Field(min_length=2, max_length=2)]
+Degrees = Annotated[float, Field(ge=-360, le=360)]
+
+# These say what a unit is, so they cannot come and go.
+_LASTING = {"skirmishers", "fast cavalry", "undead", "daemonic", "flying", "thick-skinned"}
+
+
+class Profile(Model):
+    spellings: ClassVar[dict[str, str]] = vocabulary.CHARACTERISTICS
+
+    M: Movement | None = None
+    WS: Characteristic | None = None
+    BS: Characteristic | None = None
+    S: Characteristic | None = None
+    T: Characteristic | None = None
+    W: Annotated[int, Field(ge=1, le=100)] | None = None
+    I: Characteristic | None = None  # noqa: E741
+    A: Amount | None = None
+    Ld: Characteristic | None = None
+
+
+class Effect(Model):
+    """A magic item, a banner, a spell or an army's rule."""
+
+    spellings: ClassVar[dict[str, str]] = {
+        **vocabulary.CHARACTERISTICS,
+        **vocabulary.RULES,
+        **vocabulary.KEYS,
+        "when": "quand, cuando",
+        "always": "toujours, siempre",
+        "charging": "charge, on the charge, en charge, carga, al cargar",
+        "first round": "premier round, primera ronda",
+        "whole_unit": "toute l'unité, toda la unidad",
+        "to_hit": "pour toucher, para impactar",
+        "to_wound": "pour blesser, para herir",
+        "to_be_hit": "pour être touché, para ser impactado",
+        "enemy_save": "sauvegarde ennemie, salvación enemiga",
+        "result": "combat result, résultat, resultado",
+        "flee": "fuite, huida",
+        "pursue": "pursuit, poursuite, persecución",
+        "reroll": "re-roll, rerolls, relance, repetir",
+        "hits": "to hit, touches, impactos",
+        "wounds": "to wound, blessures, heridas",
+        "saves": "armour saves, sauvegardes, salvaciones",
+        "wards": "ward saves, sauvegardes invulnérables, salvaciones especiales",
+        "break tests": "tests de moral, chequeos de desmoralización",
+        "panic tests": "tests de panique, chequeos de pánico",
+    }
+    unique_name = False
+
+    name: Name | None = None
+    when: Literal["always", "charging", "first round"] = "always"
+    against: Name | None = None
+    whole_unit: bool = False
+    WS: Bonus = 0
+    S: Bonus = 0
+    T: Bonus = 0
+    I: Bonus = 0  # noqa: E741
+    A: Bonus = 0
+    Ld: Bonus = 0
+    to_hit: Bonus = 0
+    to_wound: Bonus = 0
+    to_be_hit: Bonus = 0
+    save: Bonus = 0
+    enemy_save: Bonus = 0
+    ward: Save | None = None
+    regeneration: Save | None = None
+    multiple_wounds: Amount | None = None
+    result: Bonus = 0
+    flee: Bonus = 0
+    pursue: Bonus = 0
+    reroll: list[Reroll] = Field(default_factory=list)
+    rules: list[RuleName] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        if not self.model_fields_set - {"name", "when", "against", "whole_unit"}:
+            raise InputError(_("this effect changes nothing; give it a bonus, a re-roll or a rule"))
+        if lasting := sorted(_LASTING.intersection(self.rules)):
+            raise InputError(_("an effect cannot give {rule}; list it in the unit's rules", rule=lasting[0]))
+        return self
+
+
+Effects = Annotated[list[Effect], Field(max_length=30)]
+
+
+class Member(Model):
+    """One kind of fighter within a unit."""
+
+    spellings: ClassVar[dict[str, str]] = {**vocabulary.RULES, **vocabulary.GEAR, **vocabulary.KEYS}
+    open_tables: ClassVar[tuple[str, ...]] = ("profile",)
+
+    name: Name | None = None
+    profile: Profile = Field(default_factory=Profile)
+    rules: list[RuleName] = Field(default_factory=list)
+    effects: Effects = Field(default_factory=list)
+
+
+class Champion(Member):
+    """His profile gives what differs from a trooper's."""
+
+    file: File | None = None
+
+
+class Mount(Member):
+    """A steed, a ridden monster (W 2 or more) or the beasts that draw a chariot."""
+
+    count: Annotated[int, Field(ge=1, le=10)] = 1
+    save: Armour | None = None
+    ward: Save | None = None
+
+
+class Crew(Member):
+    """A chariot's crew, who use the unit's weapon."""
+
+    count: Annotated[int, Field(ge=1, le=10)] = 1
+
+
+class Tactics(Model):
+    spellings: ClassVar[dict[str, str]] = {
+        "pursue": "poursuivre, perseguir",
+        "overrun": "charge irrésistible, arrasar",
+        "redress": "reformer, ordenar filas",
+        "challenge": "défi, desafío",
+        "attack": "attaquer, atacar",
+        "always": "toujours, siempre",
+        "never": "jamais, nunca",
+        "none": "aucun, rien, nada",
+        "expand": "widen, étendre, ampliar",
+        "lap": "lap round, déborder, envolver",
+        "issue": "lancer, lanzar",
+        "accept": "accepter, aceptar",
+        "refuse": "refuser, rechazar",
+        "troopers": "soldats, tropa",
+        "characters": "personnages, personajes",
+    }
+
+    pursue: Literal["always", "never"] = "always"
+    overrun: Literal["always", "never"] = "always"
+    redress: Literal["none", "expand", "lap"] = "none"
+    challenge: Literal["issue", "accept", "refuse"] = "accept"
+    attack: Literal["troopers", "characters"] = "troopers"
+
+
+class Lapping(Model):
+    """Models that have lapped round an enemy, by the face of it that they touch."""
+
+    spellings: ClassVar[dict[str, str]] = {**vocabulary.FACES, **vocabulary.KEYS}
+
+    against: Name | None = None
+    front: Tally = 0
+    right: Tally = 0
+    rear: Tally = 0
+    left: Tally = 0
+
+
+class Placed(Model):
+    """Where a fight has left a unit. Units in different areas are too far apart to meet."""
+
+    at: Point
+    facing: Degrees = 0
+    area: Tally = 0
+    aside: Tally = 0
+    moved: bool = False
+
+
+class Unit(Member):
+    spellings: ClassVar[dict[str, str]] = {
+        **vocabulary.TYPES,
+        "models": "size, figurines, effectif, miniaturas",
+        "width": "frontage, files, largeur, front, frente, anchura",
+        "base": "socle, peana",
+        "type": "tipo",
+        "gear": "equipment, équipement, equipo",
+        "command": "état-major, grupo de mando, mando",
+        "champion": "campeón",
+        "standard": "standard bearer, banner, porte-étendard, étendard, portaestandarte, estandarte",
+        "musician": "musicien, músico",
+        "scaly_skin": "peau écailleuse, piel escamosa",
+        "magic_weapon": "arme magique, arma mágica",
+        "impact_hits": "touches d'impact, impactos por carga",
+        "unit_strength": "US, PU, puissance d'unité, potencia de unidad",
+        "mount": "steed, beasts, monture, attelage, montura",
+        "crew": "équipage, dotación",
+        "character": "personnage, personaje",
+        "joins": "rejoint, se une a",
+        "general": "général",
+        "battle_standard": "grande bannière, estandarte de batalla",
+        "tactics": "tactic, tactique, tactiques, táctica, tácticas",
+        "near": "près de, cerca de",
+        "afraid": "apeuré, atemorizado",
+        "high_ground": "position surélevée, posición elevada",
+        "defends_obstacle": "obstacle défendu, obstáculo defendido",
+        "casualties": "pertes, bajas",
+        "wounds_taken": "blessures subies, heridas sufridas",
+        "first_round": "premier round, primera ronda",
+        "lapping": "débordement, envolviendo",
+        "fate": "sort, destino",
+    }
+    open_tables = ("profile", "tactics")
+
+    name: Name
+    models: Annotated[int, Field(ge=1, le=MOST_MODELS)] = 1
+    width: File | None = None
+    base: Base | None = None
+    type: TroopType | None = None
+    unit_strength: Annotated[int, Field(ge=1, le=100)] | None = None  # of one model
+    weapon: WeaponName = "hand weapon"
+    magic_weapon: bool = False
+    gear: list[Literal[Kit, WeaponName]] = Field(default_factory=list)
+    command: list[CommandModel] = Field(default_factory=list)
+    save: Armour | None = None
+    scaly_skin: Save | None = None
+    ward: Save | None = None
+    multiple_wounds: Amount | None = None
+    impact_hits: Amount | None = None
+    impact_strength: Characteristic | None = None
+    champion: Champion | None = None
+    mount: Mount | None = None
+    crew: Crew | None = None
+    character: bool = False
+    joins: Name | None = None
+    file: File | None = None
+    general: bool = False
+    battle_standard: bool = False
+    points: Points | None = None
+    tactics: Tactics = Field(default_factory=Tactics)
+    notes: Notes = Field(default_factory=list)
+
+    # On the table
+    at: Point | None = None
+    facing: Degrees | None = None
+    near: dict[Name, Length] = Field(default_factory=dict)
+    afraid: bool = False
+    high_ground: bool = False
+    defends_obstacle: bool = False
+
+    # In mid-fight
+    casualties: Tally = 0
+    wounds_taken: Tally = 0
+    champion_wounds: Tally = 0
+    mount_wounds: Tally = 0
+    first_round: bool | None = None
+    won_last_round: bool = False
+    fought: bool = False
+    frenzy_lost: bool = False
+    burnt: bool = False
+    terror_tested: bool = False
+    using: WeaponName | None = None
+    lapping: Lapping | None = None
+    trophies: Tally = 0
+    fate: Fate = "standing"
+    placed: Placed | None = None
+
+    @property
+    def is_character(self) -> bool:
+        return self.character or self.general or self.battle_standard or self.joins is not None
+
+    @property
+    def is_chariot(self) -> bool:
+        return self.type in ("chariot", "light chariot")
+
+    @property
+    def rides_monster(self) -> bool:
+        """R2.7."""
+        return bool(self.mount and not self.is_chariot and (self.mount.profile.W or 1) > 1)
+
+    @property
+    def troop_type(self) -> TroopType:
+        return self.type or ("cavalry" if self.mount and not self.rides_monster else "infantry")
+
+    @property
+    def is_unit_of_flyers(self) -> bool:
+        """Several models that fly, or any of that type; not monsters or chariots (R3.10)."""
+        if self.rides_monster or self.is_chariot or self.type == "monster":
+            return False
+        flies = "flying" in (*self.rules, *(self.mount.rules if self.mount else ()))
+        return self.type == "flyer" or (flies and self.models > 1)
+
+    @property
+    def on_foot(self) -> bool:
+        return self.troop_type != "cavalry" and not self.is_chariot and not self.mount
+
+    @property
+    def has_champion(self) -> bool:
+        return self.champion is not None or "champion" in self.command

@@ -1,0 +1,268 @@
+"""The events of steps 3 to 7, as text."""
+
+from fracas.core.events import Json, Line, summed
+from fracas.core.language import listed
+from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.text.terms import called, faces, length, tests
+
+_RULES = {
+    "break test": "R14.1",
+    "panic test": "R16.1",
+    "restraint test": "R18.2",
+    "fear test": "R15.2",
+    "terror test": "R15.4",
+}
+
+
+def narrate(kind: str, data: Json) -> Line | None:
+    return _tests(kind, data) or _flight(kind, data) or _pursuit(kind, data) or _redress(kind, data)
+
+
+def _rolled(data: Json) -> str:
+    if data.get("cold") and "dice" in data:
+        return _(
+            "{dice}, the lowest two making {total}",
+            dice=" ".join(map(str, data["dice"])),
+            total=data["total"],
+        )
+    return f"{summed(data, 0)} = {data['total']}" if "dice" in data else str(data["total"])
+
+
+def _needed(data: Json) -> str:
+    text = _("Ld {Ld}", Ld=data["Ld"])
+    if data["lender"]:
+        text = _("Ld {Ld} of {lender}", Ld=data["Ld"], lender=called(data["lender"]))
+    return f"{text} − {data['margin']}" if data["margin"] else text
+
+
+def _test(data: Json) -> Line:
+    name = tests()[data["purpose"]]
+    name = _("{test}, re-rolled", test=name) if data["again"] else name
+    told = {
+        "who": data["who"],
+        "test": name,
+        "need": data["need"],
+        "why": _needed(data),
+        "rolled": _rolled(data),
+    }
+    rule = "R10.8" if data["again"] else _RULES[data["purpose"]]
+    if data["passed"]:
+        return Line(_("{who}, {test} on {need} or less ({why}): {rolled}, passed.", **told), rule)
+    return Line(_("{who}, {test} on {need} or less ({why}): {rolled}, failed.", **told), rule, "harm")
+
+
+def _tests(kind: str, data: Json) -> Line | None:
+    match kind:
+        case "test":
+            return _test(data)
+        case "hopeless_test":
+            told = {"who": data["who"], "test": tests()[data["purpose"]], "why": _needed(data)}
+            return Line(_("{who}, {test} ({why}): no roll can pass.", **told), "R14.2", "harm")
+        case "unbreakable":
+            return Line(_("{who}: unbreakable, so no test.", **data), "R14.4")
+        case "stubborn":
+            return Line(_("{who}: stubborn, so the margin does not count.", **data), "R14.3")
+        case "outnumbered_by_fear":
+            return Line(
+                _("{who}: beaten and outnumbered by a feared enemy ({feared} to {strength}).", **data),
+                "R14.5",
+                "harm",
+            )
+        case "crumbles":
+            text = _.plural(
+                "{who}: undead, so {n} wound crumbles away.",
+                "{who}: undead, so {n} wounds crumble away.",
+                data["wounds"],
+                who=data["who"],
+            )
+            return Line(
+                f"{text} {_('The battle standard saves one.')}" if data["battle_standard"] else text, "R14.8"
+            )
+        case "instability":
+            told = {"who": data["who"], "rolled": _rolled(data), "Ld": data["Ld"], "margin": data["margin"]}
+            if data["banished"]:
+                return Line(
+                    _("{who}, instability test: {rolled}, over Ld {Ld}. The whole unit vanishes.", **told),
+                    "R14.9",
+                    "grave",
+                )
+            return Line(
+                _.plural(
+                    "{who}, instability test (Ld {Ld} − {margin}): {rolled}, {n} wound.",
+                    "{who}, instability test (Ld {Ld} − {margin}): {rolled}, {n} wounds.",
+                    data["wounds"],
+                    **told,
+                ),
+                "R14.9",
+            )
+        case "friend_lost":
+            told = {
+                "who": data["who"],
+                "friend": data["friend"],
+                "length": length(data["distance"], data["unit"]),
+            }
+            text = (
+                _("{who}: {length} from {friend}, broken.", **told)
+                if data["broke"]
+                else _("{who}: {length} from {friend}, wiped out.", **told)
+            )
+            return Line(f"{text} {_('Immune to panic.')}", "R16.6") if data["immune"] else Line(text, "R16.1")
+        case "afraid":
+            return Line(_("{who}: afraid, and hitting only on 6 in the next round.", **data), "R15.2")
+    return None
+
+
+def _runs(data: Json) -> Line:
+    sum_ = summed(data, data["total"]) + (
+        f" {'+' if data['bonus'] > 0 else '−'} {length(abs(data['bonus']), data['unit'])}"
+        if data["bonus"]
+        else ""
+    )
+    told = {"who": data["who"], "rolled": sum_, "length": length(data["distance"], data["unit"])}
+    match data["purpose"]:
+        case "flight":
+            return Line(_("{who}, flight: {rolled} → {length}.", **told), "R17.1")
+        case "pursuit":
+            return Line(_("{who}, pursuit: {rolled} → {length}.", **told), "R18.4")
+    return Line(_("{who}, overrun: {rolled} → {length}.", **told), "R18.10")
+
+
+def _flight(kind: str, data: Json) -> Line | None:
+    match kind:
+        case "must_pursue":
+            return Line(_("{who}: frenzy or hatred allows no restraint.", **data), "R18.3")
+        case "pursuit_declared" if data["quarry"] is None:
+            return Line(_("{who}: no pursuit.", **data), "R18.2")
+        case "pursuit_declared":
+            return Line(_("{who}: will pursue {quarry}.", **data), "R18.1")
+        case "runs":
+            return _runs(data)
+        case "flees":
+            text = _("Straight away from {cause}.", **data)
+            if data["swerve"]:
+                text = _(
+                    "Away from {cause}, swerving {degrees}° to get clear.",
+                    cause=data["cause"],
+                    degrees=abs(data["swerve"]),
+                )
+            through = {
+                "friends": _("The way lies through friends."),
+                "enemies": _("The way lies through the enemy."),
+            }
+            return Line(
+                f"  {text} {through.get(data['through'], '')}".rstrip(),
+                "R17.4" if data["swerve"] or data["through"] else "R17.3",
+            )
+        case "trapped":
+            return Line(
+                _("{who}: no way out past impassable ground, and destroyed.", **data), "R17.6", "grave"
+            )
+        case "off_table":
+            return Line(_("{who}: off the table, and lost.", **data), "R17.7", "grave")
+        case "rough_ground":
+            return Line(_("{who}: driven through difficult ground, for Strength 6 hits.", **data), "R9.10")
+    return None
+
+
+def _advances(data: Json) -> Line:
+    told = {"length": length(data["distance"], data["unit"]), "other": data["short_of"]}
+    if data["edge"]:
+        return Line("  " + _("The move leaves the table, and comes back at the same spot."), "R18.9")
+    if data["short_of"]:
+        return Line("  " + _("The move ends after {length}, short of {other}.", **told), "R18.6")
+    if data["short_of"] == "":
+        return Line("  " + _("The move ends after {length}, short of impassable ground.", **told), "R18.6")
+    return Line("  " + _("The move ends after {length}.", **told), "R18.6")
+
+
+def _pursuit(kind: str, data: Json) -> Line | None:
+    match kind:
+        case "caught":
+            return Line("  " + _("{who}: caught by {by}, and destroyed.", **data), "R18.5", "grave")
+        case "outrun":
+            return Line("  " + _("{who}: out of the reach of {by}.", **data), "R18.5")
+        case "advances":
+            return _advances(data)
+        case "must_overrun":
+            return Line(_("{who}: frenzied, and bound to overrun.", **data), "R18.10")
+        case "flees_again":
+            return Line("  " + _("{who}: already fleeing, and now in the path of {by}.", **data), "R18.8")
+        case "fresh_enemy":
+            told = data | {"face": faces()[data["face"]]}
+            return Line(
+                "  "
+                + _("{who}: a charge into a fresh enemy, {enemy} ({face}), to be fought next round.", **told),
+                "R18.7",
+            )
+        case "standard_lost" if data["by"] is None:
+            return Line(
+                _.plural(
+                    "{who}: {n} standard lost.",
+                    "{who}: {n} standards lost.",
+                    data["standards"],
+                    who=data["who"],
+                ),
+                "R18.13",
+            )
+        case "standard_lost":
+            return Line(
+                _.plural(
+                    "{by}: {n} standard captured from {who}.",
+                    "{by}: {n} standards captured from {who}.",
+                    data["standards"],
+                    who=data["who"],
+                    by=data["by"],
+                ),
+                "R18.13",
+            )
+    return None
+
+
+def _redress(kind: str, data: Json) -> Line | None:
+    match kind:
+        case "closes_ranks":
+            return Line(_("{who}: ranks closed, in the same formation.", **data), "R19.1")
+        case "expands":
+            return Line(_("{who}: front widened to {width}.", **data), "R19.2")
+        case "laps":
+            where = ", ".join(f"{faces()[face]} {models}" for face, models in data["faces"].items())
+            return Line(
+                _(
+                    "{who}: lapping round {enemy} ({where}).",
+                    who=data["who"],
+                    enemy=data["enemy"],
+                    where=where,
+                ),
+                "R19.3",
+            )
+        case "forms_up":
+            return Line("  " + _("{who}: forming up to face {enemy}.", **data), "R3.9")
+        case "contact_lost":
+            return Line(_("{who}: no room left to stay in contact with {enemy}.", **data), "R19.1")
+        case "gives_way":
+            told = {"who": listed(data["units"]), "length": length(data["distance"], data["unit"])}
+            return Line(_("{who}: moved {length} to stand on clear ground.", **told), "R19.1")
+        case "laps_crowded":
+            text = _.plural(
+                "{who}: {n} lapping model has no room, and goes back to the ranks.",
+                "{who}: {n} lapping models have no room, and go back to the ranks.",
+                data["models"],
+                who=data["who"],
+            )
+            return Line(text, "R19.3")
+        case "arrives":
+            return Line(
+                _(
+                    "Before the next round: {who} charging {enemy} ({face}).",
+                    **data | {"face": faces()[data["face"]]},
+                )
+            )
+        case "never_arrives":
+            return Line(
+                _(
+                    "The charge of {who} on {enemy} is called off: "
+                    "one is gone, the charger is engaged, or there is no room.",
+                    **data,
+                )
+            )
+    return None
