@@ -53,7 +53,7 @@ FIGHTS = {
         [unit("X", **STEADY), hero("Chief", "X", {"W": 1}, tactics={"challenge": "refuse"}, **STEADY)],
     ),
     "a general steadies a unit, which may flee with him": regiments(
-        [unit("A", type="war machine", stats={"W": 2}, **STEADY)],
+        [unit("A", type="war machine", effects=[{"result": 4}], **STEADY)],
         [unit("X", stats={"A": 0, "Ld": 4}), hero("Chief", "X", {"A": 0, "Ld": 9}, general=True)],
     ),
     "two units a side, with charges in the rear": regiments(
@@ -62,7 +62,7 @@ FIGHTS = {
         {"unit": "B", "against": "X", "face": "rear", "charged": True},
         {"unit": "Y", "against": "A", "face": "rear", "charged": True},
     ),
-    "a unit is wiped out or breaks beside a friend": regiments(
+    "a unit breaks, and its friend may panic": regiments(
         [unit("A", type="war machine", stats={"W": 2}, **STEADY), unit("B", near={"A": 3}, **STEADY)],
         [unit("X", stats={"A": 0, "W": 2}), unit("Y", near={"X": 3})],
     ),
@@ -72,5 +72,6 @@ FIGHTS = {
 @pytest.mark.parametrize("name", FIGHTS)
 def test_every_dice_sequence_gives_the_exact_odds(name):
     scenario = fracas.load(FIGHTS[name])
-    assert any(len(each.remaining) > 1 for each in fracas.odds(scenario, 1).combatants.values())
+    everyone = fracas.odds(scenario, 1).combatants.values()
+    assert any(len(each.remaining) > 1 or len(each.fates) > 1 for each in everyone), "nothing can happen"
     every_dice_sequence_gives_the_exact_odds(scenario)
