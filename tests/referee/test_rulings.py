@@ -45,6 +45,9 @@ def test_in_play_it_is_what_is_left_that_changes(change, left, full):
     [
         ("A.stamina=+4", r"ambiguous: write stamina\+=4 to add it, or stamina=4"),
         ("A.stamina-=some", "takes a number"),
+        ("A.stamina-=1d6", 'not "1d6"'),
+        ("A.stamina=-4", "write stamina-=4"),
+        ("stamina=4", r"as in A\.stamina="),
         ("A.stamina+=some", "stamina is a number"),
         ("A.leader+=1", "neither a number nor a list"),
         ("A.luck+=1", "no value yet"),
@@ -98,7 +101,7 @@ def test_life_ruled_before_a_wound_lands_is_what_it_comes_off():
     fight = arena.play(arena.duel(arena.gun(damage=4), {"protection": 1}), "attack X", "no")
     fight.answer(6)
     assert (fight.pending.purpose, fight.pending.data["damage"]) == ("spend_protection", 3)
-    fight.set("X.at=[30, 4]")
+    fight.set("X.at=30,4")
     fight.set("X.life=8")
     assert (fight.pending.data["remaining"], arena.of(fight, "X", "remaining", "at")) == (8, (8, [30, 4]))
     fight.answer("keep")
@@ -117,6 +120,13 @@ def test_damage_overruled_after_a_graze_is_the_damage_dealt(graze):
     fight.overrule("damage", 1, "A")
     assert remaining(fight)["X"] == 8
     assert reopens(fight)
+
+
+def test_a_fighter_ruled_dead_does_not_roll_its_dodge():
+    fight = arena.play(arena.arena([{}], [{"dodge": 1}, {}]), "attack X", "yes", 6)
+    assert (fight.pending.who, fight.pending.purpose) == ("X", "dodge")
+    fight.set("X.life=0")
+    assert fight.pending.who != "X"
 
 
 def test_undoing_an_overrule_goes_back_to_where_it_was_made(cli):
@@ -173,13 +183,10 @@ def test_a_charge_on_a_unit_that_is_about_to_flee_never_blocks_the_fight():
     fight = fracas.Fight(fracas.load("battle-line"), 31)
     while fight.pending.purpose != "pursuit":
         fight.answer()
-    try:
+    with pytest.raises(fracas.InputError, match='"Levy" is not standing'):
         fight.set('contact += {unit="Swordsmen", against="Levy", face="rear", charged=true}')
-    except fracas.InputError:
-        assert not told(fight, "ruling")
     fight.run()
-    assert fight.state["finished"]
-    assert len(told(fight, "ruling_dropped")) == len(told(fight, "ruling"))
+    assert (fight.state["finished"], told(fight, "ruling")) == (True, [])
 
 
 def test_a_ruling_that_waits_and_then_cannot_apply_is_dropped_with_a_note():
@@ -222,7 +229,7 @@ def test_rulings_are_told_as_sentences():
     fight.set("A.stamina-=3")
     fight.set('Enemy.fighter+={name="Rat", skill=5, stamina=4}', "A.tactics.target=weakest")
     assert sentences(fight) == [
-        "Ruling: for A, STAMINA goes from 8 to 5.",
-        "Ruling: Rat joins Enemy; for A, Attacks first goes from the first listed to the weakest.",
+        "Ruling: for A, “STAMINA” goes from 8 to 5.",
+        "Ruling: Rat joins Enemy; for A, “Attacks first” is now the weakest, and no longer the first listed.",
     ]
-    assert sentences(fight, "fr")[0] == "Décision du MJ : pour A, ENDURANCE passe de 8 à 5."
+    assert sentences(fight, "fr")[0] == "Décision du MJ : pour A, «\xa0ENDURANCE\xa0» passe de 8 à 5."

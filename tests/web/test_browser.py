@@ -206,7 +206,7 @@ def test_two_browsers_and_the_terminal_stay_in_step(visit, server, cli, monkeypa
     expect(other.get_by_text("apply it again")).to_be_visible()
     assert fight()["combatants"]["X"]["remaining"] > 1
     press(other, "Apply the ruling")
-    expect(one.locator(".log")).to_contain_text("for X, STAMINA goes from 10 to 1")
+    expect(one.locator(".log")).to_contain_text("for X, “STAMINA” goes from 10 to 1")
 
 
 def test_an_outage_and_a_restart_lose_nothing(visit, tmp_path):

@@ -116,7 +116,7 @@ class RefereeTable(Table):
         return self._give(value)
 
     def figure(self, name: str, who: str, value: T, allowed: Sequence[T]) -> T:
-        question = about_figure(name, who, self.figures)
+        question, told, seen = about_figure(name, who, self.figures), len(self.events), self.last_seen
         for cursor in range(self.cursor, len(self._journal)):
             entry = self._journal[cursor]
             if entry.kind != "overrule" and cursor not in self._changes:
@@ -128,7 +128,10 @@ class RefereeTable(Table):
                 self._log("overruled", {"figure": name, "who": who, "was": value, "value": entry.value})
                 value = entry.value
         self.figures.append(Figure(name, who, value, allowed))
-        return self._give(value)
+        self._give(value)
+        if len(self.events) == told:  # nothing is settled by it, so a ruling can still come before it
+            self.last_seen = seen
+        return value
 
     def tell(self, kind: str, /, **data: object) -> None:
         self.pass_rulings(told=len(self.events))

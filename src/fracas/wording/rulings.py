@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fracas.core.events import Json
-from fracas.core.language import _, decimal, listed
+from fracas.core.language import _, decimal, language, listed
 from fracas.core.plugins.words import Words
 from fracas.referee.table import Figure
 
@@ -12,7 +12,10 @@ from fracas.referee.table import Figure
 def ruling(words: Words, data: Json) -> str:
     changes = changes_of(words, data["changes"])
     if data["deferred"]:
-        text = _("Ruling, once the action in hand is over: {changes}.", changes=changes)
+        text = _(
+            "Ruling, which waits for the end of this action, or at most of this round: {changes}.",
+            changes=changes,
+        )
     else:
         text = _("Ruling: {changes}.", changes=changes)
     causes = {
@@ -46,16 +49,18 @@ def _clause(words: Words, change: Json) -> str:
             return _.plural("{names} joins {side}", "{names} join {side}", len(items), names=names, side=who)
         if all(clauses := [isinstance(item, dict) and words.addition(key, item) for item in items]):
             return listed(list(map(str, clauses)))
-        text = _("{what} gains {value}", what=what, value=_value(words, key, items))
+        text = _("“{what}” gains {value}", what=what, value=_value(words, key, items))
     else:
         was, now = (
             _value(words, key, change.get("was")),
             _value(words, key, change.get("now", change["value"])),
         )
         if change.get("was") in (None, []) or was == now:
-            text = _("{what} is now {value}", what=what, value=now)
+            text = _("“{what}” is now {value}", what=what, value=now)
+        elif type(change["was"]) in (int, float):
+            text = _("“{what}” goes from {was} to {value}", what=what, was=was, value=now)
         else:
-            text = _("{what} goes from {was} to {value}", what=what, was=was, value=now)
+            text = _("“{what}” is now {value}, and no longer {was}", what=what, was=was, value=now)
     return _("for {who}, {change}", who=who, change=text) if who else text
 
 
@@ -66,6 +71,7 @@ def _label(words: Words, keys: Sequence[str]) -> str:
     *tables, key = keys
     own = labels.get(f"{tables[-1].capitalize()}.{key}") if tables else None
     within = [labels.get(table, table) for table in tables if table not in ("options", "profile", "tactics")]
+    within = within[-1:] if within and not within[-1].isdecimal() else within
     return (own or labels.get(key, key)) + (f" ({' '.join(within)})" if within else "")
 
 
@@ -82,8 +88,14 @@ def _value(words: Words, key: str, value: Any) -> str:
             return keywords.get(f"{key}={value}") or keywords.get(value, value)
         case list():
             items = [_value(words, key, item) for item in value]
-            return f"({_('; ').join(items)})" if key == "at" else listed(items)
+            return (
+                f"({(', ' if language() == 'en' else _('; ')).join(items)})" if key == "at" else listed(items)
+            )
         case dict():
-            parts = [f"{_label(words, [each])} {_value(words, each, value[each])}" for each in value]
-            return f"({', '.join(parts)})"
+            parts = [
+                f"{_label(words, [each])} {_value(words, each, value[each])}"
+                for each in value
+                if each != "name"
+            ]
+            return f"{value.get('name', '')} ({', '.join(parts)})".strip().removesuffix(" ()")
     return str(value)

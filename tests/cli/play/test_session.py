@@ -18,7 +18,7 @@ def test_a_typo_is_asked_again_and_undo_crosses_rounds(cli):
     typed = "1 9\n1 1\n6 6\nundo\nundo\nredo\n=12\n6 6\n1 1\nset Enemy.stamina=2\nshow\nodds\n?\nquit\n"
     out = cli("duel", "8/10", "8/10", "--my-dice", typed=typed).out
     assert "a die shows 1 to 6, not 9" in out
-    assert "Ruling: for Enemy, STAMINA goes from" in out
+    assert "Ruling: for Enemy, “STAMINA” goes from" in out
     assert "fracas resume 1" in out
     assert [each["remaining"] for each in cli("replay", 1, "--json").json["combatants"].values()] == [8, 2]
 

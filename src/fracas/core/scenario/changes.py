@@ -17,6 +17,7 @@ from fracas.core.system import System
 
 _PART = r"""\s*(?:"([^"]*)"|'([^']*)'|([^."=]+?))\s*"""
 _SIGNED = re.compile(r"\+\s*[0-9]+(\.[0-9]+)?")
+_POINT = re.compile(r"-?[0-9]+(\.[0-9]+)?\s*,\s*-?[0-9]+(\.[0-9]+)?")
 
 
 class Change(NamedTuple):
@@ -57,8 +58,9 @@ def read_change(text: str) -> Change:
         if operator == "+=":
             return Change(tuple(path), read_value(value), adds=True)
         if operator != ".":
-            if not value[:1].isdecimal():
-                raise InputError(_("-= takes a number, not {value}", value=shown(value)))
+            if not re.match(r"[0-9.,]+(\s|$)", value):
+                hint = _("To shorten a list, give all that is left of it with =.")
+                raise InputError(_("-= takes a number, not {value}.", value=shown(value)) + f" {hint}")
             return Change(tuple(path), read_value(f"-{value}"), adds=True)
     raise InputError(_("write a change as NAME.KEY=VALUE, not {text}", text=shown(text)))
 
@@ -137,6 +139,12 @@ def new_value(target: Target, change: Change, old: Any) -> Any:
                 _("{value} is ambiguous: write {more} to add it, or {same} to set it", value=value, **either)
             )
         value = value if target.takes("text") else read_value(value)
+    if target.lost_key and type(value) is int and value < 0:
+        raise InputError(
+            _("{key} cannot be below 0; to take some off, write {less}", key=key, less=f"{key}-={-value}")
+        )
+    if isinstance(value, str) and _POINT.fullmatch(value) and target.takes([1, 1]) and not target.takes(1):
+        value = read_value(f"[{value}]")
     if target.model:
         value = normalise(target.model, {key: value})[key]
     if target.lost_key and isinstance(value, str):
@@ -181,9 +189,14 @@ def target_of(rules: System, data: Json, path: tuple[str, ...], *, what_is_left:
 
 def _owner(rules: System, data: Json, path: list[str]) -> tuple[type[Model], Json, str | None, list[str]]:
     """The model and the table that a path starts in, their name, and the rest of the path."""
-    if len(path) == 1:
-        return rules.model, data, None, path
     everyone = {each["name"]: (kind, each) for kind, each in _named_tables(rules.model, data)}
+    if len(path) == 1:
+        owners = [name for name, (kind, _table) in everyone.items() if key_path(kind, path[0], or_none=True)]
+        if owners and not key_path(rules.model, path[0], or_none=True):
+            raise InputError(
+                _("say whose {key}, as in {change}", key=path[0], change=f"{owners[0]}.{path[0]}=…")
+            )
+        return rules.model, data, None, path
     if name := find(path[0], everyone):
         return *everyone[name], name, path[1:]
     if not key_path(rules.model, path[0], or_none=True):

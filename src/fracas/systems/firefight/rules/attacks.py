@@ -61,7 +61,7 @@ def _contest(
     if isinstance(target, Fighter):
         stats = effects.stats(fight, target)
         defence, dodge = stats.defence, stats.dodge
-        if dodged:
+        if dodged and not fight.status[target.place].down:  # a ruling may have killed it meanwhile
             dodge_result = aiming.roll(table, rules, "dodge", target.name, rules.options.dodge_die)
     outcome = outcome_of(result, dodge_result, weapon.aim, defence, dodge or 0)
     if table.narrating:
