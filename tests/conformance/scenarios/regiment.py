@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 import fracas
 from fracas.systems.regiment.scenario.vocabulary import RuleName, WeaponName
+from fracas.systems.regiment.special_rules import SPECIAL_RULES
 
 _HORSE = {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}
-_OWN_KIND = ("unbreakable", "undead", "daemonic")
+_OWN_KIND = [name for name, record in SPECIAL_RULES.items() if record.own_kind_only]
 _EFFECTS = [
     {"result": 1},
     {"S": 1, "when": "charging"},
@@ -132,7 +133,32 @@ def _tiny(draw):
     return scenario
 
 
-tiny = _tiny()
+@st.composite
+def _tiny_crowd(draw):
+    """One more model: a hero, who may fight a challenge, a champion, or a second unit on a flank."""
+    scenario, more = draw(_tiny()), draw(st.sampled_from(["unit", "hero", "champion"]))
+    blue, red = (side["unit"] for side in scenario["side"])
+    for unit in (blue[0], red[0]):
+        unit |= {"type": "war machine", "models": 1, "width": 2}
+        unit["rules"] = [rule for rule in unit["rules"] if rule not in _OWN_KIND]
+    plain = {"name": "B", "profile": blue[0]["profile"]}
+    if more == "unit":
+        blue.append(plain | {"type": "war machine", "rules": ["unbreakable"]})
+        held = scenario["contact"][0]["face"] == "left"
+        scenario["contact"].append({"unit": "B", "against": "X", "face": "rear" if held else "left"})
+    elif more == "hero":
+        blue.append(plain | {"joins": "A"})
+        red[0]["command"] = ["champion"]
+    else:
+        blue[0] |= {"models": 2, "command": ["champion"]}
+    try:
+        fracas.load(scenario)
+    except fracas.InputError:
+        assume(False)
+    return scenario
+
+
+tiny = st.one_of(_tiny(), _tiny_crowd())
 small = st.one_of(_scenarios(2, 3, [1, 2], heroes=False), _scenarios(1, 3, [1], heroes=True))
 any_size = _scenarios(3, 20, [1, 2, "D3"], heroes=True)
 

@@ -1,4 +1,4 @@
-"""The close-combat phase of Warhammer, 6th edition. docs/regiment.md numbers the rules."""
+"""The close-combat phase of Warhammer, 6th edition."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from fracas.systems.regiment.display import RegimentDisplay
 from fracas.systems.regiment.game import Regiments
 from fracas.systems.regiment.plans import plans
 from fracas.systems.regiment.scenario.model import RegimentScenario
+from fracas.systems.regiment.special_rules import every_flag
 from fracas.systems.regiment.text.words import RegimentWords
 
 
@@ -22,34 +23,16 @@ SYSTEM = System(
     name="regiment",
     model=RegimentScenario,
     game=Regiments,
-    words=RegimentWords(),
+    words=RegimentWords(RegimentDisplay()),
     display=RegimentDisplay(),
     folder=Path(__file__).parent,
     members="unit",
     importer=_importer,
     gauges={"models": "casualties"},
     passing_keys=frozenset(
-        [
-            "at",
-            "facing",
-            "near",
-            "placed",
-            "joins",
-            "file",
-            "afraid",
-            "high_ground",
-            "defends_obstacle",
-            "first_round",
-            "won_last_round",
-            "fought",
-            "frenzy_lost",
-            "burnt",
-            "terror_tested",
-            "using",
-            "lapping",
-            "trophies",
-            "fate",
-        ]
+        {"at", "facing", "near", "placed", "joins", "file", "afraid", "high_ground", "defends_obstacle"}
+        | {"first_round", "won_last_round", "fought", "burnt", "using", "lapping", "trophies", "fate"}
+        | every_flag().keys()
     ),
     surviving_fates=frozenset({"standing", "fled"}),
     plans=plans,

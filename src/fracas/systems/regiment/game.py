@@ -8,16 +8,18 @@ from fracas.core.game import Combatant, Ending, Game, Tallies
 from fracas.core.table import Table
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.display import views
-from fracas.systems.regiment.kernel import RegimentKernel, supports
-from fracas.systems.regiment.phase import Resumed, State, board_of
-from fracas.systems.regiment.rules.battle import Scene, Scored
+from fracas.systems.regiment.kernel import RegimentKernel
+from fracas.systems.regiment.kernel.supported import supports
+from fracas.systems.regiment.phase import AfterRuling, State, board_of
+from fracas.systems.regiment.rules.battle import AfterResults, Battle
 from fracas.systems.regiment.saving.rulings import Ruling
 from fracas.systems.regiment.saving.snapshot import reconcile, snapshot
 from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.setup.deployment import deploy
+from fracas.systems.regiment.shortcuts import quick_step
 from fracas.systems.regiment.state import Board
-from fracas.systems.regiment.steps.step1_fight import Fighting
-from fracas.systems.regiment.text import report
+from fracas.systems.regiment.steps.step1_fight import DuringBlows
+from fracas.systems.regiment.text.report import assumptions, report
 
 _GONE = ("run_down", "wiped_out", "off_table")
 
@@ -33,14 +35,15 @@ class Regiments(Game[State]):
         self.field, self.start = deploy(scenario)
         armies = self.field.armies
         self.sides = armies.sides
-        self._parts = [armies.parts_of(combatant) for combatant in range(len(armies.sheets))]
+        self._parts = [armies.parts_of(combatant) for combatant in range(len(armies.entries))]
         self.combatants = tuple(
-            Combatant(sheet.name, parts[0].side, "models", sheet.models)
-            for sheet, parts in zip(armies.sheets, self._parts, strict=True)
+            Combatant(entry.name, parts[0].side, "models", entry.models)
+            for entry, parts in zip(armies.entries, self._parts, strict=True)
         )
 
     def step(self, table: Table, state: State) -> State:
-        return phase.step(table, self.field, state)
+        # A table with no listener only counts endings, which the shortcuts leave as they are.
+        return (phase.step if table.narrating else quick_step)(table, self.field, state)
 
     def between_rounds(self, state: State) -> bool:
         return isinstance(state, Board)
@@ -53,7 +56,7 @@ class Regiments(Game[State]):
             return Ending(None, "stalemate", before_round=True)
         if state.links or state.arrivals:
             return None
-        units = zip(self.field.armies.bodies, state.units, strict=True)
+        units = zip(self.field.armies.bodies, state.statuses, strict=True)
         left = {body.side for body, status in units if status.fought and status.fate == "standing"}
         if len(left) == 1:
             return Ending(left.pop(), "field_held")
@@ -66,7 +69,7 @@ class Regiments(Game[State]):
             left = parts[0].models_left(board.wounds)
             if len(parts) > 1:
                 left = min(combatant.full, sum([part.models_left(board.wounds) for part in parts]))
-            fate = board.units[parts[0].body].fate if left else "wiped_out"
+            fate = board.statuses[parts[0].body].fate if left else "wiped_out"
             standings.append((fate, 0 if fate in _GONE else left))
         return standings
 
@@ -77,7 +80,7 @@ class Regiments(Game[State]):
         reconcile(self.field.armies, before, ruled)
 
     def is_striking(self, state: State) -> bool:
-        return isinstance(state, Fighting | Resumed)
+        return isinstance(state, DuringBlows | AfterRuling)
 
     def carry_on_unscored(self, earlier: Any, state: State) -> State:
         return self.carry_on(earlier, state, from_outside=True)
@@ -86,33 +89,35 @@ class Regiments(Game[State]):
         saved = RegimentScenario.model_validate(
             earlier.snapshot(state) | {"rounds_fought": self.scenario.rounds_fought}
         )
-        ruling = Ruling(earlier.field.armies, deploy(saved)[1], self._scene(self.start))
-        state = state.fighting if isinstance(state, Resumed) else state
-        if isinstance(state, Fighting):
-            return Resumed(ruling.fighting(state, from_outside))
-        return ruling.scored(state) if isinstance(state, Scored) else self.start
+        ruling = Ruling(earlier.field.armies, deploy(saved)[1], self._battle(self.start))
+        state = state.blows if isinstance(state, AfterRuling) else state
+        if isinstance(state, DuringBlows):
+            return AfterRuling(ruling.during_blows(state, from_outside))
+        return ruling.after_results(state) if isinstance(state, AfterResults) else self.start
 
-    def _scene(self, board: Board) -> Scene:
-        return Scene(self.field, Scored(board))
+    def _battle(self, board: Board) -> Battle:
+        return Battle(self.field, AfterResults(board))
 
     def details(self, state: State) -> tuple[Json, list[Json]]:
-        scene = self._scene(board_of(state))
-        return views.whole(scene), [views.combatant(scene, number) for number in range(len(self.combatants))]
+        battle = self._battle(board_of(state))
+        return views.whole(battle), [
+            views.combatant(battle, number) for number in range(len(self.combatants))
+        ]
 
     def formations(self) -> list[Json]:
         return [
-            {"models": each.full, "width": self.start.units[parts[0].body].width}
+            {"models": each.full, "width": self.start.statuses[parts[0].body].width}
             for each, parts in zip(self.combatants, self._parts, strict=True)
         ]
 
     def assumptions(self) -> list[str]:
-        return report.assumptions(self.scenario, self._scene(self.start))
+        return assumptions(self.scenario, self._battle(self.start))
 
     def assumptions_of_best_play(self, side: int) -> list[str]:
-        return report.assumptions(self.scenario, self._scene(self.start), (1 - side,))
+        return assumptions(self.scenario, self._battle(self.start), (1 - side,))
 
     def report(self, whole: Tallies, first_round: Tallies) -> Json:
-        return report.report(self.field, whole, first_round)
+        return report(self.field, whole, first_round)
 
     def kernel(self) -> RegimentKernel | None:
         return RegimentKernel(self, self.field) if supports(self.scenario, self.field) else None
@@ -124,11 +129,10 @@ class Regiments(Game[State]):
 
     def exact_budget(self, state: State, rounds: int | None) -> int:
         board, armies = board_of(state), self.field.armies
-        links = [*board.links, *(arrival.link for arrival in board.arrivals)]
-        bodies = [armies.bodies[body] for body in {body for link in links for body in link[:2]}]
+        bodies = [armies.bodies[body] for body in board.in_play()]
         parts = [part for body in bodies for part in body.parts if board.wounds[part.index]]
         boards = prod(board.wounds[part.index] + 1 for part in parts)
-        if any(body.sheet.tactics.redress != "none" for body in bodies):
+        if any(body.entry.tactics.redress != "none" for body in bodies):
             boards *= 10  # each width and each lap is a board of its own
         if len(bodies) == 2 and (boards <= 1000 or (rounds and rounds <= 3)):
             return 80_000

@@ -1,22 +1,18 @@
-"""Lengths, dice and saves, as players write them: `"10 cm"`, `"D3+1"`, `"4+"`."""
+"""Lengths, and numbers that are rolled for."""
 
 import re
-from typing import Annotated, NamedTuple
-
-from pydantic import BeforeValidator, Field
+from typing import NamedTuple
 
 from fracas.core.errors import InputError
+from fracas.core.events import Json, summed
 from fracas.core.scenario.spelling import shown
+from fracas.core.table import Table
 from fracas.systems.regiment.phrasebook import _
 
 CM_TO_THE_INCH = 2.5  # the game's own rate
 MM_TO_THE_INCH = 25.4  # for bases, which are real objects
 HAIR = 1e-6  # mm that rounding may put between two bases that touch
-MOST_ATTACKS = 30
-
-_LENGTH = re.compile(r"""([+-]?\d+(?:[.,]\d+)?)\s*(?:(cm)|"|″|”|''|in|inch|inches|ps|pas|pulgadas?)?""")
-_DICE = re.compile(r"(\d{0,2})D([36])([+-]\d{1,2})?")
-_NOTHING = ("-", "–", "—")
+CERTAIN, IMPOSSIBLE = 1, 7  # as what a die needs
 
 
 class Dice(NamedTuple):
@@ -30,7 +26,7 @@ class Dice(NamedTuple):
     def of(cls, written: int | str) -> "Dice":
         if isinstance(written, int):
             return cls(plus=written)
-        if not (found := _DICE.fullmatch(written)):
+        if not (found := re.fullmatch(r"(\d{0,2})D([36])([+-]\d{1,2})?", written)):
             raise InputError(
                 _("must be a number or dice such as D3 or 2D6+1, not {value}", value=shown(written))
             )
@@ -40,61 +36,30 @@ class Dice(NamedTuple):
     def most(self) -> int:
         return self.number * self.sides + self.plus
 
+    def times(self, count: int) -> "Dice":
+        return Dice(self.number * count, self.sides, self.plus * count)
+
     def __str__(self) -> str:
         if not self.number:
             return str(self.plus)
-        return f"{self.number if self.number > 1 else ''}D{self.sides}" + (
-            f"{self.plus:+}" if self.plus else ""
-        )
+        dice = f"{self.number if self.number > 1 else ''}D{self.sides}"
+        return f"{dice}{self.plus:+}" if self.plus else dice
 
 
-def _inches(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    if not (found := _LENGTH.fullmatch(value.strip().lower())):
-        raise InputError(_('must be a length such as 4 or "10 cm", not {value}', value=shown(value)))
-    return float(found[1].replace(",", ".")) / (CM_TO_THE_INCH if found[2] else 1)
+def divide_up(total: int, each: int) -> int:
+    return (total + each - 1) // each
 
 
-def _movement(value: object) -> object:
-    """Lists in centimetres round each Movement (3 inches is 8 cm), so this rounds it back."""
-    inches = _inches(_characteristic(value))
-    return round(inches) if isinstance(inches, float) and "cm" in str(value).lower() else inches
+def lowest_two(table: Table, dice: int, purpose: str, who: str) -> int:
+    """The total of the lowest two of some dice."""
+    return table.roll(2, purpose, who) if dice == 2 else sum(table.faces(dice, purpose, who)[:2])
 
 
-def _characteristic(value: object) -> object:
-    """R2.2. A dash is no ability."""
-    return 0 if isinstance(value, str) and value.strip() in _NOTHING else value
-
-
-def _amount(value: object) -> int | str:
-    value = _characteristic(value)
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    written = "".join(str(value).upper().split())
-    dice = Dice.of(int(written) if re.fullmatch(r"-?\d{1,6}", written) else written)
-    if dice.number + dice.plus < 0 or dice.most > MOST_ATTACKS:
-        raise InputError(_("must be from 0 to {most}, not {value}", most=MOST_ATTACKS, value=shown(value)))
-    return str(dice) if dice.number else dice.plus
-
-
-def _save(value: object) -> object:
-    return value.strip().removesuffix("+").removesuffix("+").strip() if isinstance(value, str) else value
-
-
-Coordinate = Annotated[
-    float, Field(ge=-10_000, le=10_000), BeforeValidator(_inches, json_schema_input_type=float | str)
-]
-Length = Annotated[
-    float, Field(ge=0, le=10_000), BeforeValidator(_inches, json_schema_input_type=float | str)
-]
-Movement = Annotated[
-    float, Field(ge=0, le=40), BeforeValidator(_movement, json_schema_input_type=float | str)
-]
-Characteristic = Annotated[
-    int, Field(ge=0, le=10), BeforeValidator(_characteristic, json_schema_input_type=int | str)
-]
-Amount = Annotated[int | str, BeforeValidator(_amount)]
-Armour = Annotated[int, Field(ge=-3, le=7), BeforeValidator(_save, json_schema_input_type=int | str)]
-Save = Annotated[int, Field(ge=2, le=6), BeforeValidator(_save, json_schema_input_type=int | str)]
-Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
+def test_roll_text(data: Json) -> str:
+    """Such a roll as the narration gives it."""
+    if "dice" not in data:
+        return str(data["total"])
+    if data.get("cold"):
+        dice = " ".join(map(str, data["dice"]))
+        return _("{dice}, the lowest two making {total}", dice=dice, total=data["total"])
+    return f"{summed(data, 0)} = {data['total']}"

@@ -46,7 +46,7 @@ def _charges(game: Regiments, data: Json, side: int) -> Iterator[Plan]:
 
 def _frontages(game: Regiments, data: Json, side: int) -> Iterator[Plan]:
     board, armies = game.start, game.field.armies
-    engaged = {body for link in (*board.links, *(each.link for each in board.arrivals)) for body in link[:2]}
+    engaged = board.in_play()
     formations = dict(zip((each.name for each in game.combatants), game.formations(), strict=True))
     bodies = {each.name: armies.parts_of(number)[0].body for number, each in enumerate(game.combatants)}
     for place, unit in enumerate(game.scenario.side[side].unit):

@@ -1,79 +1,123 @@
-"""A saving for the odds: where no result can turn on where a chase ends, its moves are not measured.
+"""Savings for the odds, which need to know how a fight ends but not how it looks. The referee takes none.
 
-Steps 5 and 6 run as ever. Their dice are rolled beforehand, in the same order, and all the rolls that catch
-the same units are one outcome, for which a single set of distances stands.
+- Whatever no later roll can depend on is forgotten, so that more fights come to the same state.
+- Where nothing can turn on where a chase ends, its dice are rolled but its moves are not measured.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from fracas.core.caching import cached
 from fracas.core.table import Table, merged
-from fracas.systems.regiment.paces import Pace, catches, pace, run
-from fracas.systems.regiment.rules.battle import Scene
+from fracas.systems.regiment import phase
+from fracas.systems.regiment.phase import State
+from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
+from fracas.systems.regiment.state import Board
+from fracas.systems.regiment.steps.step5_flight import MoveRoll, move_roll, roll_distance
+from fracas.systems.regiment.steps.step6_pursuit import Moves, Overruns, Pursuits, catches
+from fracas.systems.regiment.troops import Armies
 
-_FLIGHT, _CATCHING, _FALLING_SHORT = 1, 1, 0  # the inches that stand for all
+
+def quick_step(table: Table, field: Battlefield, state: State) -> State:
+    """As `phase.step`, with the same dice and the same ending."""
+    if isinstance(state, AfterResults):
+        return forget_scenery(field, state.board, phase.steps_3_to_7(table, Battle(field, state), QuickMoves))
+    after = phase.step(table, field, state)
+    return forget_winners(field, after) if isinstance(after, AfterResults) else after
 
 
-def where_matters(scene: Scene, followers: Sequence[int]) -> bool:
+def forget_winners(field: Battlefield, state: AfterResults) -> AfterResults:
+    """Who won a round matters later only if Initiative can tie (R4.2)."""
+    if _can_tie(field.armies):
+        return state
+    statuses = tuple([each._replace(won=False) if each.won else each for each in state.board.statuses])
+    return state._replace(board=state.board._replace(statuses=statuses))
+
+
+def forget_scenery(field: Battlefield, before: Board, after: Board) -> Board:
+    """The turn decides only who may challenge first, and places decide nothing on a bare field."""
+    turn = after.turn if field.can_challenge else before.turn
+    return after._replace(turn=turn, poses=before.poses if field.is_bare else after.poses)
+
+
+@cached
+def _can_tie(armies: Armies) -> bool:
+    effects = [bound.effect for part in armies.parts for bound in part.effects]
+    if any(effect.I for effect in effects) or any(rule.changes_initiative for rule in armies.records):
+        return True
+    own, theirs = ({each.I for p in armies.parts if p.side == side for each in p.strikers} for side in (0, 1))
+    return not own.isdisjoint(theirs)
+
+
+class QuickMoves(Moves):
+    """The dice are rolled beforehand, and all the rolls that catch the same units are one outcome."""
+
+    def __init__(self, table: Table, battle: Battle, pursuits: Pursuits, overruns: Overruns) -> None:
+        super().__init__(table, battle, pursuits, overruns)
+        self.is_measured = _places_matter(battle, [*pursuits, *overruns])
+        self.caught = [] if self.is_measured else _roll_at_once(table, battle, pursuits)
+
+    def flee(self, body: int) -> float:
+        if self.is_measured:
+            return super().flee(body)
+        self.battle.move(body, None)
+        return 1
+
+    def roll(self, body: int, roll: MoveRoll) -> float:
+        if self.is_measured:
+            return super().roll(body, roll)
+        if body in self.pursuits:  # against a flight of 1
+            return 1 if self.pursuits[body].quarry in self.caught else 0
+        return _ignored(self.table, roll._replace(who=""))
+
+    def advance(self, body: int, inches: float) -> None:
+        if self.is_measured:
+            super().advance(body, inches)
+        else:
+            self.battle.move(body, None)
+
+
+def _places_matter(battle: Battle, followers: Sequence[int]) -> bool:
     """Whether anything could turn on where the moves end: not if they leave no enemy behind or ahead."""
-    if scene.field.is_bare:
+    if battle.field.is_bare:
         return False
-    if scene.board.arrivals or any(any(scene.ground(body)) for body in (*scene.fleeing, *followers)):
+    if battle.board.arrivals or any(any(battle.ground(body)) for body in (*battle.fleeing, *followers)):
         return True
     # Those who flee are out for good, unless a pursuer can still run into them.
     for body in followers:
-        enemies = [other for other in scene.neighbours(body) if scene.side(other) != scene.side(body)]
-        if any(enemy not in scene.fleeing or enemy not in scene.verdict[body].bodies for enemy in enemies):
+        enemies = [other for other in battle.neighbours(body) if battle.side(other) != battle.side(body)]
+        if any(enemy not in battle.fleeing or enemy not in battle.result[body].bodies for enemy in enemies):
             return True
     # A combat that goes on may yet measure to them, for panic or for their general.
-    locked = {scene.poses[link.unit].area.number for link in scene.locked()}
-    return any(scene.poses[body].area.number in locked for body in followers)
+    locked = {battle.poses[link.unit].area.number for link in battle.locked()}
+    return any(battle.poses[body].area.number in locked for body in followers)
 
 
-def roll_at_once(table: Table, scene: Scene, pursuers: Mapping[int, tuple[int, Pace]]) -> dict[int, float]:
-    """A distance for each body that flees or pursues. `pursuers` has each one's quarry and pace, in order."""
-    fleeing = sorted(scene.fleeing)
-    # Without their names, bodies of one pace share what is known of their rolls.
-    flights = tuple([pace(scene, body, "flight")._replace(who="") for body in fleeing])
-    hunts = tuple([(fleeing.index(quarry), own._replace(who="")) for quarry, own in pursuers.values()])
-    caught = [fleeing[place] for place in _caught(table, flights, hunts)] if fleeing else []
-    distances: dict[int, float] = dict.fromkeys(fleeing, _FLIGHT)
-    for body, (quarry, _pace) in pursuers.items():
-        distances[body] = _CATCHING if quarry in caught else _FALLING_SHORT
-    return distances
-
-
-def distance(table: Table, scene: Scene, body: int, own: Pace) -> float:
-    """How far a body runs."""
-    if scene.foregone is None:
-        return run(table, own)
-    return scene.foregone[body] if body in scene.foregone else _away(table, own._replace(who=""))
-
-
-def skips_move(scene: Scene, body: int) -> bool:
-    """If so, the body counts as having moved, and stays where it is drawn."""
-    if scene.foregone is not None:
-        scene.move(body, None)
-    return scene.foregone is not None
+def _roll_at_once(table: Table, battle: Battle, pursuits: Pursuits) -> list[int]:
+    """The bodies that are caught. Without their names, bodies with the same dice share their spreads."""
+    fleeing = sorted(battle.fleeing)
+    flights = tuple([move_roll(battle, body, "flight")._replace(who="") for body in fleeing])
+    hunts = tuple([(fleeing.index(each.quarry), each.roll._replace(who="")) for each in pursuits.values()])
+    return [fleeing[place] for place in _caught(table, flights, hunts)] if fleeing else []
 
 
 @merged
-def _caught(table: Table, flights: tuple[Pace, ...], hunts: tuple[tuple[int, Pace], ...]) -> frozenset[int]:
+def _caught(
+    table: Table, flights: tuple[MoveRoll, ...], hunts: tuple[tuple[int, MoveRoll], ...]
+) -> frozenset[int]:
     hunted = dict(hunts)
-    fled = [(_distance if n in hunted else _away)(table, each) for n, each in enumerate(flights)]
+    fled = [(_distance if n in hunted else _ignored)(table, each) for n, each in enumerate(flights)]
     return frozenset([quarry for quarry, pursuer in hunts if _overtakes(table, pursuer, fled[quarry])])
 
 
-@merged
-def _distance(table: Table, pace: Pace) -> float:
-    return run(table, pace)
+_distance = merged(roll_distance)
 
 
 @merged
-def _away(table: Table, pace: Pace) -> float:
-    run(table, pace)
+def _ignored(table: Table, roll: MoveRoll) -> float:
+    roll_distance(table, roll)
     return 0
 
 
 @merged
-def _overtakes(table: Table, pursuer: Pace, flight: float) -> bool:
-    return catches(run(table, pursuer), flight)
+def _overtakes(table: Table, pursuer: MoveRoll, flight: float) -> bool:
+    return catches(roll_distance(table, pursuer), flight)

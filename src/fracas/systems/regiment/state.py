@@ -27,6 +27,10 @@ class Pose(NamedTuple):
     facing: float
     area: Area
 
+    @property
+    def point(self) -> tuple[float, float]:
+        return self.x, self.y
+
 
 class Link(NamedTuple):
     """The front of `unit` touches a face of `against`."""
@@ -38,14 +42,21 @@ class Link(NamedTuple):
     offset: float | None = None  # in mm along that face; None slides to the best place
     makes_way: bool = False  # the offset holds only while the best place is taken
 
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.unit, self.against
+
     def other(self, body: int) -> int:
-        return self.unit + self.against - body
+        return self.against if body == self.unit else self.unit
 
     def face_of(self, body: int) -> int:
         return FRONT if body == self.unit else self.face
 
     def holds(self, body: int) -> bool:
         return body == self.unit or body == self.against
+
+
+Links = tuple[Link, ...]
 
 
 class Arrival(NamedTuple):
@@ -65,20 +76,19 @@ class Duel(NamedTuple):
 
 
 class Status(NamedTuple):
-    """R1.7. What a body carries from one round to the next."""
+    """What a body carries from one round to the next. R1.7."""
 
     width: int
     fate: Fate = "standing"
     first_round: bool = True
     fought: bool = False
     won: bool = False
-    frenzy_lost: bool = False
+    flags: frozenset[str] = frozenset()  # the state of its special rules
     afraid: bool = False
     high_ground: bool = False
     obstacle: bool = False
     standard: bool = False
     trophies: int = 0
-    terror_tested: bool = False
     lap: Lap | None = None
     moved: bool = False
 
@@ -89,24 +99,25 @@ class Status(NamedTuple):
 
 class Board(NamedTuple):
     wounds: Wounds
-    units: tuple[Status, ...]
-    links: tuple[Link, ...]
+    statuses: tuple[Status, ...]
+    links: Links
     poses: tuple[Pose, ...]
     weapons: tuple[str, ...]  # of each combatant
     arrivals: tuple[Arrival, ...] = ()
     duels: tuple[Duel, ...] = ()
-    burnt: frozenset[int] = frozenset()  # combatants who can no longer regenerate
+    burnt: frozenset[int] = frozenset()  # combatants who can no longer heal
     turn: int = 0
     undecided: tuple[int, ...] = ()  # the scenario's combats that have no winner yet
     stalemate: bool = False
 
+    def in_play(self) -> set[int]:
+        """The bodies that are in contact, or in a charge that is still to come."""
+        return {body for link in (*self.links, *(each.link for each in self.arrivals)) for body in link.pair}
 
-class Footing(NamedTuple):
-    """How a body stands in this round: all that decides which of its rules and effects apply."""
 
-    living: tuple[int, ...]  # its parts, less one who has refused a challenge
-    charging: bool = False
-    first_round: bool = False
-    frenzy_lost: bool = False
-    afraid: bool = False
-    obstacle: bool = False
+class CombatResult(NamedTuple):
+    bodies: tuple[int, ...]
+    winner: int | None
+    margin: int  # 0 after a draw or a wipe-out
+    charging: frozenset[int]
+    first_round: frozenset[int]

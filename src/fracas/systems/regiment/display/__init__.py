@@ -9,8 +9,10 @@ from fracas.core.scenario.model import Model
 from fracas.systems.regiment.display import labels
 from fracas.systems.regiment.display.field import draw_field
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.scenario import units
+from fracas.systems.regiment.scenario.effects import Effect
 from fracas.systems.regiment.scenario.model import Challenge, Contact, RegimentScenario, Terrain
+from fracas.systems.regiment.scenario.units import Lapping, Member, Mount, Unit
+from fracas.systems.regiment.special_rules import every_flag
 
 _SOLDIER = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 
@@ -25,7 +27,7 @@ class RegimentDisplay(Display):
     def layouts(self) -> dict[type[Model], Layout]:
         return {
             RegimentScenario: Layout(shown="contact", side_names="turn"),
-            units.Unit: Layout(
+            Unit: Layout(
                 line="profile",
                 shown="models width base weapon gear command rules",
                 groups={
@@ -35,16 +37,16 @@ class RegimentDisplay(Display):
                     _("Tactics"): "tactics",
                     _("On the table"): "near at facing afraid high_ground defends_obstacle",
                     _("In mid-fight"): "casualties wounds_taken champion_wounds mount_wounds first_round "
-                    "won_last_round fought frenzy_lost burnt terror_tested using "
-                    "lapping trophies fate placed",
+                    "won_last_round fought burnt using lapping trophies fate placed "
+                    + " ".join(every_flag()),
                 },
                 names="joins near",
                 new={"models": 20, "width": 5, "profile": _SOLDIER},
             ),
-            units.Mount: Layout(line="profile", new={"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}),
-            units.Member: Layout(line="profile"),
-            units.Effect: Layout(line="WS S T I A Ld", shown="when", names="against"),
-            units.Lapping: Layout(line="front right rear left", names="against"),
+            Mount: Layout(line="profile", new={"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}),
+            Member: Layout(line="profile"),
+            Effect: Layout(line="WS S T I A Ld", shown="when", names="against"),
+            Lapping: Layout(line="front right rear left", names="against"),
             Contact: Layout(shown="unit against face charged", names="unit against"),
             Challenge: Layout(names="challenger accepter"),
             Terrain: Layout(shown="kind", new={"outline": [[-4, 8], [4, 12]]}),

@@ -3,18 +3,18 @@
 from fracas.core.events import Json
 from fracas.systems.regiment.geometry import contact
 from fracas.systems.regiment.geometry.footprint import Footprint, rounded
-from fracas.systems.regiment.geometry.formation import Formation, formation_of
+from fracas.systems.regiment.geometry.formation import Formation
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
-from fracas.systems.regiment.rules.battle import Scene
+from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.troops import Body, Part
 
 
-def whole(scene: Scene) -> Json:
-    armies, board, land = scene.armies, scene.board, scene.field.ground
+def whole(battle: Battle) -> Json:
+    armies, board, land = battle.armies, battle.board, battle.field.ground
     pieces = [("impassable", land.impassable), ("difficult", land.difficult)]
     return {
         "turn": armies.sides[board.turn],
-        "lengths": scene.field.options.show_lengths,
+        "lengths": battle.field.options.show_lengths,
         "contacts": [armies.contact(link) for link in board.links],
         "charges_to_come": [armies.contact(each.link) | {"round": each.round} for each in board.arrivals],
         "challenges": [[armies.parts[part].label for part in duel] for duel in board.duels],
@@ -23,27 +23,27 @@ def whole(scene: Scene) -> Json:
     }
 
 
-def combatant(scene: Scene, number: int) -> Json:
-    parts = scene.armies.parts_of(number)
-    body = scene.bodies[parts[0].body]
+def combatant(battle: Battle, number: int) -> Json:
+    parts = battle.armies.parts_of(number)
+    body = battle.bodies[parts[0].body]
     view: Json = {
-        "weapon": scene.weapons[number],
+        "weapon": battle.weapons[number],
         "wounds": {
-            part.label: [scene.wounds[part.index], part.models * part.W]
+            part.label: [battle.wounds[part.index], part.models * part.W]
             for part in parts
             if _is_tracked(part)
         },
     }
-    if body.sheet is not parts[0].sheet:
+    if body.entry is not parts[0].entry:
         return view | {"joins": body.name}
-    status = scene.units[body.index]
+    status = battle.statuses[body.index]
     return view | {
-        "unit_strength": scene.strength(body.index),
-        "touching": [scene.name(enemy) for enemy in scene.enemies(body.index)],
+        "unit_strength": battle.strength(body.index),
+        "touching": [battle.name(enemy) for enemy in battle.enemies(body.index)],
         "standard": status.standard,
         "trophies": status.trophies,
-        "place": _place(scene, body)
-        if scene.strength(body.index) and status.fate in ("standing", "fled")
+        "place": _place(battle, body)
+        if battle.strength(body.index) and status.fate in ("standing", "fled")
         else None,
     }
 
@@ -53,25 +53,25 @@ def _is_tracked(part: Part) -> bool:
     return part.W > 1 or part.kind == "champion"
 
 
-def _place(scene: Scene, body: Body) -> Json:
-    formation = formation_of(body, scene.units[body.index], scene.muster(body.index))
-    own = Footprint(scene.poses[body.index], formation.size)
+def _place(battle: Battle, body: Body) -> Json:
+    formation = battle.formation(body.index)
+    own = Footprint(battle.poses[body.index], formation.size)
     return {
-        "at": rounded([own.pose[:2]])[0],
+        "at": rounded([own.pose.point])[0],
         "facing": round(own.pose.facing, 1),
         "area": own.pose.area.number,
         "base": [round(each / MM_TO_THE_INCH, 3) for each in body.base],
         "outline": rounded(own.corners),
-        "ranks": _ranks(scene, body, formation),
-        "lapping": _lapping(scene, body),
+        "ranks": _ranks(battle, body, formation),
+        "lapping": _lapping(battle, body),
     }
 
 
-def _ranks(scene: Scene, body: Body, formation: Formation) -> list[str]:
+def _ranks(battle: Battle, body: Body, formation: Formation) -> list[str]:
     """A letter for each space, from the front and the left. A short rank is padded with blanks."""
     letters = {"troopers": "t", "champion": "c", "character": "h"}
-    rows = [[letters[scene.armies.parts[part].kind] for part in row] for row in formation.rows]
-    command = "s" * scene.units[body.index].standard + "m" * ("musician" in body.sheet.command)
+    rows = [[letters[battle.armies.parts[part].kind] for part in row] for row in formation.rows]
+    command = "s" * battle.statuses[body.index].standard + "m" * ("musician" in body.entry.command)
     free = sorted(
         (n for n, each in enumerate(rows[0]) if each == "t"), key=lambda n: abs(2 * n + 1 - len(rows[0]))
     )
@@ -83,10 +83,10 @@ def _ranks(scene: Scene, body: Body, formation: Formation) -> list[str]:
     ]
 
 
-def _lapping(scene: Scene, body: Body) -> list[list[list[float]]]:
-    lap = scene.units[body.index].lap
-    if lap is None or not scene.strength(lap.enemy) or not (link := scene.link(body.index, lap.enemy)):
+def _lapping(battle: Battle, body: Body) -> list[list[list[float]]]:
+    lap = battle.statuses[body.index].lap
+    if lap is None or not battle.strength(lap.enemy) or not (link := battle.link(body.index, lap.enemy)):
         return []
-    enemy = scene.footprint(lap.enemy)
+    enemy = battle.footprint(lap.enemy)
     bases = contact.lapping_bases(lap, link.face_of(lap.enemy), body.base[0], enemy.size)
     return [rounded(enemy.strip(face, low, high, body.base[1])) for face, low, high in bases]

@@ -1,0 +1,1 @@
+"""Where models and bodies stand, and who touches whom. It rolls no dice."""

@@ -1,17 +1,17 @@
-"""R3.3. Slides bodies along the lines on which they meet, to bring the most models into contact.
+"""Slides bodies along the lines on which they meet, to bring the most models into contact. R3.3.
 
 The faces that meet on one line form two rows, one for each side. Each row measures along the line in its own
 clockwise direction, so a point at `a` on one face is at `offset - a` on a face opposite.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from fracas.systems.regiment.geometry.formation import Size
 from fracas.systems.regiment.measures import HAIR
-from fracas.systems.regiment.state import FRONT, Link
+from fracas.systems.regiment.state import FRONT, Link, Links
 
 _MOST_ORDERS = 600  # of the bodies along one line, to try when the listed order leaves a contact out
 
@@ -36,7 +36,7 @@ Sizes = tuple[tuple[int, int, Size], ...]  # body, side, size
 Corners = set[tuple[int, int]]  # body, and the face that a corner starts; an enemy reaches past these
 
 
-def groups(pairs: Sequence[tuple[object, object]]) -> list[list[int]]:
+def _chains(pairs: Sequence[tuple[object, object]]) -> list[list[int]]:
     """The pairs that chain together through shared members, by their places, in listed order."""
     holding: dict[object, list[int]] = {}
     for place, pair in enumerate(pairs):
@@ -54,6 +54,27 @@ def groups(pairs: Sequence[tuple[object, object]]) -> list[list[int]]:
     return found
 
 
+class Linked(NamedTuple):
+    links: Links
+    bodies: tuple[int, ...]
+
+
+@lru_cache(maxsize=4096)
+def linked(links: Links) -> tuple[Linked, ...]:
+    """A combat is all the units that contact chains together. R1.3."""
+    chains = [tuple(links[n] for n in chain) for chain in _chains([link.pair for link in links])]
+    return tuple(Linked(own, tuple(sorted({body for link in own for body in link.pair}))) for own in chains)
+
+
+def linked_to(body: int, links: Links) -> Linked:
+    return next(each for each in linked(links) if body in each.bodies)
+
+
+@lru_cache(maxsize=4096)
+def links_by_body(links: Links) -> Mapping[int, Sequence[Link]]:
+    return {b: [k for k in each.links if k.holds(b)] for each in linked(links) for b in each.bodies}
+
+
 @lru_cache(maxsize=4096)
 def align(links: tuple[Link, ...], sizes: Sizes) -> tuple[Meeting, ...]:
     """The links that can be kept, then any that sliding brings about."""
@@ -64,7 +85,7 @@ def align(links: tuple[Link, ...], sizes: Sizes) -> tuple[Meeting, ...]:
     found: list[Meeting] = []
     covered: Corners = set()
     # Fronts are lined up first, and flank attackers make do with the room that is left.
-    for line in sorted(groups(ends), key=lambda line: any(links[n].face != FRONT for n in line)):
+    for line in sorted(_chains(ends), key=lambda line: any(links[n].face != FRONT for n in line)):
         pairs = [ends[n] for n in line]
         edges = list(dict.fromkeys(edge for pair in pairs for edge in pair))
         if any(links[n].offset is not None for n in line):
@@ -132,7 +153,7 @@ def _shifts(moving: Row, fixed: Row) -> set[float]:
 
 @lru_cache(maxsize=4096)
 def best_offset(unit: Size, against: Size, face: int, arrival: float) -> float:
-    """R18.7. The offset nearest to where a charger arrives that brings the most models into contact."""
+    """The offset nearest to where a charger arrives that brings the most models into contact. R18.7."""
     return max(
         sorted({arrival + 0.0, *turning_points(unit, against, face)}, reverse=True),
         key=lambda offset: (models_in_contact(unit, against, face, offset), -abs(offset - arrival)),

@@ -10,30 +10,43 @@ from fracas.systems.regiment.state import FRONT, LAPPING, Lap
 from fracas.systems.regiment.troops import Armies
 
 
-class Sight(NamedTuple):
-    """An enemy that a model touches."""
+class Target(NamedTuple):
+    """An enemy that a model touches, or reaches from a supporting rank."""
 
     face: int  # of the model's own body
     body: int
-    where: int  # the enemy's face
+    enemy_face: int
     part: int
 
 
-class Knot(NamedTuple):
+class Group(NamedTuple):
     """Models of one part who have the same choice of targets."""
 
     part: int
     models: int
-    sights: tuple[Sight, ...]
+    targets: tuple[Target, ...]
+    touching: tuple[int, ...] = ()  # the enemy parts in base contact with each, if any rule asks
 
 
-class Model(NamedTuple):
+class Base(NamedTuple):
+    """One that touches an enemy's, on a face of its body."""
+
+    body: int
+    face: int
+    cell: Cell
+
+
+class Figure(NamedTuple):
+    """One model on the table."""
+
     body: int
     part: int
-    cell: Cell  # a lapping model's rank is negative
+    cell: Cell
+    is_lapping: bool = False
 
 
-Touches = dict[Model, list[Sight]]
+Touches = dict[Figure, list[Target]]
+Formations = Mapping[int, Formation]
 
 
 def lapping_bases(
@@ -54,97 +67,93 @@ def met_face(meetings: Sequence[Meeting], body: int, enemy: int) -> int:
     return next(link for link, _offset in meetings if link.holds(body) and link.holds(enemy)).face_of(enemy)
 
 
-def touching_cells(
-    meetings: Sequence[Meeting], formations: Mapping[int, Formation]
-) -> Iterator[tuple[int, int, Cell, int, int, Cell]]:
-    """Each pair of touching bases, as body, face and cell for both."""
+def touching_bases(meetings: Sequence[Meeting], formations: Formations) -> Iterator[tuple[Base, Base]]:
+    """Bases touch even if only at a corner. Each pair is given both ways round. R3.1."""
     for link, offset in meetings:
         own, theirs = formations[link.unit], formations[link.against]
         for file in range(own.size.files):
             low, high = own.size.base(FRONT, file)
+            one = Base(link.unit, FRONT, (0, file))
             for place in theirs.size.touched(link.face, offset - high, offset - low):
-                yield link.unit, FRONT, (0, file), link.against, link.face, theirs.cell(link.face, place)
+                other = Base(link.against, link.face, theirs.cell(link.face, place))
+                yield one, other
+                yield other, one
+
+
+def _target(formations: Formations, face: int, enemy: Base) -> Target:
+    return Target(face, enemy.body, enemy.face, formations[enemy.body].part_in(enemy.cell))
+
+
+def _figure(armies: Armies, formations: Formations, base: Base) -> Figure:
+    """A champion or character is one model, however many spaces he fills."""
+    part = formations[base.body].part_in(base.cell)
+    return Figure(base.body, part, base.cell if armies.parts[part].kind == "troopers" else (0, 0))
 
 
 def touches(
-    armies: Armies, meetings: Sequence[Meeting], formations: Mapping[int, Formation], laps: Mapping[int, Lap]
+    armies: Armies, meetings: Sequence[Meeting], formations: Formations, laps: Mapping[int, Lap]
 ) -> Touches:
+    """Whom each model touches. Lapping models fight, and are fought. R3.1, R19.4."""
     found: Touches = defaultdict(list)
-
-    def touch(one: Model, face: int, other: Model, where: int) -> None:
-        found[one].append(Sight(face, other.body, where, other.part))
-        found[other].append(Sight(where, one.body, face, one.part))
-
-    for body, face, cell, enemy, where, opposite in touching_cells(meetings, formations):
-        touch(
-            _model(armies, formations, body, cell), face, _model(armies, formations, enemy, opposite), where
+    for own, enemy in touching_bases(meetings, formations):
+        found[_figure(armies, formations, own)].append(_target(formations, own.face, enemy))
+    for body, lap in laps.items():
+        theirs, troopers = formations[lap.enemy], armies.bodies[body].parts[0].index
+        bases = lapping_bases(
+            lap, met_face(meetings, body, lap.enemy), armies.bodies[body].base[0], theirs.size
         )
-    for body, lap in laps.items():  # R19.4
-        theirs, own = formations[lap.enemy], armies.bodies[body]
-        bases = lapping_bases(lap, met_face(meetings, body, lap.enemy), own.base[0], theirs.size)
         for number, (face, low, high) in enumerate(bases):
             for place in theirs.size.touched(face, low, high):
-                enemy_model = _model(armies, formations, lap.enemy, theirs.cell(face, place))
-                touch(Model(body, own.parts[0].index, (-1, number)), LAPPING, enemy_model, face)
+                enemy = Base(lap.enemy, face, theirs.cell(face, place))
+                found[Figure(body, troopers, (0, number), True)].append(_target(formations, LAPPING, enemy))
+                found[_figure(armies, formations, enemy)].append(Target(face, body, LAPPING, troopers))
     return dict(found)
-
-
-def _model(armies: Armies, formations: Mapping[int, Formation], body: int, cell: Cell) -> Model:
-    """A champion or character is one model, however many spaces he fills."""
-    part = formations[body].part_in(cell)
-    return Model(body, part, cell if armies.parts[part].kind == "troopers" else (0, 0))
 
 
 def with_supporting_ranks(
     armies: Armies,
     touching: Touches,
     meetings: Sequence[Meeting],
-    formations: Mapping[int, Formation],
+    formations: Formations,
     ranks: Mapping[int, int],
 ) -> Touches:
-    """R3.5 and R3.7. Spears and pikes reach whatever the model in front of them touches."""
-    if max(ranks.values()) == 1:
-        return touching
-    ahead: dict[int, dict[int, list[Sight]]] = {body: defaultdict(list) for body in ranks if ranks[body] > 1}
-    for one, face, cell, other, where, opposite in touching_cells(meetings, formations):
-        for body, own_face, file, seen in (
-            (one, face, cell[1], Sight(face, other, where, formations[other].part_in(opposite))),
-            (other, where, opposite[1], Sight(where, one, face, formations[one].part_in(cell))),
-        ):
-            if body in ahead and own_face == FRONT:
-                ahead[body][file].append(seen)
+    """Spears and pikes reach whatever the model in front of them touches to the front. R3.5, R3.7."""
     reach = dict(touching)
-    for body, engaged in ahead.items():
-        formation = formations[body]
+    for body in [body for body in ranks if ranks[body] > 1]:
+        ahead: dict[int, list[Target]] = defaultdict(list)
+        for own, enemy in touching_bases(meetings, formations):
+            if own.body == body and own.face == FRONT:
+                ahead[own.cell[1]].append(_target(formations, FRONT, enemy))
+        formation, files = formations[body], sorted(ahead)
         for rank, row in enumerate(formation.rows[1 : ranks[body]], 1):
-            files = sorted(engaged)
             # A short rank stands behind the engaged files first.
-            full = len(row) == formation.size.files
-            for place, file in zip(files if full else range(len(row)), files, strict=False):
+            places = files if len(row) == formation.size.files else range(len(row))
+            for place, file in zip(places, files, strict=False):
                 if armies.parts[row[place]].kind == "troopers":
-                    model = Model(body, row[place], (rank, place))
-                    reach[model] = engaged[file] + reach.get(model, [])
+                    model = Figure(body, row[place], (rank, place))
+                    reach[model] = ahead[file] + reach.get(model, [])
     return reach
 
 
-def knots(armies: Armies, reach: Touches, living: frozenset[int]) -> list[Knot]:
-    """A rider counts apart from his monster or chariot, both as a striker and as a target."""
+def groups(armies: Armies, reach: Touches, touching: Touches, living: frozenset[int]) -> list[Group]:
+    """A rider counts apart from his monster or chariot, both as a striker and as a target. R9.12."""
 
     def aboard(part: int) -> list[int]:
         own = armies.bodies[armies.parts[part].body].parts
         return [each.index for each in own if part in (each.index, each.rides) and each.index in living]
 
-    def targets(part: int) -> list[int]:
+    def struck(part: int) -> list[int]:
         # Blows at troopers who have all fallen reach their champion (R10.3).
         champion = armies.bodies[armies.parts[part].body].champion
         return aboard(part) or (aboard(champion.index) if champion and champion.index == part + 1 else [])
 
-    counted: Counter[tuple[int, tuple[Sight, ...]]] = Counter()
-    for model, sights in reach.items():
-        nearest: dict[int, Sight] = {}
-        for sight in sorted(sights):
-            for part in targets(sight.part):
-                nearest.setdefault(part, sight._replace(part=part))
+    counted: Counter[tuple[int, tuple[Target, ...], tuple[int, ...]]] = Counter()
+    for model, targets in reach.items():
+        nearest: dict[int, Target] = {}
+        for target in sorted(set(targets)):
+            for part in struck(target.part):
+                nearest.setdefault(part, target._replace(part=part))
+        touched = sorted({part for target in touching.get(model, ()) for part in aboard(target.part)})
         for part in aboard(model.part):
-            counted[part, tuple(nearest.values())] += 1
-    return [Knot(part, models, sights) for (part, sights), models in sorted(counted.items())]
+            counted[part, tuple(nearest.values()), tuple(touched)] += 1
+    return [Group(part, models, targets, near) for (part, targets, near), models in sorted(counted.items())]

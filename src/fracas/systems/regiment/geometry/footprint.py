@@ -1,4 +1,4 @@
-"""Where bodies stand on the table, given whom they touch. Plain trigonometry; ground.py has the shapes."""
+"""Where bodies stand on the table, given whom they touch. Plain trigonometry; terrain.py has the shapes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -37,7 +37,7 @@ class Footprint(NamedTuple):
 
     def point(self, right: float, ahead: float) -> Point:
         """From mm, measured from the middle of its front."""
-        return towards(self.pose[:2], self.pose.facing, ahead / MM_TO_THE_INCH, right / MM_TO_THE_INCH)
+        return towards(self.pose.point, self.pose.facing, ahead / MM_TO_THE_INCH, right / MM_TO_THE_INCH)
 
     def local(self, point: Point) -> Point:
         """The inverse of `point`."""
@@ -46,14 +46,13 @@ class Footprint(NamedTuple):
 
     def on_face(self, face: int, along: float, out: float = 0) -> Point:
         half, depth = self.size.width / 2, self.size.depth
-        return self.point(
-            *{
-                FRONT: (along, out),
-                RIGHT: (half + out, -along),
-                REAR: (-along, -depth - out),
-                LEFT: (-half - out, along),
-            }[face]
-        )
+        spots = {
+            FRONT: (along, out),
+            RIGHT: (half + out, -along),
+            REAR: (-along, -depth - out),
+            LEFT: (-half - out, along),
+        }
+        return self.point(*spots[face])
 
     def measured_from(self, face: int, point: Point) -> tuple[float, float]:
         """The inverse of `on_face`."""
@@ -102,7 +101,7 @@ class Footprint(NamedTuple):
     def shifted(self, heading: float, inches: float) -> "Footprint":
         """Moved with no turn."""
         pose = self.pose
-        return Footprint(posed(towards(pose[:2], heading, inches), pose.facing, pose.area), self.size)
+        return Footprint(posed(towards(pose.point, heading, inches), pose.facing, pose.area), self.size)
 
     def arc(self, point: Point) -> int:
         """The face that a charge from `point` strikes: the arcs divide at 45 degrees from the corners."""
@@ -131,6 +130,7 @@ def arrange(
     return tuple(placed)
 
 
+@lru_cache(maxsize=4096)
 def beside(known: Footprint, meeting: Meeting, body: int, size: Size) -> Pose:
     """Where one body of a meeting stands, given the other."""
     (link, offset), area = meeting, known.pose.area

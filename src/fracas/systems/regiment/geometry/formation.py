@@ -1,15 +1,16 @@
-"""R2.6 and R10.1. Who stands where in a body's ranks."""
+"""Who stands where in a body's ranks. R2.6, R10.1."""
 
 from collections.abc import Iterable
-from math import ceil, floor
+from math import ceil, floor, prod
 from typing import NamedTuple
 
 from fracas.core.caching import cached
 from fracas.systems.regiment.measures import HAIR
 from fracas.systems.regiment.state import FRONT, LEFT, REAR, RIGHT, Status
-from fracas.systems.regiment.troops import Body, Muster, Part
+from fracas.systems.regiment.troops import Body, Part, Survivors
 
 Cell = tuple[int, int]  # rank, and place in it from the left
+_EMPTY = -1
 
 
 class Size(NamedTuple):
@@ -44,7 +45,7 @@ class Size(NamedTuple):
         return low, low + self.step(face)
 
     def touched(self, face: int, low: float, high: float) -> range:
-        """R3.3. The places along a face whose bases meet a stretch of it, if only at a corner."""
+        """The places along a face whose bases meet a stretch of it, if only at a corner. R3.3."""
         start, step = self.span(face)[0], self.step(face)
         first, last = ceil((low - start) / step - 1 - HAIR), floor((high - start) / step + HAIR)
         return range(max(0, first), min(self.places(face), last + 1))
@@ -55,8 +56,8 @@ class Formation(NamedTuple):
     rows: tuple[tuple[int, ...], ...]  # the part that fills each space
 
     def cell(self, face: int, place: int) -> Cell:
-        """R3.4. A short rank slides across to meet a flank attack, and leaves gaps that count as touching."""
-        files, ranks = self.size[:2]
+        """A short rank slides across to meet a flank attack, and leaves gaps that count as touching. R3.4."""
+        files, ranks = self.size.files, self.size.ranks
         if face == FRONT:
             return 0, place
         if face == RIGHT:
@@ -82,52 +83,44 @@ class Formation(NamedTuple):
         return self._replace(rows=tuple(map(tuple, rows)))
 
 
-def formation_of(body: Body, status: Status, muster: Muster, retired: int | None = None) -> Formation:
-    return _formation(body, muster, status.width, status.lapping, command(body, status), retired)
-
-
 def command(body: Body, status: Status) -> int:
     """How many troopers must stay in the front rank, to carry the standard and the instrument."""
-    return status.standard + ("musician" in body.sheet.command)
+    return status.standard + ("musician" in body.entry.command)
 
 
 @cached
-def _formation(
-    body: Body, muster: Muster, width: int, lapping: int, command: int, retired: int | None
-) -> Formation:
-    if len(body.parts) == 1 and body.troopers and muster.troopers > lapping:
-        files = min(width, muster.troopers - lapping)
-        full, short = divmod(muster.troopers - lapping, files)
-        rank = (body.troopers.index,) * files
-        ranks = (rank,) * full + (rank[:short],) * bool(short)
-        return Formation(Size(files, len(ranks), *body.base), ranks)
-    living = [part for part in body.parts if part.index in muster.living]
-    notables = [part for part in living if part.kind != "troopers" and part.rides not in muster.living]
-    troopers = muster.troopers - lapping
-    abreast = troopers + sum(part.spaces[0] for part in notables)
-    files = max(1, min(width, abreast))
-    deep = abreast > width
-    spaces = troopers + sum(part.spaces[0] * part.spaces[1] for part in notables) if deep else files
-    filler = body.troopers.index if body.troopers and troopers else -1
-    rows = [[-1] * min(files, spaces - start) for start in range(0, spaces, files)]
-    room = files - min(command, troopers)
-    # The champion is sure of a place; characters are given the middle.
-    in_front = []
-    for part in notables:
-        if part.index != retired and min(files, part.spaces[0]) <= room + (
-            part.kind == "champion" and not room
-        ):
-            room -= part.spaces[0]
-            in_front.append(part)
-    for part in sorted(in_front, key=lambda part: (part.file is None, part.kind == "champion")):
+def formation_of(body: Body, status: Status, left: Survivors, retired: int | None) -> Formation:
+    """Every rank but the last is full, and champions and characters stand in the first. R2.6, R10.1."""
+    living = [part for part in body.parts if part.index in left.living]
+    heroes = [part for part in living if part.kind != "troopers" and part.rides not in left.living]
+    troopers = left.troopers - status.lapping
+    abreast = troopers + sum(part.spaces[0] for part in heroes)
+    files = max(1, min(status.width, abreast))
+    spaces = troopers + sum(prod(part.spaces) for part in heroes) if abreast > status.width else files
+    rows = [[_EMPTY] * min(files, spaces - start) for start in range(0, spaces, files)]
+    in_front = [part for part in heroes if part.index != retired]
+    for part in _front_rank(in_front, files, files - min(command(body, status), troopers)):
         _stand(rows, part, [0])
-    for part in notables:
+    for part in heroes:
         if not any(part.index in row for row in rows):
-            _stand(rows, part, range(len(rows))[::-1] if part.index == retired else [*range(1, len(rows)), 0])
-    if filler < 0:  # spaces that no trooper is left to fill are taken up by the larger bases
-        filler = max(notables, key=lambda part: part.spaces).index if notables else body.parts[0].index
-    filled = tuple(tuple(filler if each < 0 else each for each in row) for row in rows)
+            _stand(
+                rows, part, reversed(range(len(rows))) if part.index == retired else [*range(1, len(rows)), 0]
+            )
+    # Spaces that no trooper is left to fill are taken up by the largest base.
+    largest = max(heroes, key=lambda part: part.spaces, default=body.parts[0])
+    filler = (body.troopers if body.troopers and troopers else largest).index
+    filled = tuple([tuple([filler if each == _EMPTY else each for each in row]) for row in rows])
     return Formation(Size(files, len(rows), *body.base), filled)
+
+
+def _front_rank(heroes: list[Part], files: int, free: int) -> list[Part]:
+    """Those who fit, in the order that they take their places. The champion may displace a command model."""
+    fitting = []
+    for part in heroes:
+        if min(files, part.spaces[0]) <= (1 if part.kind == "champion" and not free else free):
+            free -= part.spaces[0]
+            fitting.append(part)
+    return sorted(fitting, key=lambda part: (part.file is None, part.kind == "champion"))
 
 
 def _stand(rows: list[list[int]], part: Part, ranks: Iterable[int]) -> None:
@@ -136,16 +129,13 @@ def _stand(rows: list[list[int]], part: Part, ranks: Iterable[int]) -> None:
         row = rows[rank]
         wide = min(part.spaces[0], len(row))
         wanted = part.file - 1 if part.file else (len(row) - wide) / 2
-        free = [at for at in range(len(row) - wide + 1) if all(each < 0 for each in row[at : at + wide])]
+        free = [
+            at for at in range(len(row) - wide + 1) if all(each == _EMPTY for each in row[at : at + wide])
+        ]
         if free:
             at = min(free, key=lambda at: abs(at - wanted))
             for behind in rows[rank : rank + part.spaces[1]]:
                 shift = max(0, min(at - (len(row) - len(behind)) // 2, len(behind) - wide))
                 for place in range(shift, min(shift + wide, len(behind))):
-                    behind[place] = part.index if behind[place] < 0 else behind[place]
+                    behind[place] = part.index if behind[place] == _EMPTY else behind[place]
             return
-
-
-def rank_bonus(formation: Formation) -> int:
-    """R13.3."""
-    return min(3, max(0, sum([len(row) >= 4 for row in formation.rows]) - 1))

@@ -1,4 +1,4 @@
-"""R17.4 to R17.7 and R18.6. Where a flight or a pursuit leads."""
+"""Where a flight or a pursuit leads. R17.4 to R17.7, R18.6."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""R3.3. Lays one combat out on the table, with no body on top of another or of anything else."""
+"""Lays one combat out on the table, with no body on top of another or of anything else. R3.3."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache

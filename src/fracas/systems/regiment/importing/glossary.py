@@ -3,10 +3,11 @@
 import difflib
 import re
 from functools import lru_cache
-from typing import get_args
 
 from fracas.core.scenario.spelling import fold
+from fracas.systems.regiment import weapons
 from fracas.systems.regiment.scenario import vocabulary
+from fracas.systems.regiment.special_rules import SPECIAL_RULES
 
 SIXTH_EDITION = ("6d8e-38d9-3c69-febf", "0d13-7737-ea86-4662", "5e75-a17b-a3f4-ab3b", "fd97-5cfe-d46c-03c6")
 OTHER_EDITIONS = {
@@ -118,14 +119,7 @@ BROAD = Pattern(
 )
 
 _MORE_GEAR = {
-    "hand weapon": "armas de mano, armes de base, sword, épée, espada, HW",
-    "two hand weapons": "2 hand weapons, second hand weapon, two poisoned hand weapons, "
-    "armas de mano adicionales, AHW",
-    "great weapon": "great axe, great sword, greatsword, great hammer, two-handed weapon, "
-    "double-handed weapon, arme à deux mains, armes lourdes, armas a dos manos, GW",
-    "spear": "spear infantry, infantry spear, cavalry spear, mounted spear",
-    "lance": "cavalry lance, lanzas de caballería, lances de cavalerie",
-    "pair of pistols": "ristra de pistolas",
+    **{name: record.in_lists for name, record in weapons.WEAPONS.items() if record.in_lists},
     "light armour": "armaduras ligeras, armures légères",
     "heavy armour": "armaduras pesadas, armures lourdes",
     "full plate armour": "chaos armour, chaos armor, armadura del caos, armure du chaos, "
@@ -134,18 +128,7 @@ _MORE_GEAR = {
     "barding": "barded, caparaçonné",
     "scythes": "scythed wheels, scythed weels, cuchillas en las ruedas, ruedas con cuchillas",
 }
-_MORE_RULES = {
-    "shambling": "braindead",
-    "flying": "flying unit, flyer, flying cavalry, unidad voladora, caballería voladora, vuelo",
-    "undead": "no muertos, morts-vivants, undead construct",
-    "immune to psychology": "inmune a la psicología, inmunes a psicología",
-    "unbreakable": "inmune a la desmoralización, indesmoralizable",
-    "thick-skinned": "thick skin, pellejo duro",
-    "immune to poison": "immune to poisoned attacks, inmune a ataques envenenados",
-    "strikes last": "siempre ataca último",
-    "fear": "causa miedo, causan miedo",
-    "terror": "causa terror",
-}
+_MORE_RULES = {name: record.in_lists for name, record in SPECIAL_RULES.items() if record.in_lists}
 _MORE_STATS = {
     "M": "Mv, Mvt, Mov",
     "save": "Sv, Svg, AS, ArmourSave, " + vocabulary.KEYS["save"],
@@ -175,7 +158,7 @@ GEAR = _index(vocabulary.GEAR, _MORE_GEAR)
 RULES = _index(vocabulary.RULES, _MORE_RULES)
 STATS = _index(vocabulary.CHARACTERISTICS, _MORE_STATS)
 TYPES = _index(vocabulary.TYPES, _MORE_TYPES)
-WEAPONS: tuple[str, ...] = get_args(vocabulary.WeaponName)
+WEAPONS = tuple(weapons.WEAPONS)
 CHARACTERISTICS = tuple(vocabulary.CHARACTERISTICS)
 SPANISH_HEADINGS = frozenset({"ha", "hp", "habilidad de armas", "movimiento"})
 FRENCH_HEADINGS = frozenset({"cc", "ct", "capacite de combat", "mouvement"})

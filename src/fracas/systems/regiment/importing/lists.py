@@ -16,9 +16,10 @@ from fracas.systems.regiment.importing.splitting import SplitUnit, separate_unit
 from fracas.systems.regiment.importing.stand_ins import add_stand_ins
 from fracas.systems.regiment.importing.troop_types import rides_monster
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.special_rules import SPECIAL_RULES
 
 _LONGEST_NAME = 100
-_OWN_KIND_ONLY = {"unbreakable", "undead", "daemonic"}  # R10.12
+_OWN_KIND_ONLY = {name for name, record in SPECIAL_RULES.items() if record.own_kind_only}
 # New Recruit copies these definitions into every force. They are a weapon's, and never an army's.
 _WEAPON_RULES = ("armour piercing", "ignores armour", "killing blow", "strikes last", "always strikes first")
 

@@ -12,7 +12,7 @@ from fracas.systems.regiment.importing.saves import add_saves
 from fracas.systems.regiment.importing.stats import Stats, dice_in
 from fracas.systems.regiment.importing.troop_types import add_troop_type, rides_monster
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.scenario.unit_checks import ARMOURS
+from fracas.systems.regiment.scenario.vocabulary import ARMOURS
 
 # A unit is taken to use the first of these that it carries: what it paid for, rather than its hand weapon.
 _PREFERRED = (

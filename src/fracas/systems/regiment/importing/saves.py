@@ -5,7 +5,8 @@ from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.kit import Kit
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.scenario.unit_checks import ARMOURS
+from fracas.systems.regiment.scenario.vocabulary import ARMOURS
+from fracas.systems.regiment.special_rules import nature_of
 
 _NO_SAVE = 7
 _BEST_SUIT = _NO_SAVE - max(ARMOURS.values())
@@ -56,8 +57,8 @@ def _from_gear(unit: Json, kit: Kit) -> int:
     points = sum(ARMOURS.get(each, 0) for each in gear) + _NO_SAVE - unit.get("scaly_skin", _NO_SAVE)
     points += ("shield" in gear or "magic shield" in gear) + sum(each.get("save", 0) for each in kit.effects)
     if unit.get("type") == "cavalry":
-        thick_skinned = "thick-skinned" in (*kit.rules, *unit.get("mount", {}).get("rules", ()))
-        points += 1 + ("barding" in gear) + thick_skinned
+        nature = nature_of([*kit.rules, *unit.get("mount", {}).get("rules", ())])
+        points += nature.mount_armour + ("barding" in gear)
     return int(_NO_SAVE - points)
 
 

@@ -23,6 +23,7 @@ from fracas.systems.regiment.importing.selections import (
 )
 from fracas.systems.regiment.importing.stats import Stats
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.special_rules import nature_of
 
 _LARGE = 3  # the Wounds of anything bigger than a man
 
@@ -216,7 +217,7 @@ def _is_own(entry: Entry, hero: Stats) -> bool:
     # Steeds have one Wound and ridden monsters three or more.
     if not is_beast(stats) or entry.group or wounds(stats) == 2:
         return False
-    flies = any(words.look_up(rule, words.RULES) == "flying" for rule in rules)
+    flies = nature_of([words.look_up(rule, words.RULES) or "" for rule in rules]).airborne
     return flies or (stats.number("M") or 0) > (hero.number("M") or 0)
 
 

@@ -7,6 +7,7 @@ from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.kit import Kit
 from fracas.systems.regiment.importing.stats import base_in
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.special_rules import nature_of
 
 _USUAL_STRENGTH = {"cavalry": 2, "beast": 2, "ogre": 3, "swarm": 3, "chariot": 4, "light chariot": 3}  # R2.4
 
@@ -41,7 +42,7 @@ def _type(unit: Json, draft: Draft, kit: Kit) -> str:
         return "infantry" if rides_monster(unit) else "cavalry"
     if stated and stated not in ("cavalry", "war machine"):
         return stated
-    kind = _likely_type(unit["profile"], draft, "flying" in kit.rules)
+    kind = _likely_type(unit["profile"], draft, nature_of(kit.rules).airborne)
     if kind != "infantry":
         kit.notes.append("type: " + _("the list gives none, so {value} is assumed.", value=shown(kind)))
     return kind

@@ -7,13 +7,16 @@ from fracas.core.kernel import Outcomes, TooLarge
 from fracas.core.table import Table
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.kernel.cells import Cells, wastes
-from fracas.systems.regiment.rules.battle import Battlefield, Scene, Scored
+from fracas.systems.regiment.rules import fear, rank_bonus
+from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
 from fracas.systems.regiment.rules.combat import Combat, combats_on
-from fracas.systems.regiment.state import Board
+from fracas.systems.regiment.shortcuts import QuickMoves, forget_scenery, forget_winners
+from fracas.systems.regiment.state import Board, CombatResult
 from fracas.systems.regiment.steps import step2_result, step3_break
-from fracas.systems.regiment.steps.step1_fight import Fighting, Marks
-from fracas.systems.regiment.steps.step2_result import Standing, Verdict
-from fracas.systems.regiment.steps.step3_break import Nerve
+from fracas.systems.regiment.steps.step1_fight import DuringBlows, RoundNotes
+from fracas.systems.regiment.steps.step2_result import SideLeft
+from fracas.systems.regiment.steps.step3_break import BreakTest
+from fracas.systems.regiment.steps.step6_pursuit import Moves
 
 Branch = tuple[int, float]  # what to add to the cell to get the next state, and the chance
 Tallied = dict[tuple[Hashable, ...], float]
@@ -35,9 +38,9 @@ def mode_of(board: Board) -> Board:
 class _Result(NamedTuple):
     """A round as step 2 leaves it, with any margin."""
 
-    scored: Scored
+    scored: AfterResults
     kind: int  # the same for results that steps 4 to 7 cannot tell apart
-    nerves: dict[int, Nerve]  # the loser's, by which body is stronger
+    tests: dict[int, BreakTest]  # the loser's, by which body is stronger
     fears: bool
 
 
@@ -47,45 +50,48 @@ class Aftermath:
     ) -> None:
         self._first_state = first_state  # of a mode
         self._field, self._cells, self._outcomes = field, cells, outcomes
-        self._wasting = [wastes(body) for body in field.armies.bodies]
-        self._timed = any(boon.effect.when != "always" for part in field.armies.parts for boon in part.boons)
+        self._wasting = [wastes(field.armies, body) for body in field.armies.bodies]
+        self._timed = any(
+            bound.effect.when != "always" for part in field.armies.parts for bound in part.effects
+        )
         self._openings: list[tuple[Board, Combat]] = []
-        self._standings: dict[Hashable, tuple[Standing, Standing]] = {}
+        self._sides_left: dict[Hashable, tuple[SideLeft, SideLeft]] = {}
         self._bonuses: dict[Hashable, int] = {}
         self._results: dict[Hashable, _Result] = {}
         self._kinds: dict[Hashable, int] = {}
         self._endings: dict[tuple[int, int | None], Sequel] = {}
+        self._checked: set[Hashable] = set()
         self._numbers: dict[Hashable, int] = {}
         self.sequels: list[Sequel] = []
 
-    def situation(self, opening: Board) -> tuple[int, bool, bool]:
+    def occasion(self, opening: Board) -> tuple[int, bool, bool]:
         """Numbers a new way for a round to open, and says whether each body's ranks count in it."""
         (combat,) = combats_on(self._field.armies, opening)
         self._openings.append((opening, combat))
-        return len(self._openings) - 1, 0 in combat.counting_ranks, 1 in combat.counting_ranks
+        return len(self._openings) - 1, rank_bonus.counts(combat, 0), rank_bonus.counts(combat, 1)
 
-    def number(self, situation: int, cell: int, lead: int) -> int:
+    def number(self, occasion: int, cell: int, lead: int) -> int:
         """Of the sequel to blows that leave this cell. `lead` is the first side's, on wounds and ranks."""
         cells = self._cells
-        first, second = cells.remnants[0][cell % cells.split], cells.remnants[1][cell // cells.split]
+        first, second = cells.at(cell)
         stronger = (first.strength > second.strength) - (first.strength < second.strength)
-        seen = situation, first.last_look, second.last_look
+        seen = occasion, first.last_look, second.last_look
         winner, margin = (0 if first.strength else 1 if second.strength else None), None
         if first.strength and second.strength:
-            if seen not in self._standings:
-                self._standings[seen] = step2_result.standings(
-                    self._openings[situation][1], cells.wounds(cell), ()
+            if seen not in self._sides_left:
+                self._sides_left[seen] = step2_result.sides_left(
+                    self._openings[occasion][1], cells.wounds(cell)
                 )
-            own, theirs = self._standings[seen]
+            own, theirs = self._sides_left[seen]
             if (seen, stronger) not in self._bonuses:
                 sides = own._replace(strength=first.strength), theirs._replace(strength=second.strength)
                 totals = [sum(step2_result.bonuses(0, *each)) for each in (sides, sides[::-1])]
                 self._bonuses[seen, stronger] = totals[0] - totals[1]
             lead += self._bonuses[seen, stronger]
-            winner, margin = step2_result.decide([lead, 0], (own.musician, theirs.musician))
+            winner, margin = step2_result.decide(lead, own, theirs)
         if (result := self._results.get((seen, winner))) is None:
             result = self._results[seen, winner] = self._result(
-                *self._openings[situation], cell, winner, margin or 0
+                *self._openings[occasion], cell, winner, margin or 0
             )
         key = result.kind, winner, margin, stronger * result.fears
         if key not in self._numbers:
@@ -96,35 +102,37 @@ class Aftermath:
 
     def _result(self, opening: Board, combat: Combat, cell: int, winner: int | None, margin: int) -> _Result:
         cells, wounds = self._cells, self._cells.wounds(cell)
-        fighting = Fighting(opening, (combat,), 1, None, 0, wounds, (), Marks((), frozenset()))
-        verdict = Verdict(combat.bodies, winner, margin, combat.charging, combat.first_round)
-        (scored,) = self._outcomes(phase.scored, self._field, fighting, wounds, (verdict,))[0]
+        fighting = DuringBlows(opening, (combat,), wounds, RoundNotes())
+        decided = CombatResult(combat.bodies, winner, margin, combat.charging, combat.first_round)
+        (scored,) = self._outcomes(step2_result.apply_results, self._field.armies, fighting, (decided,))[0]
+        scored = forget_winners(self._field, scored)
         fears = False
-        if margin and winner is not None and self._field.has_fear:
-            scene = Scene(self._field, scored)
-            fears = bool(feared := step3_break.feared_strength(scene, 1 - winner, [winner]))
-            if fears and feared != scene.strength(winner):
+        if margin and winner is not None:
+            battle = Battle(self._field, scored)
+            self._check_assumptions(scored, cell)
+            fears = bool(feared := fear.feared_strength(battle, 1 - winner, [winner]))
+            if fears and feared != battle.strength(winner):
                 raise TooLarge  # only some of its models are feared, and they would have to be counted
         # That it was a first round matters from here on only to effects that say so, and to an overrun.
-        timing = verdict[3:] if self._timed or scored.fallen else None
-        looks = (
-            cells.remnants[0][cell % cells.split].last_look,
-            cells.remnants[1][cell // cells.split].last_look,
-        )
-        kind = (
-            mode_of(scored.board),
-            looks,
-            tuple(each.body for each in scored.fallen),
-            scored.bearers,
-            timing,
-            fears,
-        )
-        return _Result(
-            scored,
-            self._kinds.setdefault((kind, winner if scored.fallen or fears else None), len(self._kinds)),
-            {},
-            fears,
-        )
+        timing = (decided.charging, decided.first_round) if self._timed or scored.wiped_out else None
+        looks = tuple(each.last_look for each in cells.at(cell))
+        wiped_out = tuple(each.body for each in scored.wiped_out)
+        kind = mode_of(scored.board), looks, wiped_out, scored.bearers, timing, fears
+        number = self._kinds.setdefault((kind, winner if wiped_out or fears else None), len(self._kinds))
+        return _Result(scored, number, {}, fears)
+
+    def _check_assumptions(self, scored: AfterResults, cell: int) -> None:
+        """Gives up on a break test that is not what supported.py assumes, such as one that counts ranks."""
+        if (looks := (mode_of(scored.board), *(each.look for each in self._cells.at(cell)))) in self._checked:
+            return
+        self._checked.add(looks)
+        battles = [Battle(self._field, _at(scored, wounds, 1)) for wounds in self._cells.extremes(cell)]
+        for body in (0, 1):
+            tests = {step3_break.break_test_of(each, body)._replace(outnumbered=None) for each in battles}
+            if len(tests) > 1 or (
+                battles[0].behaviour(body).instead_of_break_test and not self._wasting[body]
+            ):
+                raise TooLarge
 
     def _sequel(
         self, result: _Result, cell: int, winner: int | None, margin: int | None, stronger: int
@@ -133,11 +141,11 @@ class Aftermath:
             return self._then(result, None)
         if self._wasting[1 - winner]:
             return self._run(phase.steps_3_to_7, _at(result.scored, self._cells.wounds(cell), margin))
-        if stronger not in result.nerves:
-            scene = Scene(self._field, _at(result.scored, self._cells.wounds(cell), margin))
-            result.nerves[stronger] = step3_break.nerve_of(scene, 1 - winner)
+        if stronger not in result.tests:
+            battle = Battle(self._field, _at(result.scored, self._cells.wounds(cell), margin))
+            result.tests[stronger] = step3_break.break_test_of(battle, 1 - winner)
         mixed = Sequel([], [], {})
-        holds = self._outcomes(step3_break.stands_firm, result.nerves[stronger], margin)[0]
+        holds = self._outcomes(step3_break.holds, result.tests[stronger], margin)[0]
         for held, chance in holds.items():
             going, ending, tallies = self._then(result, None if held else 1 - winner)
             mixed.going.extend([(shift, chance * share) for shift, share in going])
@@ -149,25 +157,29 @@ class Aftermath:
     def _then(self, result: _Result, broken: int | None) -> Sequel:
         """If nobody breaks or falls, who won is of no more account than the board says."""
 
-        def rest_of_round(table: Table, scene: Scene) -> Board:
+        def rest_of_round(table: Table, battle: Battle, moves: type[Moves]) -> Board:
             if broken is not None:
-                step3_break.breaks(table, scene, broken)
-            return phase.steps_4_to_7(table, scene)
+                step3_break.breaks(table, battle, broken)
+            return phase.steps_4_to_7(table, battle, moves)
 
         if (result.kind, broken) not in self._endings:
             self._endings[result.kind, broken] = self._run(rest_of_round, result.scored)
         return self._endings[result.kind, broken]
 
-    def _run(self, steps: Any, scored: Scored) -> Sequel:
-        boards, tallies = self._outcomes(lambda table: steps(table, Scene(self._field, scored)))
+    def _run(self, steps: Any, scored: AfterResults) -> Sequel:
+        boards, tallies = self._outcomes(lambda table: steps(table, Battle(self._field, scored), QuickMoves))
         sequel, cell = Sequel([], [], tallies), self._cells.of(scored.board.wounds)
         for board, chance in boards.items():
-            shift = self._first_state(mode_of(board)) + self._cells.of(board.wounds) - cell
+            shift = (
+                self._first_state(mode_of(forget_scenery(self._field, scored.board, board)))
+                + self._cells.of(board.wounds)
+                - cell
+            )
             (sequel.going if board.links else sequel.ending).append((shift, chance))
         return sequel
 
 
-def _at(scored: Scored, wounds: tuple[int, ...], margin: int) -> Scored:
+def _at(scored: AfterResults, wounds: tuple[int, ...], margin: int) -> AfterResults:
     return scored._replace(
-        board=scored.board._replace(wounds=wounds), verdicts=(scored.verdicts[0]._replace(margin=margin),)
+        board=scored.board._replace(wounds=wounds), results=(scored.results[0]._replace(margin=margin),)
     )

@@ -14,13 +14,14 @@ from fracas.systems.regiment.geometry.formation import Formation
 from fracas.systems.regiment.kernel.arithmetic import HEALS, NOBODY
 from fracas.systems.regiment.kernel.cells import Remnant
 from fracas.systems.regiment.rules import strike_order
-from fracas.systems.regiment.rules.attack_dice import amount, strike_blows
-from fracas.systems.regiment.rules.attacks import IMPACT, IMPOSSIBLE, Strike
+from fracas.systems.regiment.rules.attack_dice import roll_amount, roll_attacks
+from fracas.systems.regiment.rules.attacks import Needs
+from fracas.systems.regiment.rules.casualties import healers
 from fracas.systems.regiment.rules.combat import Combat, combats_on
-from fracas.systems.regiment.rules.strike_order import Batch, Orders
+from fracas.systems.regiment.rules.strike_order import Batch, StrikeOrder
 from fracas.systems.regiment.state import FRONT, Board
 from fracas.systems.regiment.steps import step1_fight
-from fracas.systems.regiment.steps.step1_fight import Marks
+from fracas.systems.regiment.steps.step1_fight import RoundNotes
 from fracas.systems.regiment.troops import Armies, Part
 
 Floats = NDArray[np.float64]
@@ -91,44 +92,41 @@ class Blows:
             raise TooLarge
         (combat,) = combats_on(self._armies, board)
         impacts = list(self._volleys(strike_order.impacts(combat), board))
-        if impacts and len(combat.musters[impacts[0].batch.target.body].living) > 1:
+        if impacts and len(combat.survivors[impacts[0].batch.target.body].living) > 1:
             raise TooLarge  # those whom impact hits kill may change where the other blows go
-        declared = self._outcomes(
-            step1_fight.declare, combat, board.wounds, Marks((), frozenset()), board.turn
-        )[0]
+        declared = self._outcomes(step1_fight.declare, combat, board.wounds, RoundNotes(), board.turn)[0]
         orders = [
             ([*impacts, *self._volleys(each, board)], chance) for (each, _marks), chance in declared.items()
         ]
-        healing = step1_fight.regenerating(combat)
+        healing = list(healers(combat).items())
         for batch, _part, _models in orders[0][0]:
-            strike, heals = batch.strike, any(part.body == batch.target.body for part, _need in healing)
+            needs, heals = batch.needs, any(part.body == batch.target.body for part, _need in healing)
             # Each blow must come to a plain number of wounds.
-            if (strike.killing_blow or strike.smashes) and (heals or batch.target.W > 1):
+            if (needs.sixes_slay or needs.smashes) and (heals or batch.target.W > 1):
                 raise TooLarge
-            if strike.flaming and heals:
+            if needs.stops_healing and heals:
                 raise TooLarge
-        if not any(v.batch.strike.poisoned or v.batch.strike.to_wound < IMPOSSIBLE for v in orders[0][0]):
+        if not any(v.batch.needs.can_wound for v in orders[0][0]):
             raise TooLarge  # this may be a stalemate, which is for the rules to call
         return _Layout(combat, orders, healing)
 
-    def _volleys(self, orders: Orders, board: Board) -> Iterator[_Volley]:
+    def _volleys(self, orders: StrikeOrder, board: Board) -> Iterator[_Volley]:
         for batch in orders.batches:
-            knots = [share.knot for share in batch.shares]
-            for index in sorted({orders.knots[knot].part for knot in knots}):
-                part, own = self._armies.parts[index], [k for k in knots if orders.knots[k].part == index]
-                models = [sum(orders.knots[knot].models for knot in own)]
+            groups = [share.group for share in batch.shares]
+            for index in sorted({orders.groups[group].part for group in groups}):
+                part, own = self._armies.parts[index], [k for k in groups if orders.groups[k].part == index]
+                models = [sum(orders.groups[group].models for group in own)]
                 while models[-1] and part.kind == "troopers":
-                    left = orders.strikers(((orders.fronts[own[0]], len(models)),), board.wounds)
-                    models.append(sum(left[knot] for knot in own))
+                    left = orders.strikers(((orders.engagements[own[0]], len(models)),), board.wounds)
+                    models.append(sum(left[group] for group in own))
                 yield _Volley(batch, part, (*models, 0))
 
     def _written(self, layout: _Layout, orders: list[tuple[list[_Volley], float]]) -> int:
         for volleys, chance in orders:
             for batch, striker, models in volleys:
-                champion = self._armies.bodies[batch.target.body].champion
-                shielded = champion and batch.target.kind == "troopers" and batch.turn.tier != IMPACT  # R10.3
-                behind = champion.index if champion and shielded and batch.target.passes_on_wounds else NOBODY
-                self._row(striker.index, batch.target.index, behind, (batch.strike, batch.each), models)
+                champion = step1_fight.champion_behind(self._armies, batch)
+                behind = champion.index if champion else NOBODY
+                self._row(striker.index, batch.target.index, behind, (batch.needs, batch.each), models)
             for part, need in layout.healing:
                 self._row(HEALS, part.index, NOBODY, need, tuple(range(self._most_taken(part, orders) + 1)))
             self._orders.append(len(self._rows) // 5)
@@ -138,7 +136,7 @@ class Blows:
 
     def _most_taken(self, part: Part, orders: list[tuple[list[_Volley], float]]) -> int:
         at_body = [each for each in orders[0][0] if each.batch.target.body == part.body]
-        most = sum(len(self._sum((v.batch.strike, v.batch.each), v.models[0])) - 1 for v in at_body)
+        most = sum(len(self._sum((v.batch.needs, v.batch.each), v.models[0])) - 1 for v in at_body)
         return min(most, part.models * part.W)
 
     def _row(self, striker: int, target: int, behind: int, roll: Hashable, counts: tuple[int, ...]) -> None:
@@ -168,21 +166,21 @@ class Blows:
         """One wound's regeneration, one attack, or all the attacks of one model."""
         if isinstance(roll, int):
             return _spread(self._outcomes(lambda table: table.successes(1, roll, "", ""))[0])
-        if isinstance(roll, Strike):
+        if isinstance(roll, Needs):
             return _spread(self._outcomes(_wounds_of_an_attack, roll)[0])
-        strike, each = roll
+        needs, each = roll
         if not each.number:
-            return self._sum(strike, max(0, each.plus))
-        attacks = self._outcomes(amount, each, 1, "", "")[0]
-        spread = np.zeros(len(self._sum(strike, max(0, *attacks))))
+            return self._sum(needs, max(0, each.plus))
+        attacks = self._outcomes(roll_amount, each, 1, "", "")[0]
+        spread = np.zeros(len(self._sum(needs, max(0, *attacks))))
         for count, chance in attacks.items():
-            wounds = self._sum(strike, max(0, count))
+            wounds = self._sum(needs, max(0, count))
             spread[: len(wounds)] += chance * wounds
         return spread
 
 
-def _wounds_of_an_attack(table: Table, strike: Strike) -> int:
-    return sum(strike_blows(table, strike, 1))
+def _wounds_of_an_attack(table: Table, needs: Needs) -> int:
+    return sum(roll_attacks(table, needs, 1))
 
 
 def _spread(chances: dict[int, float]) -> Floats:

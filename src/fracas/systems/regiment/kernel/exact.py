@@ -73,9 +73,23 @@ class Solver:
     ) -> None:
         for board in waiting:
             settled = len(board.links) == 1 and board.links[0].offset is None
-            if not settled or board.arrivals or board.duels or board.burnt or any(u.lap for u in board.units):
+            if (
+                not settled
+                or board.arrivals
+                or board.duels
+                or board.burnt
+                or any(u.lap for u in board.statuses)
+            ):
                 raise TooLarge
-        if len({(b.links[0][:3], b.units[0].width, b.units[1].width) for b in waiting}) > 1:
+        if (
+            len(
+                {
+                    (b.links[0].pair, b.links[0].face, b.statuses[0].width, b.statuses[1].width)
+                    for b in waiting
+                }
+            )
+            > 1
+        ):
             raise TooLarge
         self._game, self._armies, self._job, self._effort = game, field.armies, job, effort
         cells = self._cells = Cells(field.armies, waiting, effort)
@@ -97,7 +111,7 @@ class Solver:
         self._counts = [int(each.max()) + 1 for each in (self._shapes, self._looks, self._last_looks)]
         self._fighting = np.flatnonzero(strength * other[1])
         self._plans: dict[int, int] = {}
-        self._situations: dict[int, tuple[int, bool, bool]] = {}
+        self._occasions: dict[int, tuple[int, bool, bool]] = {}
         self._sequels: dict[tuple[int, int], int] = {}
 
         self._modes: dict[Board, int] = {}
@@ -121,8 +135,8 @@ class Solver:
     def _mode(self, mode: Board) -> int:
         """Its first state. Those in which the fight is over are numbered apart, by their fates alone."""
         if not mode.links:
-            units = tuple([Status(0, unit.fate, fought=unit.fought) for unit in mode.units])
-            return self._ends.setdefault(Board((), units, (), (), ()), len(self._ends)) * self._cells.count
+            statuses = tuple([Status(0, unit.fate, fought=unit.fought) for unit in mode.statuses])
+            return self._ends.setdefault(Board((), statuses, (), (), ()), len(self._ends)) * self._cells.count
         if mode not in self._modes:
             self._modes[mode] = len(self._modes)
             if (size := len(self._modes) * self._cells.count) > _MOST_STATES * self._effort:
@@ -132,7 +146,7 @@ class Solver:
         return self._modes[mode] * self._cells.count
 
     def solve(self, progress: Callable[[float], None]) -> Totals:
-        totals, (fought, rounds) = Totals(), self._job[:2]
+        totals, (fought, rounds) = Totals(), (self._job.fought, self._job.rounds)
         work, unexplored, ended = 0, True, np.zeros(256)
         while fought != rounds:
             if unexplored:
@@ -180,14 +194,14 @@ class Solver:
                 progress(0.0)
             return self._plans[code]
 
-        def situation(code: int, at: int) -> tuple[int, bool, bool]:
-            if code not in self._situations:
+        def occasion(code: int, at: int) -> tuple[int, bool, bool]:
+            if code not in self._occasions:
                 board = boards[code // looks]._replace(wounds=cells.wounds(int(opening[at])))
-                self._situations[code] = self._aftermath.situation(board)
-            return self._situations[code]
+                self._occasions[code] = self._aftermath.occasion(board)
+            return self._occasions[code]
 
         jobs, afters, chances = self._step_1(opening, _by_code(modes * shapes + self._shapes[opening], plan))
-        situations, *counted = _by_code(modes * looks + self._looks[opening], situation).T
+        occasions, *counted = _by_code(modes * looks + self._looks[opening], occasion).T
         ranks = self._ranks[0][firsts] * counted[0] - self._ranks[1][seconds] * counted[1]
         leads = (ranks - self._balance[opening]).take(jobs) + self._balance.take(afters)
         least = int(leads.min())
@@ -200,7 +214,7 @@ class Solver:
             return self._sequels[seen, lead]
 
         sources = states.take(jobs)
-        seen = (situations * last_looks).take(jobs) + self._last_looks.take(afters)
+        seen = (occasions * last_looks).take(jobs) + self._last_looks.take(afters)
         sequels = _by_code(seen * span + (leads - least), sequel)
         self._link(states, sources, afters, sequels, chances)
         kept = [
@@ -268,7 +282,7 @@ class Solver:
             if whole := float(shares[0].sum()):
                 winner, reason, _before = game.ending(mode) or Ending(None, "still_fighting")
                 totals.endings[winner, reason] += whole
-                for body, unit in enumerate(mode.units):
+                for body, unit in enumerate(mode.statuses):
                     fates[Status(0, unit.fate)][body] += shares[body]
         pairs = list(zip_longest(*cells.remnants))
         wounds = [(own or pairs[0][0]).wounds + (theirs or pairs[0][1]).wounds for own, theirs in pairs]

@@ -1,0 +1,1 @@
+"""The rules that the steps call on, a module for each topic."""

@@ -1,103 +1,117 @@
-"""R11. Issuing, accepting and refusing a challenge, and whom it leaves each model to fight."""
+"""Challenges: issuing, accepting and refusing one, whom it leaves each model to fight, and overkill."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.table import Choice, Option, Table
-from fracas.systems.regiment.geometry.contact import Knot, Sight
+from fracas.systems.regiment.geometry.alignment import linked
+from fracas.systems.regiment.geometry.contact import Group, Target
+from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.combat import Combat
 from fracas.systems.regiment.state import FRONT, Duel, Wounds
-from fracas.systems.regiment.troops import Armies, Part
+from fracas.systems.regiment.troops import Part
+
+MOST_OVERKILL = 5
 
 
-def tactic_of(armies: Armies, part: Part, name: str) -> str:
-    """A character follows his unit's tactic, unless he has his own."""
-    own = part.sheet.tactics
-    tactic: str = getattr(
-        own if name in own.model_fields_set else armies.bodies[part.body].sheet.tactics, name
-    )
-    return tactic
+class Challenged(NamedTuple):
+    duel: Duel | None = None
+    retired: int | None = None  # whoever is sent to the back for a refusal
 
 
+def challenge(table: Table, combat: Combat, wounds: Wounds, turn: int) -> Challenged:
+    """One challenge may be issued in a combat, and the side whose turn it is has the first chance. R11.1."""
+    armies = combat.armies
+    able = [[part for part in side if wounds[part.index]] for side in _contenders(combat)]
+    if not all(able):
+        return Challenged()
+    for side in (turn, 1 - turn):
+        keen = next((part for part in able[side] if armies.tactic(part, "challenge") == "issue"), None)
+        if challenger := table.choose(
+            keen, _choice, "challenge", side, armies.sides[side], able[side], "no challenge"
+        ):
+            table.tell("challenge", who=challenger.label)
+            return _answer(table, combat, challenger, able[1 - side])
+    return Challenged()
+
+
+@cached
 def _contenders(combat: Combat) -> list[list[Part]]:
-    """R11.2. Those of each side who touch an enemy, characters first."""
-    if "contenders" not in combat.known:
-        touching = {model.part for model in combat.touching}
-        parts = [combat.armies.parts[part] for part in sorted(combat.living)]
-        able = [p for p in parts if p.kind != "troopers" and (p.index in touching or p.rides in touching)]
-        able.sort(key=lambda part: part.kind == "champion")
-        combat.known["contenders"] = [[part for part in able if part.side == side] for side in (0, 1)]
-    contenders: list[list[Part]] = combat.known["contenders"]
-    return contenders
+    """Only characters and champions who touch an enemy may issue or accept. R11.2."""
+    parts = [combat.armies.parts[part] for part in sorted(combat.living)]
+    heroes = [part for part in parts if part.kind != "troopers" and combat.is_engaged(part)]
+    heroes.sort(key=lambda part: part.kind == "champion")
+    return [[part for part in heroes if part.side == side] for side in (0, 1)]
 
 
-def _may_refuse(combat: Combat, parts: Sequence[Part]) -> bool:
-    """R11.4. Everyone who could accept needs an unengaged place to go to."""
-    for part in parts:
-        engaged = sum(
-            model.body == part.body
-            and model.cell[0] >= 0
-            and combat.armies.parts[model.part].kind == "troopers"
-            for model in combat.touching
-        )
-        if combat.musters[part.body].troopers - combat.units[part.body].lapping <= engaged:
-            return False
-    return True
+def _answer(table: Table, combat: Combat, challenger: Part, enemies: list[Part]) -> Challenged:
+    """If it is refused, the challenger's player sends one of those who could accept to the back. R11.3."""
+    armies, side = combat.armies, 1 - challenger.side
+    may_refuse = all(_can_hide(combat, part) for part in enemies)
+    willing = [part for part in enemies if armies.tactic(part, "challenge") != "refuse"]
+    tactic = willing[0] if willing else None if may_refuse else enemies[0]
+    refusal = "refuse" if may_refuse else ""
+    if accepter := table.choose(tactic, _choice, "accept", side, challenger.label, enemies, refusal):
+        table.tell("accepted", who=accepter.label, challenger=challenger.label, must=not may_refuse)
+        return Challenged(Duel(challenger.index, accepter.index))
+    first: Part | None = enemies[0]
+    retired = (
+        table.choose(first, _choice, "retire", challenger.side, challenger.label, enemies, "") or enemies[0]
+    )
+    table.tell("refused", who=retired.label, side=armies.sides[side])
+    return Challenged(retired=retired.index)
+
+
+def _can_hide(combat: Combat, hero: Part) -> bool:
+    """He cannot refuse without an unengaged place to go to. R11.4."""
+    in_ranks = [model for model in combat.touching if model.body == hero.body and not model.is_lapping]
+    engaged = sum(combat.armies.parts[model.part].kind == "troopers" for model in in_ranks)
+    return combat.survivors[hero.body].troopers - combat.statuses[hero.body].lapping > engaged
 
 
 def _choice(purpose: str, side: int, who: str, parts: Sequence[Part], otherwise: str) -> Choice[Part | None]:
     options: list[Option[Part | None]] = [Option(part.label, part) for part in parts]
-    return Choice(purpose, side, who, options + [Option(otherwise, None)] * bool(otherwise))
+    return Choice(purpose, side, who, [*options, Option(otherwise, None)] if otherwise else options)
 
 
-def challenge(table: Table, combat: Combat, wounds: Wounds, turn: int) -> tuple[Duel | None, int | None]:
-    """R11.1 to R11.4. The duel, or else whoever is sent to the back."""
-    armies = combat.armies
-    if len({armies.parts[part].side for part in combat.living if armies.parts[part].kind != "troopers"}) < 2:
-        return None, None
-    contenders = _contenders(combat)
-    if not (contenders[0] and contenders[1]):
-        return None, None
-    able = [[part for part in side if wounds[part.index]] for side in contenders]
-    for side in (turn, 1 - turn) if all(able) else ():
-        keen = next((part for part in able[side] if tactic_of(armies, part, "challenge") == "issue"), None)
-        challenger = table.choose(
-            keen, _choice, "challenge", side, armies.sides[side], able[side], "no challenge"
-        )
-        if challenger is None:
-            continue
-        table.tell("challenge", who=challenger.label)
-        enemies = able[1 - side]
-        may_refuse = _may_refuse(combat, enemies)
-        willing = [part for part in enemies if tactic_of(armies, part, "challenge") != "refuse"]
-        tactic = willing[0] if willing else None if may_refuse else enemies[0]
-        accepter = table.choose(
-            tactic, _choice, "accept", 1 - side, challenger.label, enemies, "refuse" * may_refuse
-        )
-        if accepter:
-            table.tell("accepted", who=accepter.label, challenger=challenger.label, must=not may_refuse)
-            return Duel(challenger.index, accepter.index), None
-        first: Part | None = enemies[0]
-        retired = table.choose(first, _choice, "retire", side, challenger.label, enemies, "") or enemies[0]
-        table.tell("refused", who=retired.label, side=armies.sides[1 - side])
-        return None, retired.index
-    return None, None
-
-
-def apart(combat: Combat, knots: list[Knot], duel: Duel, living: frozenset[int]) -> list[Knot]:
-    """R11.5 and R11.10. The duellists attack only each other, and nobody else attacks them."""
+def set_duel_apart(combat: Combat, groups: list[Group], duel: Duel, living: frozenset[int]) -> list[Group]:
+    """The duellists attack only each other, and nobody else attacks them. R11.5, R11.10."""
     parts, duellists = combat.armies.parts, combat.duellists(duel)
     kept = []
-    for own, other in (duel, duel[::-1]):
-        body = parts[other].body
-        seen = [sight for knot in knots if knot.part == own for sight in knot.sights if sight.body == body]
-        sight = seen[0] if seen else Sight(FRONT, body, FRONT, other)
-        sights = tuple(sight._replace(part=part) for part in combat.party(other) if part in living)
-        kept += [Knot(part, 1, sights) for part in combat.party(own) if part in living]
-    for knot in knots:
-        if knot.part not in duellists:
-            sights = tuple(sight for sight in knot.sights if sight.part not in duellists)
-            if not sights and any(parts[part].rides == knot.part for part in duel):
+    for own, other in ((duel.challenger, duel.accepter), (duel.accepter, duel.challenger)):
+        body, his = parts[other].body, [group for group in groups if group.part == own]
+        seen = (target for group in his for target in group.targets if target.body == body)
+        facing = next(seen, Target(FRONT, body, FRONT, other))
+        foes = [part for part in combat.party(other) if part in living]
+        targets = tuple(facing._replace(part=part) for part in foes)
+        touching = tuple(sorted({*foes, *(part for group in his for part in group.touching)}))
+        kept += [Group(part, 1, targets, touching) for part in combat.party(own) if part in living]
+    for group in groups:
+        if group.part not in duellists:
+            targets = tuple(target for target in group.targets if target.part not in duellists)
+            if not targets and any(parts[part].rides == group.part for part in duel):
                 # His chariot may attack a single model, there being no unit for it to fight.
-                sights = tuple(s for s in knot.sights if set(combat.musters[s.body].living) <= set(duellists))
-            kept.append(knot._replace(sights=sights))
+                targets = tuple(
+                    t for t in group.targets if set(combat.survivors[t.body].living) <= set(duellists)
+                )
+            kept.append(group._replace(targets=targets))
     return sorted(kept)
+
+
+def overkill(combat: Combat, side: int, wounds: Wounds, excess: Iterable[tuple[int, int]]) -> int:
+    """Wounds beyond a duellist's last score, up to five, if he stays dead. R11.7, R11.9."""
+    slain = [(part, more) for part, more in excess if part in combat.living and not wounds[part]]
+    return min(MOST_OVERKILL, sum([more for part, more in slain if combat.armies.parts[part].side != side]))
+
+
+def lasting_duels(battle: Battle) -> tuple[Duel, ...]:
+    """A duel lasts while both live and share a combat. If two combats have merged, the older does. R11.6."""
+    duels = [duel for duel in battle.board.duels if all(battle.wounds[part] for part in duel)]
+    lasting = []
+    for combat in linked(battle.links) if duels else ():
+        here = [
+            duel for duel in duels if all(battle.armies.parts[part].body in combat.bodies for part in duel)
+        ]
+        lasting += here[:1]
+    return tuple(lasting)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from fracas.core.table import Table
 from fracas.systems.regiment.geometry import sliding, terrain
-from fracas.systems.regiment.geometry.footprint import Footprint
+from fracas.systems.regiment.geometry.alignment import linked, linked_to
+from fracas.systems.regiment.geometry.footprint import Footprint, arrange
 from fracas.systems.regiment.geometry.sliding import Layout, Plan
 from fracas.systems.regiment.geometry.terrain import Shape
 from fracas.systems.regiment.rules import forming_up, lapping
-from fracas.systems.regiment.rules.battle import Scene
-from fracas.systems.regiment.rules.combat import linked, linked_to
+from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.keeping_contact import settle, sizes_of
 from fracas.systems.regiment.state import FRONT, Lap, Link
 
@@ -33,116 +33,120 @@ class Landing(NamedTuple):
     turns: bool  # whether its target forms up to face it
 
 
-def _crowd(scene: Scene, place: Footprint, inches: float, but: Sequence[int]) -> tuple[Shape, ...]:
+def _crowd(battle: Battle, place: Footprint, inches: float, but: Sequence[int]) -> tuple[Shape, ...]:
     """What may be in the way."""
-    others = [body for body in scene.around(place, inches) if body not in but]
-    return *map(scene.footprint, others), *scene.field.ground.of(place.pose.area).impassable
+    others = [body for body in battle.around(place, inches) if body not in but]
+    return *map(battle.footprint, others), *battle.field.ground.of(place.pose.area).impassable
 
 
-def _plan(scene: Scene, links: Sequence[Link], anchor: int, place: Footprint) -> Plan:
-    sizes = sizes_of(scene, links)
+def _plan(battle: Battle, links: Sequence[Link], anchor: int, place: Footprint) -> Plan:
+    sizes = sizes_of(battle, links)
     bodies = [body for body, _side, _size in sizes]
-    reach = sum(scene.footprint(body).diagonal for body in bodies if body != anchor)
-    return Plan(tuple(links), sizes, anchor, place.pose, _crowd(scene, place, reach, bodies))
+    reach = sum(battle.footprint(body).diagonal for body in bodies if body != anchor)
+    return Plan(tuple(links), sizes, anchor, place.pose, _crowd(battle, place, reach, bodies))
 
 
-def take_places(scene: Scene, layout: Layout) -> None:
-    laid = {link[:2]: link for link in layout.links}
-    scene.links = [laid.get(link[:2], link) for link in scene.links]
+def take_places(battle: Battle, layout: Layout) -> None:
+    laid = {link.pair: link for link in layout.links}
+    battle.links = [laid.get(link.pair, link) for link in battle.links]
     for body, place in layout.places.items():
-        scene.poses[body] = place.pose
+        battle.poses[body] = place.pose
 
 
-def for_formation(scene: Scene, body: int) -> Layout | None:
+def for_formation(battle: Battle, body: int) -> Layout | None:
     """Where its combat would stand with a body as wide as it now is, if nobody has to make way for that."""
-    enemy = scene.enemies(body)[0]
-    return sliding.as_aligned(_plan(scene, linked_to(body, scene.links)[0], enemy, scene.footprint(enemy)))
+    enemy = battle.enemies(body)[0]
+    return sliding.as_aligned(
+        _plan(battle, linked_to(body, battle.links).links, enemy, battle.footprint(enemy))
+    )
 
 
-def for_charge(scene: Scene, link: Link) -> Landing | None:
-    """None if there is no room for the charger on that face."""
-    target, before = link.against, scene.units[link.against]
-    scene.change(target, lap=None)  # R19.8
-    place = scene.footprint(target)
-    turns = link.face != FRONT and not scene.enemies(target) and forming_up.forms_up(scene, target)
+def for_charge(battle: Battle, link: Link) -> Landing | None:
+    """A charge needs clear ground on the face that it strikes. None if there is none. R18.7."""
+    target, before = link.against, battle.statuses[link.against]
+    battle.change(target, lap=None)  # R19.8
+    place = battle.footprint(target)
+    turns = link.face != FRONT and not battle.enemies(target) and forming_up.forms_up(battle, target)
     if turns:  # R3.9
         place, link = forming_up.turned(place, link.face), link._replace(face=FRONT, offset=None)
-    links = sliding.freed(linked_to(target, [*scene.links, link])[0])
-    layout = sliding.lay_out(_plan(scene, links, target, place))
-    scene.units[target] = before
+    links = sliding.freed(linked_to(target, (*battle.links, link)).links)
+    layout = sliding.lay_out(_plan(battle, links, target, place))
+    battle.statuses[target] = before
     return Landing(link, layout, turns) if layout else None
 
 
-def land(scene: Scene, landing: Landing) -> None:
+def land(battle: Battle, landing: Landing) -> None:
     link = landing.link
-    scene.change(link.against, lap=None)  # R19.8
+    battle.change(link.against, lap=None)  # R19.8
     if landing.turns:
-        scene.change(link.against, obstacle=False)
-    scene.move(link.unit, None)
-    scene.links = [*scene.links, link]
-    take_places(scene, landing.layout)
+        battle.change(link.against, obstacle=False)
+    battle.move(link.unit, None)
+    battle.links = [*battle.links, link]
+    take_places(battle, landing.layout)
 
 
-def close_ranks(table: Table, scene: Scene, *, place: bool) -> None:
+def close_ranks(table: Table, battle: Battle) -> None:
     """Restores each formation, and finds every standing body clear ground. R19.1."""
-    if scene.field.is_bare:
-        settle(scene, place=place)
+    if battle.field.is_bare:
+        meetings = settle(battle)
+        sizes = {body.index: battle.size(body.index) for body in battle.bodies}
+        battle.poses[:] = arrange(meetings, sizes, battle.poses)
         return
-    contacts = scene.links = sliding.freed(scene.locked())
+    contacts = battle.links = sliding.freed(battle.locked())
     # Each remedy can call for another, so they are tried until none changes anything.
     for _pass in range(len(contacts) + _SPARE_PASSES):
-        settle(scene, place=False)
-        settled = scene.links
-        for links, _bodies in linked(tuple(scene.links)):
-            _line_up(scene, links)
-        if scene.links == settled and not _step_aside(table, scene) and not _recall_laps(table, scene):
+        settle(battle)
+        settled = battle.links
+        for links, _bodies in linked(battle.links):
+            _line_up(battle, links)
+        if battle.links == settled and not _step_aside(table, battle) and not _recall_laps(table, battle):
             break
-    for link in contacts if table.narrating else ():
-        if not scene.link(link.unit, link.against):
-            table.tell("contact_lost", who=scene.name(link.unit), enemy=scene.name(link.against))
+    for link in contacts:
+        if not battle.link(link.unit, link.against):
+            table.tell("contact_lost", who=battle.name(link.unit), enemy=battle.name(link.against))
 
 
-def _line_up(scene: Scene, links: Sequence[Link]) -> None:
+def _line_up(battle: Battle, links: Sequence[Link]) -> None:
     """No contact is lost to what stands outside the combat, since the one or the other can step aside."""
     anchor = links[0].against
-    plan = _plan(scene, links, anchor, scene.footprint(anchor))
+    plan = _plan(battle, links, anchor, battle.footprint(anchor))
     # Nobody slides to escape what a deeper formation has already put it on top of.
-    places = [scene.footprint(body) for body, _side, _size in plan.sizes]
+    places = [battle.footprint(body) for body, _side, _size in plan.sizes]
     crowd = [shape for shape in plan.crowd if not any(terrain.overlaps(each, [shape]) for each in places)]
     plan = plan._replace(crowd=tuple(crowd))
     if layout := sliding.lay_out(plan) or sliding.lay_out(plan._replace(crowd=())):
-        take_places(scene, layout)
+        take_places(battle, layout)
     else:
         lost = sliding.crowded_out(plan)
-        scene.links = [link for link in scene.links if link not in lost]
+        battle.links = [link for link in battle.links if link not in lost]
 
 
-def _step_aside(table: Table, scene: Scene) -> bool:
+def _step_aside(table: Table, battle: Battle) -> bool:
     """Those who are not engaged give way first, and a combat moves as one. Whether anyone had to."""
-    free = [body for body in range(len(scene.bodies)) if scene.stands(body) and not scene.links_of(body)]
-    groups = [(body,) for body in reversed(free)] + [bodies for _links, bodies in linked(tuple(scene.links))]
+    free = [body for body in range(len(battle.bodies)) if battle.stands(body) and not battle.links_of(body)]
+    groups = [(body,) for body in reversed(free)] + [bodies for _links, bodies in linked(battle.links)]
     moved = False
     for group in groups:
-        places = [scene.footprint(body) for body in group]
-        if _are_clear(scene, places, group):
+        places = [battle.footprint(body) for body in group]
+        if _are_clear(battle, places, group):
             continue
-        edges = scene.ground(group[0]).edges
+        edges = battle.ground(group[0]).edges
         on_table = all(terrain.within(place, edges) for place in places)
         for inches, tried in _steps(places):
             stays_on = (
                 not on_table or inches > _FURTHEST or all(terrain.within(each, edges) for each in tried)
             )
-            if stays_on and _are_clear(scene, tried, group):
-                take_places(scene, Layout((), dict(zip(group, tried, strict=True))))
-                names, unit = [scene.name(body) for body in group], scene.field.options.show_lengths
+            if stays_on and _are_clear(battle, tried, group):
+                take_places(battle, Layout((), dict(zip(group, tried, strict=True))))
+                names, unit = [battle.name(body) for body in group], battle.field.options.show_lengths
                 table.tell("gives_way", units=names, distance=round(inches, 2), unit=unit)
                 moved = True
                 break
     return moved
 
 
-def _are_clear(scene: Scene, places: Sequence[Footprint], group: Sequence[int]) -> bool:
-    return not any(terrain.overlaps(place, _crowd(scene, place, 0, group)) for place in places)
+def _are_clear(battle: Battle, places: Sequence[Footprint], group: Sequence[int]) -> bool:
+    return not any(terrain.overlaps(place, _crowd(battle, place, 0, group)) for place in places)
 
 
 def _steps(places: Sequence[Footprint]) -> Iterator[tuple[float, list[Footprint]]]:
@@ -154,17 +158,17 @@ def _steps(places: Sequence[Footprint]) -> Iterator[tuple[float, list[Footprint]
         inches += max(_STEP, inches // 10)
 
 
-def _recall_laps(table: Table, scene: Scene) -> bool:
+def _recall_laps(table: Table, battle: Battle) -> bool:
     """Lapping models whose places are taken go back to the ranks. Whether any did. R19.3."""
     recalled = False
-    for body, status in enumerate(scene.units):
+    for body, status in enumerate(battle.statuses):
         if lap := status.lap:
             models = tuple(
-                count and min(count, lapping.places(scene, body, lap.enemy, face))
+                count and min(count, lapping.places(battle, body, lap.enemy, face))
                 for face, count in enumerate(lap.models)
             )
             if models != lap.models:
-                scene.change(body, lap=Lap(lap.enemy, models) if any(models) else None)
-                table.tell("laps_crowded", who=scene.name(body), models=status.lapping - sum(models))
+                battle.change(body, lap=Lap(lap.enemy, models) if any(models) else None)
+                table.tell("laps_crowded", who=battle.name(body), models=status.lapping - sum(models))
                 recalled = True
     return recalled

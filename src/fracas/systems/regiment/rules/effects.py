@@ -1,17 +1,18 @@
-"""The effects that users describe, and which rules and effects are in force at a given moment."""
+"""What the effects that users describe do, and which rules and effects are in force at a given moment."""
 
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from fracas.core.caching import cached
-from fracas.systems.regiment.hooks import Blow, Rule, Temper
-from fracas.systems.regiment.measures import Dice
-from fracas.systems.regiment.scenario.units import Effect
-from fracas.systems.regiment.special_rules import SPECIAL_RULES
-from fracas.systems.regiment.state import Footing
-from fracas.systems.regiment.troops import Armies, Boon, Part
+from fracas.systems.regiment.hooks import Behaviour, Blow, Rule, Situation
+from fracas.systems.regiment.measures import IMPOSSIBLE, Dice
+from fracas.systems.regiment.scenario.effects import Effect
+from fracas.systems.regiment.special_rules import records_of
+from fracas.systems.regiment.troops import Armies, BoundEffect, Part, Striker
+from fracas.systems.regiment.weapons import WEAPONS
 
 
-class Described(Rule):
+class EffectRule(Rule):
     def __init__(self, effect: Effect) -> None:
         self.effect = effect
 
@@ -34,72 +35,99 @@ class Described(Rule):
         blow.target_T += effect.T
         blow.to_hit += effect.to_be_hit
         blow.armour += effect.save
-        blow.ward = min(blow.ward, effect.ward or 7)
+        blow.ward = min(blow.ward, effect.ward or IMPOSSIBLE)
         blow.rerolls |= {"saves", "wards"}.intersection(effect.reroll)
 
-    def temper(self, temper: Temper, footing: Footing) -> None:
+    def behave(self, behaviour: Behaviour, situation: Situation) -> None:
         effect = self.effect
-        temper.Ld += effect.Ld
-        temper.flee += effect.flee
-        temper.pursue += effect.pursue
-        temper.regeneration = min(temper.regeneration, effect.regeneration or 7)
-        temper.rerolls.update(effect.reroll)
+        behaviour.Ld += effect.Ld
+        behaviour.flee += effect.flee
+        behaviour.pursue += effect.pursue
+        behaviour.heals_on = min(behaviour.heals_on, effect.regeneration or IMPOSSIBLE)
+        behaviour.rerolls.update(effect.reroll)
 
 
-def works(boon: Boon, footing: Footing, enemies: Collection[int]) -> bool:
-    now = {"always": True, "charging": footing.charging, "first round": footing.first_round}[boon.effect.when]
-    return now and (boon.against is None or not boon.against.isdisjoint(enemies))
+class Fighter(NamedTuple):
+    """A part as it stands in this round."""
+
+    part: Part
+    situation: Situation
+    weapon: str
+    duelling: bool = False
+
+    def is_on_foot(self, armies: Armies) -> bool:
+        """So is a rider who has lost his monster or chariot, or who duels from a chariot. R9.9, R11.10."""
+        mount = self.part.rides
+        if mount is None:
+            return self.part.on_foot
+        return mount not in self.situation.living or (self.duelling and armies.parts[mount].is_chariot)
 
 
-def banners(armies: Armies, footing: Footing) -> list[Boon]:
+def _works(bound: BoundEffect, situation: Situation, enemies: Collection[int]) -> bool:
+    now = {"always": True, "charging": situation.charging, "first round": situation.first_round}
+    return now[bound.effect.when] and (bound.against is None or not bound.against.isdisjoint(enemies))
+
+
+def _banners(armies: Armies, situation: Situation) -> list[BoundEffect]:
     """The effects that cover a whole body, for as long as their bearers stand in it."""
-    return [boon for part in footing.living for boon in armies.parts[part].boons if boon.effect.whole_unit]
+    return [
+        each for part in situation.living for each in armies.parts[part].effects if each.effect.whole_unit
+    ]
 
 
-def in_force(
-    names: Iterable[str], boons: Iterable[Boon], footing: Footing, enemies: Collection[int]
+def _in_force(
+    names: Iterable[str], held: Iterable[BoundEffect], situation: Situation, enemies: Collection[int]
 ) -> list[Rule]:
     """`enemies` are the parts that the bearer has to do with. A rule given twice counts once."""
-    effects = [boon.effect for boon in dict.fromkeys(boons) if works(boon, footing, enemies)]
-    held = set(names).union(*(effect.rules for effect in effects))
-    special = [rule for name, rule in SPECIAL_RULES.items() if name in held] if held else []
-    return [*special, *map(Described, effects)]
+    effects = [bound.effect for bound in dict.fromkeys(held) if _works(bound, situation, enemies)]
+    return [*records_of(set(names).union(*(effect.rules for effect in effects))), *map(EffectRule, effects)]
 
 
-def rules_of(armies: Armies, part: Part, footing: Footing, enemies: Collection[int]) -> list[Rule]:
-    is_mount = part.sheet.rides_monster and part.rides is None
-    return in_force(
-        part.rules, [*part.boons, *(() if is_mount else banners(armies, footing))], footing, enemies
-    )
+def _rules_of_part(armies: Armies, part: Part, situation: Situation, enemies: Collection[int]) -> list[Rule]:
+    is_mount = part.entry.rides_monster and part.rides is None
+    held = part.effects if is_mount else (*part.effects, *_banners(armies, situation))
+    return _in_force(part.rules, held, situation, enemies)
+
+
+def rules_of_fighter(armies: Armies, fighter: Fighter, enemies: Collection[int]) -> list[Rule]:
+    return [WEAPONS[fighter.weapon], *_rules_of_part(armies, fighter.part, fighter.situation, enemies)]
+
+
+def rules_of_striker(armies: Armies, striker: Striker, fighter: Fighter, target: Part) -> list[Rule]:
+    """Neither a rider's weapon nor a banner helps his mount. R8.2."""
+    if not striker.armed:
+        return _in_force(striker.rules, striker.effects, fighter.situation, [target.index])
+    held = (*striker.effects, *_banners(armies, fighter.situation))
+    return [WEAPONS[fighter.weapon], *_in_force(striker.rules, held, fighter.situation, [target.index])]
+
+
+def _behaviour(rules: Iterable[Rule], situation: Situation) -> Behaviour:
+    behaviour = Behaviour()
+    for rule in rules:
+        rule.behave(behaviour, situation)
+    return behaviour
 
 
 @cached
-def part_temper(armies: Armies, part: int, footing: Footing, enemies: tuple[int, ...]) -> Temper:
-    temper = Temper()
-    for rule in rules_of(armies, armies.parts[part], footing, enemies):
-        rule.temper(temper, footing)
-    return temper
+def part_behaviour(armies: Armies, part: int, situation: Situation, enemies: tuple[int, ...]) -> Behaviour:
+    return _behaviour(_rules_of_part(armies, armies.parts[part], situation, enemies), situation)
 
 
 @cached
-def body_temper(armies: Armies, footing: Footing, enemies: tuple[int, ...]) -> Temper:
-    """R10.9. A body has its troopers' temper, not its characters'. A rider and his mount share theirs."""
-    living = [armies.parts[part] for part in footing.living]
+def body_behaviour(armies: Armies, situation: Situation, enemies: tuple[int, ...]) -> Behaviour:
+    """A body behaves as its troopers do, not as its characters. A rider and his mount share. R10.9."""
+    living = [armies.parts[part] for part in situation.living]
     leading = [*living[:1], *(part for part in living if part.rides is not None)]
-    names = [name for part in leading for name in part.rules]
-    boons = [*(boon for part in leading for boon in part.boons), *banners(armies, footing)]
+    held = [*(bound for part in leading for bound in part.effects), *_banners(armies, situation)]
+    rules = _in_force([name for part in leading for name in part.rules], held, situation, enemies)
     # Flight, pursuit and tests are the whole body's, whoever bears the effect.
-    others = [
-        boon for part in living for boon in part.boons if boon not in boons and works(boon, footing, enemies)
-    ]
-    temper = Temper()
-    for rule in [*in_force(names, boons, footing, enemies), *(Described(boon.effect) for boon in others)]:
-        rule.temper(temper, footing)
-    return temper
+    others = [bound for part in living for bound in part.effects if bound not in held]
+    rules += [EffectRule(bound.effect) for bound in others if _works(bound, situation, enemies)]
+    return _behaviour(rules, situation)
 
 
 @cached
-def result_bonus(armies: Armies, footing: Footing, enemies: tuple[int, ...]) -> int:
+def result_bonus(armies: Armies, situation: Situation, enemies: tuple[int, ...]) -> int:
     """What a body's effects add to the combat result. A champion shares his unit's, which count once."""
-    boons = {boon for part in footing.living for boon in armies.parts[part].boons}
-    return sum(boon.effect.result for boon in boons if works(boon, footing, enemies))
+    held = {bound for part in situation.living for bound in armies.parts[part].effects}
+    return sum(bound.effect.result for bound in held if _works(bound, situation, enemies))

@@ -1,17 +1,16 @@
-"""R3.9. Skirmishers, and a lone man-sized model, form up to face the first enemy that charges them."""
+"""Loose troops, and a lone man-sized model, form up to face the first enemy that charges them. R3.9."""
 
 from fracas.systems.regiment.geometry.footprint import Footprint
-from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.rules.battle import Scene
+from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.state import FRONT
 
 
-def forms_up(scene: Scene, body: int) -> bool:
+def forms_up(battle: Battle, body: int) -> bool:
     """Whether it has no flanks or rear until it is engaged."""
-    muster = scene.muster(body)
-    first = scene.armies.parts[muster.living[0]]
-    return "skirmishers" in first.rules or (
-        muster.strength == 1 and first.on_foot and first.troop_type == "infantry"
+    survivors = battle.survivors(body)
+    first = battle.armies.parts[survivors.living[0]]
+    return first.nature.forms_up or (
+        survivors.strength == 1 and first.on_foot and first.troop_type == "infantry"
     )
 
 
@@ -20,29 +19,24 @@ def turned(place: Footprint, face: int) -> Footprint:
     return place.moved(place.outward(face), 0)
 
 
-def face_opening_charges(scene: Scene) -> tuple[int, ...]:
+def face_opening_charges(battle: Battle) -> tuple[int, ...]:
     """Turns those whom a scenario has charged only in flank or rear, and gives them."""
     found = []
-    for body in scene.bodies:
-        index, links = body.index, scene.links_of(body.index)
+    for body in battle.bodies:
+        index, links = body.index, battle.links_of(body.index)
         charged = links and all(k.against == index and k.charged and k.face != FRONT for k in links)
-        if charged and scene.units[index].first_round and not body.sheet.placed and forms_up(scene, index):
+        if (
+            charged
+            and battle.statuses[index].first_round
+            and not body.entry.placed
+            and forms_up(battle, index)
+        ):
             turn = links[0].face
-            scene.poses[index] = turned(scene.footprint(index), turn).pose
-            scene.change(index, obstacle=False)
-            scene.links = [
+            battle.poses[index] = turned(battle.footprint(index), turn).pose
+            battle.change(index, obstacle=False)
+            battle.links = [
                 link._replace(face=(link.face - turn) % 4, offset=None) if link in links else link
-                for link in scene.links
+                for link in battle.links
             ]
             found.append(index)
     return tuple(found)
-
-
-def assumptions(scene: Scene) -> list[str]:
-    return [
-        _(
-            "{name} forms up to face the first charge, which therefore strikes its front (R3.9).",
-            name=scene.name(body),
-        )
-        for body in scene.field.formed_up
-    ]

@@ -1,30 +1,28 @@
-"""R4 and R9.3. The batches of blows in one combat, their order, and who is left to strike them."""
+"""The batches of blows in one combat, their order, and who is left to strike them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from fracas.systems.regiment.geometry.contact import Knot, Sight
-from fracas.systems.regiment.measures import Dice
-from fracas.systems.regiment.rules.attacks import (
-    CHARGED,
-    IMPACT,
-    Angle,
-    Strike,
-    attacks,
-    automatic_hit,
-    impact_hits,
-)
+from fracas.core.caching import cached
+from fracas.systems.regiment.geometry.contact import Group, Target
+from fracas.systems.regiment.hooks import Blow
+from fracas.systems.regiment.measures import Dice, divide_up
+from fracas.systems.regiment.rules.attacks import Angle, Needs, attacks, automatic_hit
+from fracas.systems.regiment.rules.charts import capped
 from fracas.systems.regiment.rules.combat import Combat
-from fracas.systems.regiment.rules.targets import Aim, fighting_knots
+from fracas.systems.regiment.rules.targets import Aim, fighting_groups
 from fracas.systems.regiment.state import FRONT, Duel, Wounds
 from fracas.systems.regiment.troops import Part, Striker
 
-_ALL = 1_000_000  # attacks
+# As events name them, earliest first (R4.1).
+TIERS = ("impact", "strikes_first", "pikes", "charged", "initiative", "strikes_last", "shambling")
+IMPACT, STRIKES_FIRST, BRACED, CHARGED, BY_INITIATIVE, STRIKES_LAST, AFTER_ALL = range(len(TIERS))
 
 
-class Front(NamedTuple):
+class Engagement(NamedTuple):
     """Where a body's troopers meet one enemy, and so where they fall."""
 
     body: int
@@ -32,7 +30,7 @@ class Front(NamedTuple):
     enemy: int
 
 
-Slain = tuple[tuple[Front, int], ...]
+Slain = tuple[tuple[Engagement, int], ...]
 
 
 class Declared(NamedTuple):
@@ -45,179 +43,202 @@ class Declared(NamedTuple):
 
 
 class Share(NamedTuple):
-    """Those of a knot's attacks, counted from its first, that go into one batch."""
+    """Those of a group's attacks, counted from its first, that go into one batch."""
 
-    knot: int
+    group: int
     start: int = 0
-    stop: int = _ALL
+    stop: int = 1_000_000
 
 
-class Turn(NamedTuple):
-    """When a batch strikes: the lower, the sooner."""
-
+class Timing(NamedTuple):
     tier: int
-    charge: float = 0  # R4.6
-    slowness: int = 0  # less its Initiative
+    charge: float = 0  # its place among the charges (R4.6)
+    initiative: int = 0
+
+    def sort_key(self) -> tuple[int, float, int]:
+        """Within a tier, the higher Initiative goes first. R4.2."""
+        return self.tier, self.charge, -self.initiative
 
 
-@dataclass(frozen=True, eq=False)
-class Batch:
+class Batch(NamedTuple):
+    """Attacks that are rolled together."""
+
     side: int
-    turn: Turn
-    strike: Strike
-    each: Dice
+    timing: Timing
+    needs: Needs
+    each: Dice  # attacks for each model
     target: Part
-    front: Front  # the target's
-    duel: bool
-    shares: tuple[Share, ...]
+    engagement: Engagement  # the target's
+    duel: bool = False
+    shares: tuple[Share, ...] = ()
+
+    def fixed_attacks(self, models: list[int]) -> int:
+        """Given the models of each share."""
+        shares = zip(self.shares, models, strict=True)
+        return sum([max(0, min(count * self.each.plus, share.stop) - share.start) for share, count in shares])
 
 
 @dataclass(frozen=True, eq=False)
-class Orders:
-    """Batches in the order that they strike."""
-
+class StrikeOrder:
     combat: Combat
     declared: Declared | None  # None for impact hits
-    knots: Sequence[Knot]
-    fronts: Sequence[Front]  # of each knot
+    groups: Sequence[Group]
+    engagements: Sequence[Engagement]  # of each group
     batches: tuple[Batch, ...]
     firsts: tuple[tuple[int, int], ...] = ()  # for each tied Initiative, the side that goes first
-    _left: dict[tuple[Slain, Wounds], list[int]] = field(default_factory=dict)
 
-    def strikers(self, slain: Slain, wounds: Wounds) -> list[int]:
-        """R9.2 and R9.3. The models of each knot who still live. The slain stood where they were struck."""
-        parts = self.combat.armies.parts
-        alive = {knot.part: parts[knot.part].models_left(wounds) for knot in self.knots}
-        left = [knot.models for knot in self.knots]
-        troopers = [n for n, knot in enumerate(self.knots) if parts[knot.part].kind == "troopers"]
-        for front, owed in slain:
-            beside = [n for n in troopers if self.fronts[n][:2] == front[:2]]
-            # Those who were to strike back at the killers' troopers fall first.
-            beside.sort(key=lambda n: (self.fronts[n] != front, len(self.knots[n].sights)))
-            for n in beside:
-                lost = min(left[n], owed)
-                left[n], owed = left[n] - lost, owed - lost
-        for n, knot in enumerate(self.knots):
-            left[n] = min(left[n], alive[knot.part])
-            alive[knot.part] -= left[n]
-        return left
+    @cached_property
+    def ties(self) -> list[int]:
+        """The Initiatives at which both sides would strike at once."""
+        own, theirs = ({batch.timing for batch in self.batches if batch.side == side} for side in (0, 1))
+        return sorted({timing.initiative for timing in own & theirs}, reverse=True)
+
+    @cached
+    def with_ties_settled(self, firsts: tuple[tuple[int, int], ...]) -> "StrikeOrder":
+        first = dict(firsts)
+        batches = sorted(
+            self.batches, key=lambda b: (b.timing.sort_key(), b.side != first.get(b.timing.initiative, 0))
+        )
+        return replace(self, batches=tuple(batches), firsts=firsts)
 
     def models(self, batch: Batch, slain: Slain, wounds: Wounds) -> list[int]:
-        """For each of a batch's shares."""
-        if (left := self._left.get((slain, wounds))) is None:
-            if len(self._left) > 200:
-                self._left.clear()
-            left = self._left[slain, wounds] = self.strikers(slain, wounds)
-        return [left[share.knot] for share in batch.shares]
+        """Those who are left to strike each of a batch's shares."""
+        left = self.strikers(slain, wounds)
+        return [left[share.group] for share in batch.shares]
 
+    def strikers(self, slain: Slain, wounds: Wounds) -> list[int]:
+        return self._strikers(slain, tuple([wounds[group.part] for group in self.groups]))
 
-def fixed_attacks(batch: Batch, models: list[int]) -> int:
-    return sum(
-        max(0, min(count * batch.each.plus, share.stop) - share.start)
-        for share, count in zip(batch.shares, models, strict=True)
-    )
-
-
-def impacts(combat: Combat) -> Orders:
-    """R9.5 and R9.6."""
-    if "impacts" not in combat.known:
-        armies, counted = combat.armies, Counter[tuple[int, Sight]]()
-        for model, sights in combat.touching.items() if combat.charging else ():
-            charged = [link.against for link in combat.links if link.charged and link.unit == model.body]
-            ahead = [sight for sight in sights if sight.face == FRONT and sight.body in charged]
-            if ahead and impact_hits(armies.parts[model.part]):
-                counted[model.part, ahead[0]._replace(part=combat.musters[ahead[0].body].living[0])] += 1
-        knots = [Knot(part, models, (sight,)) for (part, sight), models in sorted(counted.items())]
-        batches = []
-        for number, (index, _models, (sight,)) in enumerate(knots):
-            part, target = armies.parts[index], combat.fighter(sight.part)
-            who = armies.bodies[part.body].name if part.kind != "character" else part.label
-            strike = automatic_hit(armies, who, part.sheet.impact_strength or part.S, part, target)
-            each, front = impact_hits(part) or Dice(), Front(sight.body, sight.where, part.body)
-            batches.append(
-                Batch(part.side, Turn(IMPACT), strike, each, target.part, front, False, (Share(number),))
+    @cached
+    def _strikers(self, slain: Slain, wounds_of_groups: Wounds) -> list[int]:
+        """The slain stood in the fighting rank of the face they fell on, and do not strike. R9.2, R9.3."""
+        parts, left = self.combat.armies.parts, [group.models for group in self.groups]
+        troopers = [n for n, group in enumerate(self.groups) if parts[group.part].kind == "troopers"]
+        for where, owed in slain:
+            here = [n for n in troopers if self.engagements[n]._replace(enemy=where.enemy) == where]
+            # Those who were to strike back at the killers' troopers fall first.
+            here.sort(
+                key=lambda n: (
+                    self.engagements[n] != where,
+                    len(self.groups[n].targets),
+                    not self.groups[n].touching,
+                )
             )
-        fronts = [_front(combat, knot, 0) for knot in knots]
-        combat.known["impacts"] = Orders(combat, None, knots, fronts, tuple(batches))
-    orders: Orders = combat.known["impacts"]
-    return orders
+            for n in here:
+                lost = min(left[n], owed)
+                left[n], owed = left[n] - lost, owed - lost
+        alive = {
+            g.part: divide_up(n, parts[g.part].W) for g, n in zip(self.groups, wounds_of_groups, strict=True)
+        }
+        for n, group in enumerate(self.groups):
+            left[n] = min(left[n], alive[group.part])
+            alive[group.part] -= left[n]
+        return left
 
 
-def _front(combat: Combat, knot: Knot, place: int) -> Front:
-    return Front(combat.armies.parts[knot.part].body, knot.sights[place].face, knot.sights[place].body)
+def _tier(blow: Blow) -> int:
+    """Always-first, braced pikes, chargers, the rest, great weapons, and last of all zombies. R4.1."""
+    if blow.strikes_first:
+        return STRIKES_FIRST
+    if blow.strikes_after_all:
+        return AFTER_ALL
+    if blow.braced:
+        return BRACED
+    if blow.situation.charging:
+        return CHARGED
+    return STRIKES_LAST if blow.strikes_last else BY_INITIATIVE
 
 
-def _shares(number: int, knot: Knot, aim: Aim, striker: Striker) -> Iterator[tuple[Sight, Share]]:
-    """A split is of the rider's attacks. His mount's go with the rest."""
-    split = aim.attacks if striker.armed else 0
-    yield knot.sights[aim.target], Share(number, split)
-    if split:
-        yield knot.sights[aim.also], Share(number, 0, split)
-
-
-def _charge_order(combat: Combat, body: int, enemy: int) -> float:
-    """R4.6. With chargers on both sides, each goes in its turn, but not before one that charged it."""
-    charges = [link for link in combat.links if link.charged]
-    if len({combat.armies.bodies[link.unit].side for link in charges}) < 2:
-        return 0
+def _timing(combat: Combat, blow: Blow, body: int, enemy: int) -> Timing:
+    """With chargers on both sides, each goes in its turn, but not before one that charged it. R4.6."""
+    tier, charges = _tier(blow), [link for link in combat.links if link.charged]
+    if tier != CHARGED or len({combat.armies.bodies[link.unit].side for link in charges}) < 2:
+        return Timing(tier, 0, capped(blow.I))
     own = next(n for n, link in enumerate(charges) if link.unit == body)
-    return max([own, *(n + 0.5 for n, link in enumerate(charges) if link[:2] == (enemy, body))])
+    after = [n + 0.5 for n, link in enumerate(charges) if link.pair == (enemy, body)]
+    return Timing(tier, max([own, *after]), capped(blow.I))
 
 
-def _batches(combat: Combat, declared: Declared, knots: list[Knot]) -> Iterator[Batch]:
-    armies, (duel, retired, _living, aims) = combat.armies, declared
-    pooled: dict[tuple[int, Turn, Strike, Dice, Part, Front, bool], list[Share]] = defaultdict(list)
-    for number, (knot, aim) in enumerate(zip(knots, aims, strict=True)):
-        attacker = combat.fighter(knot.part, duel, retired)
-        body = attacker.part.body
-        for striker in attacker.part.strikers:
-            for sight, share in _shares(number, knot, aim, striker):
-                if striker.front_only and sight.face != FRONT:  # R9.7
-                    continue
-                target = combat.fighter(sight.part, duel, retired)
-                charged = any(link.charged and link[:2] == (sight.body, body) for link in combat.links)
-                angle = Angle(sight.face == FRONT, sight.where == FRONT, charged)
-                in_duel = attacker.duelling and target.duelling
-                before = 0  # the attacks of this knot that its pistols make
-                for strike, each, tier, initiative in attacks(armies, striker, attacker, target, angle):
-                    order = _charge_order(combat, body, sight.body) if tier == CHARGED else 0
-                    front = Front(sight.body, sight.where, body)
-                    key = (
-                        attacker.part.side,
-                        Turn(tier, order, -initiative),
-                        strike,
-                        each,
-                        target.part,
-                        front,
-                        in_duel,
-                    )
-                    pooled[key].append(
-                        Share(number, max(0, share.start - before), max(0, share.stop - before))
-                    )
-                    before += each.plus * knot.models
-    return (Batch(*key, tuple(shares)) for key, shares in pooled.items())
+@cached
+def blows_in_order(combat: Combat, declared: Declared) -> StrikeOrder:
+    """Like attacks are pooled, and the batches sorted. Ties are still to be settled. R4.1."""
+    groups = fighting_groups(combat, declared.duel, declared.retired, declared.living)
+    pooled: dict[Batch, list[Share]] = defaultdict(list)
+    for number, (group, aim) in enumerate(zip(groups, declared.aims, strict=True)):
+        for striker in combat.armies.parts[group.part].strikers:
+            for target, share in _shares(number, group, aim, striker):
+                for batch, own in _batches(combat, declared, group, striker, target, share):
+                    pooled[batch].append(own)
+    batches = [batch._replace(shares=tuple(shares)) for batch, shares in pooled.items()]
+    batches.sort(key=lambda batch: batch.timing.sort_key())
+    engagements = [_engagement(combat, g, aim.target) for g, aim in zip(groups, declared.aims, strict=True)]
+    return StrikeOrder(combat, declared, groups, engagements, tuple(batches))
 
 
-def lined_up(combat: Combat, declared: Declared) -> tuple[Orders, list[int]]:
-    """The batches before any tie is settled, and the Initiatives at which the two sides tie."""
-    if declared not in combat.known:
-        knots = fighting_knots(combat, *declared[:3])
-        fronts = [_front(combat, knot, aim.target) for knot, aim in zip(knots, declared.aims, strict=True)]
-        batches = tuple(sorted(_batches(combat, declared, knots), key=lambda batch: batch.turn))
-        turns = [{batch.turn for batch in batches if batch.side == side} for side in (0, 1)]
-        ties = sorted({-turn.slowness for turn in turns[0] & turns[1]}, reverse=True)
-        combat.known[declared] = Orders(combat, declared, knots, fronts, batches), ties
-    found: tuple[Orders, list[int]] = combat.known[declared]
-    return found
+def _engagement(combat: Combat, group: Group, place: int) -> Engagement:
+    target = group.targets[place]
+    return Engagement(combat.armies.parts[group.part].body, target.face, target.body)
 
 
-def with_ties_settled(orders: Orders, firsts: Iterable[tuple[int, int]]) -> Orders:
-    settled, known = tuple(firsts), orders.combat.known
-    if (key := (orders, settled)) not in known:
-        first = dict(settled)
-        batches = sorted(orders.batches, key=lambda b: (b.turn, b.side != first.get(-b.turn.slowness, 0)))
-        known[key] = Orders(
-            orders.combat, orders.declared, orders.knots, orders.fronts, tuple(batches), settled
-        )
-    found: Orders = known[key]
-    return found
+def _shares(number: int, group: Group, aim: Aim, striker: Striker) -> list[tuple[Target, Share]]:
+    """A rider may split his attacks, but not his mount's. Beasts strike only ahead. R3.8, R9.7."""
+    split = aim.attacks if striker.armed else 0
+    shares = [(group.targets[aim.target], Share(number, split))]
+    if split:
+        shares.append((group.targets[aim.also], Share(number, 0, split)))
+    return [(target, share) for target, share in shares if target.face == FRONT or not striker.front_only]
+
+
+def _batches(
+    combat: Combat, declared: Declared, group: Group, striker: Striker, target: Target, share: Share
+) -> Iterator[tuple[Batch, Share]]:
+    """One batch for each kind of attack that a group makes at a target."""
+    attacker, defender, *touching = (
+        combat.fighter(part, declared.duel, declared.retired)
+        for part in (group.part, target.part, *group.touching)
+    )
+    side, body = attacker.part.side, attacker.part.body
+    charged = any(link.charged and link.pair == (target.body, body) for link in combat.links)
+    angle = Angle(target.face == FRONT, target.enemy_face == FRONT, charged, tuple(touching))
+    where, in_duel = Engagement(target.body, target.enemy_face, body), attacker.duelling and defender.duelling
+    made = 0  # attacks of the kinds before
+    for attack in attacks(combat.armies, striker, attacker, defender, angle):
+        timing = _timing(combat, attack.blow, body, target.body)
+        batch = Batch(side, timing, attack.needs, attack.each, defender.part, where, in_duel)
+        yield batch, Share(share.group, max(0, share.start - made), max(0, share.stop - made))
+        made += attack.each.plus * group.models
+
+
+def _impact_hits(part: Part) -> Dice | None:
+    """A chariot makes D6 hits, a light one D3, and scythes add one. R9.5."""
+    entry = part.entry
+    if (part.rides is not None and entry.rides_monster) or (
+        entry.impact_hits is None and not part.is_chariot
+    ):
+        return None
+    usual = Dice(1, 6 if part.troop_type == "chariot" else 3)
+    hits = usual if entry.impact_hits is None else Dice.of(entry.impact_hits)
+    return hits._replace(plus=hits.plus + 1) if "scythes" in entry.gear else hits
+
+
+@cached
+def impacts(combat: Combat) -> StrikeOrder:
+    """Each model that charges into contact makes its impact hits, which fall on the troopers. R9.5, R9.6."""
+    armies, counted = combat.armies, Counter[tuple[int, Target]]()
+    for model, targets in combat.touching.items() if combat.charging else ():
+        charged = [link.against for link in combat.links if link.charged and link.unit == model.body]
+        ahead = [target for target in targets if target.face == FRONT and target.body in charged]
+        if ahead and _impact_hits(armies.parts[model.part]):
+            counted[model.part, ahead[0]._replace(part=combat.survivors[ahead[0].body].living[0])] += 1
+    groups = [Group(part, models, (target,)) for (part, target), models in sorted(counted.items())]
+    batches = []
+    for number, group in enumerate(groups):
+        part, (target,) = armies.parts[group.part], group.targets
+        who = part.label if part.kind == "character" else armies.bodies[part.body].name
+        struck, where = combat.fighter(target.part), Engagement(target.body, target.enemy_face, part.body)
+        needs = automatic_hit(armies, who, part.entry.impact_strength or part.S, part, struck)
+        batch = Batch(part.side, Timing(IMPACT), needs, _impact_hits(part) or Dice(), struck.part, where)
+        batches.append(batch._replace(shares=(Share(number),)))
+    return StrikeOrder(
+        combat, None, groups, [_engagement(combat, each, 0) for each in groups], tuple(batches)
+    )

@@ -2,38 +2,39 @@
 
 from fracas.core.events import Json
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
-from fracas.systems.regiment.rules.battle import Battlefield, Scene, Scored
+from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
+from fracas.systems.regiment.rules.challenges import lasting_duels
 from fracas.systems.regiment.rules.keeping_contact import settle
 from fracas.systems.regiment.scenario.model import RegimentScenario
+from fracas.systems.regiment.special_rules import every_flag
 from fracas.systems.regiment.state import FACES, Board, Link
-from fracas.systems.regiment.steps import end_of_round
 from fracas.systems.regiment.troops import Armies, Body
 
 
 def snapshot(scenario: RegimentScenario, field: Battlefield, board: Board) -> Json:
-    scene = Scene(field, Scored(board))
+    battle = Battle(field, AfterResults(board))
     # In mid-round, the dead may still be linked to the living.
-    for body in scene.bodies:
-        if not scene.strength(body.index):
-            scene.change(body.index, fate="wiped_out")
-    scene.links = scene.locked()
-    settle(scene, place=False)
+    for body in battle.bodies:
+        if not battle.strength(body.index):
+            battle.change(body.index, fate="wiped_out")
+    battle.links = battle.locked()
+    settle(battle)
 
     data = scenario.model_dump(mode="json", exclude_unset=True, exclude_none=True)
     written = [unit for side in data["side"] for unit in side["unit"]]
     for combatant, unit in enumerate(written):
-        sheet, body = field.armies.sheets[combatant], scene.bodies[field.armies.parts_of(combatant)[0].body]
-        now = _wounds(scene, combatant) | {
-            "using": board.weapons[combatant] != sheet.weapon and board.weapons[combatant],
+        entry, body = field.armies.entries[combatant], battle.bodies[field.armies.parts_of(combatant)[0].body]
+        now = _wounds(battle, combatant) | {
+            "using": board.weapons[combatant] != entry.weapon and board.weapons[combatant],
             "burnt": combatant in board.burnt,
-            "character": sheet.is_character,
+            "character": entry.is_character,
         }
-        _write(unit, now | (_status(scene, body) if body.sheet is sheet else {"fate": None}))
-        if body.sheet is sheet:
-            unit["first_round"] = scene.units[body.index].first_round
-    contacts = [_contact(scene, link) for link in scene.links]
-    contacts += [_contact(scene, arrival.link) | {"round": arrival.round} for arrival in board.arrivals]
-    labels = [[field.armies.parts[part].label for part in duel] for duel in end_of_round.lasting_duels(scene)]
+        _write(unit, now | (_status(battle, body) if body.entry is entry else {"fate": None}))
+        if body.entry is entry:
+            unit["first_round"] = battle.statuses[body.index].first_round
+    contacts = [_contact(battle, link) for link in battle.links]
+    contacts += [_contact(battle, arrival.link) | {"round": arrival.round} for arrival in board.arrivals]
+    labels = [[field.armies.parts[part].label for part in duel] for duel in lasting_duels(battle)]
     challenges = [{"challenger": challenger, "accepter": accepter} for challenger, accepter in labels]
     _write(data, {"contact": contacts, "challenge": challenges, "turn": field.armies.sides[board.turn]})
     return data
@@ -45,7 +46,7 @@ def reconcile(armies: Armies, before: Json, ruled: Json) -> None:
         {unit["name"]: unit for side in data["side"] for unit in side["unit"]} for data in (before, ruled)
     )
     for champion in filter(None, (body.champion for body in armies.bodies)):
-        old, new = was[champion.sheet.name], now.get(champion.sheet.name, {})
+        old, new = was[champion.entry.name], now.get(champion.entry.name, {})
         wounds, casualties = new.get("champion_wounds", 0), new.get("casualties", 0)
         if not (isinstance(wounds, int) and isinstance(casualties, int)):
             continue  # the scenario's own checks name the fault
@@ -63,40 +64,39 @@ def _write(table: Json, now: Json) -> None:
             table[key] = value
 
 
-def _wounds(scene: Scene, combatant: int) -> Json:
-    armies, wounds = scene.armies, scene.wounds
-    sheet, left = armies.sheets[combatant], armies.remaining(combatant, wounds)
+def _wounds(battle: Battle, combatant: int) -> Json:
+    armies, wounds = battle.armies, battle.wounds
+    entry, left = armies.entries[combatant], armies.remaining(combatant, wounds)
     taken = {"wounds_taken": 0, "champion_wounds": 0, "mount_wounds": 0}
     for part in armies.parts_of(combatant):
         if part.kind == "champion":
             taken["champion_wounds"] = part.W - wounds[part.index]
-        elif sheet.rides_monster:
+        elif entry.rides_monster:
             taken["mount_wounds" if part.kind == "troopers" else "wounds_taken"] = (
                 part.W - wounds[part.index]
             ) * left
         else:
-            taken["wounds_taken"] = -wounds[part.index] % part.W
-    return {"casualties": sheet.models - left, **taken}
+            taken["wounds_taken"] = part.models_left(wounds) * part.W - wounds[part.index]
+    return {"casualties": entry.models - left, **taken}
 
 
-def _status(scene: Scene, body: Body) -> Json:
-    status, pose = scene.units[body.index], scene.poses[body.index]
+def _status(battle: Battle, body: Body) -> Json:
+    status, pose = battle.statuses[body.index], battle.poses[body.index]
     lap = status.lap
-    lapping = lap and {"against": scene.name(lap.enemy)} | {
+    lapping = lap and {"against": battle.name(lap.enemy)} | {
         f: n for f, n in zip(FACES, lap.models, strict=True) if n
     }
     return {
         "width": status.width,
-        "command": [each for each in body.sheet.command if each != "standard" or status.standard],
+        "command": [each for each in body.entry.command if each != "standard" or status.standard],
         "fate": status.fate not in ("standing", "wiped_out") and status.fate,
         "fought": status.fought,
         "won_last_round": status.won,
-        "frenzy_lost": status.frenzy_lost,
+        **{flag: flag in status.flags for flag in every_flag()},
         "afraid": status.afraid,
         "high_ground": status.high_ground,
         "defends_obstacle": status.obstacle,
         "trophies": status.trophies,
-        "terror_tested": status.terror_tested,
         "lapping": lapping,
         "at": None,
         "facing": None,
@@ -110,6 +110,6 @@ def _status(scene: Scene, body: Body) -> Json:
     }
 
 
-def _contact(scene: Scene, link: Link) -> Json:
+def _contact(battle: Battle, link: Link) -> Json:
     offset = {} if link.offset is None else {"offset": round(link.offset / MM_TO_THE_INCH, 6)}
-    return scene.armies.contact(link) | offset | ({"makes_way": True} if link.makes_way else {})
+    return battle.armies.contact(link) | offset | ({"makes_way": True} if link.makes_way else {})

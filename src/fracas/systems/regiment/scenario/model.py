@@ -7,13 +7,15 @@ from pydantic import AfterValidator, Field, model_validator
 from fracas.core.errors import InputError
 from fracas.core.scenario.model import MOST_COMBATANTS, Model, Name, ScenarioModel, check_sides, check_unique
 from fracas.core.scenario.spelling import shown
-from fracas.systems.regiment.measures import Coordinate, Point
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import vocabulary
-from fracas.systems.regiment.scenario.unit_checks import SoundUnit
+from fracas.systems.regiment.scenario.unit_checks import CheckedUnit
+from fracas.systems.regiment.scenario.values import Coordinate, Position
 from fracas.systems.regiment.scenario.vocabulary import FaceName
 
-Outline = Annotated[list[Point], Field(min_length=2, max_length=100)]  # two points are a rectangle's corners
+Outline = Annotated[
+    list[Position], Field(min_length=2, max_length=100)
+]  # two points are a rectangle's corners
 
 
 class Options(Model):
@@ -32,7 +34,7 @@ class Side(Model):
     spellings: ClassVar[dict[str, str]] = {"unit": "units, unité, unités, unidad, unidades"}
 
     name: Name
-    unit: Annotated[list[SoundUnit], Field(min_length=1, max_length=MOST_COMBATANTS)]
+    unit: Annotated[list[CheckedUnit], Field(min_length=1, max_length=MOST_COMBATANTS)]
 
 
 class Contact(Model):
@@ -98,7 +100,7 @@ class RegimentScenario(ScenarioModel):
     turn: Name | None = None  # the side whose turn comes next
 
     @model_validator(mode="after")
-    def _is_sound(self) -> Self:
+    def _check(self) -> Self:
         units = [unit for side in self.side for unit in side.unit]
         members = [each for unit in units for each in (unit, unit.champion)]
         check_unique(side.name for side in self.side)

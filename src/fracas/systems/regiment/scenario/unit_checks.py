@@ -7,9 +7,10 @@ from pydantic import AfterValidator
 from fracas.core.errors import InputError, within
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario.units import Profile, Unit
+from fracas.systems.regiment.scenario.vocabulary import ARMOURS
+from fracas.systems.regiment.special_rules import SPECIAL_RULES
+from fracas.systems.regiment.weapons import WEAPONS
 
-ARMOURS = {"light armour": 1, "heavy armour": 2, "full plate armour": 3}  # R7.2
-_ON_FOOT_ONLY = ("two hand weapons", "pike")
 _TO_STRIKE = ("WS", "S", "I", "A")
 
 
@@ -30,7 +31,7 @@ def _check_unit(unit: Unit) -> Unit:
     return unit
 
 
-SoundUnit = Annotated[Unit, AfterValidator(_check_unit)]
+CheckedUnit = Annotated[Unit, AfterValidator(_check_unit)]
 
 
 def _needs(key: str, other: str) -> InputError:
@@ -66,10 +67,11 @@ def _check_profiles(unit: Unit) -> None:
 
 def _check_gear(unit: Unit) -> None:
     carried = [unit.weapon, *unit.gear]
-    if unit.on_foot and "lance" in carried:
+    weapons = [WEAPONS[name] for name in carried if name in WEAPONS]
+    if unit.on_foot and any(each.needs_mount for each in weapons):
         raise InputError(_('a lance cannot be used on foot: give the unit a mount, or write "spear"'))
-    if not unit.on_foot and (weapon := next((each for each in carried if each in _ON_FOOT_ONLY), None)):
-        raise InputError(_("{weapon} can only be used on foot", weapon=f'"{weapon}"'))
+    if not unit.on_foot and (barred := [each.names.en for each in weapons if each.needs_foot]):
+        raise InputError(_("{weapon} can only be used on foot", weapon=f'"{barred[0]}"'))
     if len(ARMOURS.keys() & unit.gear) > 1:
         raise InputError(_("a model wears one suit of armour at most"))
     if "barding" in unit.gear and unit.on_foot:
@@ -100,6 +102,7 @@ def _check_numbers(unit: Unit) -> None:
     if unit.joins and (unit.rides_monster or unit.is_chariot):
         raise InputError(_("a character on a monster or a chariot cannot join a unit"))
     if unit.joins:
-        own = ("at", "near", "afraid", "high_ground", "defends_obstacle", "lapping", "command", "frenzy_lost")
+        flags = [flag.key for rule in SPECIAL_RULES.values() for flag in rule.flags]
+        own = ("at", "near", "afraid", "high_ground", "defends_obstacle", "lapping", "command", *flags)
         if key := next((key for key in own if getattr(unit, key)), None):
             raise InputError(_("{key} belongs to the unit that this character joins", key=key))

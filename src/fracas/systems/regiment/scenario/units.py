@@ -1,36 +1,40 @@
-"""What a scenario or an army list may say of one unit."""
+"""A unit's keys: what a scenario or an army list may say of one."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, create_model
 
-from fracas.core.errors import InputError
 from fracas.core.scenario.model import Model, Name, Notes, Points
-from fracas.systems.regiment.measures import Amount, Armour, Characteristic, Length, Movement, Point, Save
-from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.hooks import Nature
 from fracas.systems.regiment.scenario import vocabulary
+from fracas.systems.regiment.scenario.effects import Effects
+from fracas.systems.regiment.scenario.values import (
+    Amount,
+    Armour,
+    Characteristic,
+    Length,
+    Movement,
+    Position,
+    Save,
+)
 from fracas.systems.regiment.scenario.vocabulary import (
     CommandModel,
     Fate,
-    Kit,
-    Reroll,
+    GearName,
     RuleName,
     TroopType,
     WeaponName,
 )
+from fracas.systems.regiment.special_rules import every_flag, nature_of
 
 MOST_MODELS = 1000
 MOST_FILES = 100
 
-Bonus = Annotated[int, Field(ge=-10, le=10)]
 Tally = Annotated[int, Field(ge=0, le=MOST_MODELS)]
 File = Annotated[int, Field(ge=1, le=MOST_FILES)]
 Millimetres = Annotated[int, Field(ge=10, le=300)]
 Base = Millimetres | Annotated[list[Millimetres], Field(min_length=2, max_length=2)]
 Degrees = Annotated[float, Field(ge=-360, le=360)]
-
-# These say what a unit is, so they cannot come and go.
-_LASTING = {"skirmishers", "fast cavalry", "undead", "daemonic", "flying", "thick-skinned"}
 
 
 class Profile(Model):
@@ -45,71 +49,6 @@ class Profile(Model):
     I: Characteristic | None = None  # noqa: E741
     A: Amount | None = None
     Ld: Characteristic | None = None
-
-
-class Effect(Model):
-    """A magic item, a banner, a spell or an army's rule."""
-
-    spellings: ClassVar[dict[str, str]] = {
-        **vocabulary.CHARACTERISTICS,
-        **vocabulary.RULES,
-        **vocabulary.KEYS,
-        "when": "quand, cuando",
-        "always": "toujours, siempre",
-        "charging": "charge, on the charge, en charge, carga, al cargar",
-        "first round": "premier round, primera ronda",
-        "whole_unit": "toute l'unité, toda la unidad",
-        "to_hit": "pour toucher, para impactar",
-        "to_wound": "pour blesser, para herir",
-        "to_be_hit": "pour être touché, para ser impactado",
-        "enemy_save": "sauvegarde ennemie, salvación enemiga",
-        "result": "combat result, résultat, resultado",
-        "flee": "fuite, huida",
-        "pursue": "pursuit, poursuite, persecución",
-        "reroll": "re-roll, rerolls, relance, repetir",
-        "hits": "to hit, touches, impactos",
-        "wounds": "to wound, blessures, heridas",
-        "saves": "armour saves, sauvegardes, salvaciones",
-        "wards": "ward saves, sauvegardes invulnérables, salvaciones especiales",
-        "break tests": "tests de moral, chequeos de desmoralización",
-        "panic tests": "tests de panique, chequeos de pánico",
-    }
-    unique_name = False
-
-    name: Name | None = None
-    when: Literal["always", "charging", "first round"] = "always"
-    against: Name | None = None
-    whole_unit: bool = False
-    WS: Bonus = 0
-    S: Bonus = 0
-    T: Bonus = 0
-    I: Bonus = 0  # noqa: E741
-    A: Bonus = 0
-    Ld: Bonus = 0
-    to_hit: Bonus = 0
-    to_wound: Bonus = 0
-    to_be_hit: Bonus = 0
-    save: Bonus = 0
-    enemy_save: Bonus = 0
-    ward: Save | None = None
-    regeneration: Save | None = None
-    multiple_wounds: Amount | None = None
-    result: Bonus = 0
-    flee: Bonus = 0
-    pursue: Bonus = 0
-    reroll: list[Reroll] = Field(default_factory=list)
-    rules: list[RuleName] = Field(default_factory=list)
-
-    @model_validator(mode="after")
-    def _is_sound(self) -> Self:
-        if not self.model_fields_set - {"name", "when", "against", "whole_unit"}:
-            raise InputError(_("this effect changes nothing; give it a bonus, a re-roll or a rule"))
-        if lasting := sorted(_LASTING.intersection(self.rules)):
-            raise InputError(_("an effect cannot give {rule}; list it in the unit's rules", rule=lasting[0]))
-        return self
-
-
-Effects = Annotated[list[Effect], Field(max_length=30)]
 
 
 class Member(Model):
@@ -185,14 +124,20 @@ class Lapping(Model):
 class Placed(Model):
     """Where a fight has left a unit. Units in different areas are too far apart to meet."""
 
-    at: Point
+    at: Position
     facing: Degrees = 0
     area: Tally = 0
     aside: Tally = 0
     moved: bool = False
 
 
-class Unit(Member):
+if TYPE_CHECKING:
+    _WithFlags = Member
+else:  # the state that special rules keep, as a key for each flag
+    _WithFlags = create_model("_WithFlags", __base__=Member, **dict.fromkeys(every_flag(), (bool, False)))
+
+
+class Unit(_WithFlags):
     spellings: ClassVar[dict[str, str]] = {
         **vocabulary.TYPES,
         "models": "size, figurines, effectif, miniaturas",
@@ -235,7 +180,7 @@ class Unit(Member):
     unit_strength: Annotated[int, Field(ge=1, le=100)] | None = None  # of one model
     weapon: WeaponName = "hand weapon"
     magic_weapon: bool = False
-    gear: list[Literal[Kit, WeaponName]] = Field(default_factory=list)
+    gear: list[GearName] = Field(default_factory=list)
     command: list[CommandModel] = Field(default_factory=list)
     save: Armour | None = None
     scaly_skin: Save | None = None
@@ -256,7 +201,7 @@ class Unit(Member):
     notes: Notes = Field(default_factory=list)
 
     # On the table
-    at: Point | None = None
+    at: Position | None = None
     facing: Degrees | None = None
     near: dict[Name, Length] = Field(default_factory=dict)
     afraid: bool = False
@@ -271,9 +216,7 @@ class Unit(Member):
     first_round: bool | None = None
     won_last_round: bool = False
     fought: bool = False
-    frenzy_lost: bool = False
     burnt: bool = False
-    terror_tested: bool = False
     using: WeaponName | None = None
     lapping: Lapping | None = None
     trophies: Tally = 0
@@ -290,7 +233,7 @@ class Unit(Member):
 
     @property
     def rides_monster(self) -> bool:
-        """R2.7."""
+        """A mount with 2 Wounds or more is a monster. R2.7."""
         return bool(self.mount and not self.is_chariot and (self.mount.profile.W or 1) > 1)
 
     @property
@@ -302,8 +245,11 @@ class Unit(Member):
         """Several models that fly, or any of that type; not monsters or chariots (R3.10)."""
         if self.rides_monster or self.is_chariot or self.type == "monster":
             return False
-        flies = "flying" in (*self.rules, *(self.mount.rules if self.mount else ()))
-        return self.type == "flyer" or (flies and self.models > 1)
+        return self.type == "flyer" or (self.nature.airborne and self.models > 1)
+
+    @property
+    def nature(self) -> Nature:
+        return nature_of([*self.rules, *(self.mount.rules if self.mount else ())])
 
     @property
     def on_foot(self) -> bool:

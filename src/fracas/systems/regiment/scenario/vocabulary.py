@@ -1,6 +1,9 @@
 """The words that a regiment scenario may use, with their other spellings in three languages."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+from fracas.systems.regiment.special_rules import SPECIAL_RULES
+from fracas.systems.regiment.weapons import WEAPONS
 
 TroopType = Literal[
     "infantry",
@@ -14,53 +17,18 @@ TroopType = Literal[
     "war machine",
     "flyer",
 ]
-WeaponName = Literal[
-    "hand weapon",
-    "two hand weapons",
-    "great weapon",
-    "flail",
-    "morning star",
-    "halberd",
-    "spear",
-    "lance",
-    "pike",
-    "pistol",
-    "pair of pistols",
-]
 Kit = Literal[
     "light armour", "heavy armour", "full plate armour", "shield", "magic shield", "barding", "scythes"
 ]
 CommandModel = Literal["champion", "standard", "musician"]
-RuleName = Literal[
-    "always strikes first",
-    "strikes last",
-    "shambling",
-    "armour piercing",
-    "ignores armour",
-    "poisoned attacks",
-    "immune to poison",
-    "killing blow",
-    "immune to killing blow",
-    "flaming attacks",
-    "flammable",
-    "regeneration",
-    "thick-skinned",
-    "hatred",
-    "frenzy",
-    "fear",
-    "terror",
-    "immune to fear",
-    "immune to panic",
-    "immune to psychology",
-    "stubborn",
-    "unbreakable",
-    "cold-blooded",
-    "undead",
-    "daemonic",
-    "skirmishers",
-    "fast cavalry",
-    "flying",
-]
+if TYPE_CHECKING:
+    RuleName = str
+    WeaponName = str
+    GearName = str
+else:
+    RuleName = Literal[tuple(SPECIAL_RULES)]
+    WeaponName = Literal[tuple(WEAPONS)]
+    GearName = Literal[Kit, WeaponName]
 Reroll = Literal["hits", "wounds", "saves", "wards", "break tests", "panic tests"]
 FaceName = Literal["front", "right", "rear", "left"]
 Fate = Literal["standing", "fled", "run_down", "wiped_out", "off_table"]
@@ -90,20 +58,10 @@ TYPES = {
     "flyer": "flyers, volants, voladores",
 }
 
-# A French "lance" is a spear, but the English word wins: the French for it is "lance d'infanterie".
+ARMOURS = {"light armour": 1, "heavy armour": 2, "full plate armour": 3}  # R7.2
+
 GEAR = {
-    "hand weapon": "hand weapons, handweapon, arme de base, arma de mano",
-    "two hand weapons": "additional hand weapon, extra hand weapon, deux armes de base, "
-    "arme de base additionnelle, dos armas de mano, arma de mano adicional",
-    "great weapon": "great weapons, arme lourde, arma a dos manos",
-    "flail": "flails, fléau, mayal",
-    "morning star": "morning stars, morgenstern, mangual",
-    "halberd": "halberds, hallebarde, alabarda",
-    "spear": "spears, lance d'infanterie, lanza",
-    "lance": "lances, lance de cavalerie, lanza de caballería",
-    "pike": "pikes, pique, pica",
-    "pistol": "pistolet, pistola",
-    "pair of pistols": "brace of pistols, two pistols, paire de pistolets, par de pistolas, dos pistolas",
+    **{name: record.other_names for name, record in WEAPONS.items()},
     "light armour": "light armor, armure légère, armadura ligera",
     "heavy armour": "heavy armor, armure lourde, armadura pesada",
     "full plate armour": "full plate, full plate armor, plate armour, gromril, gromril armour, "
@@ -114,36 +72,7 @@ GEAR = {
     "scythes": "faux, cuchillas",
 }
 
-RULES = {
-    "always strikes first": "strikes first, frappe toujours en premier, siempre ataca primero",
-    "strikes last": "always strikes last, frappe en dernier, ataca en último lugar",
-    "shambling": "zombie, zombies, titubant, tambaleante",
-    "armour piercing": "armor piercing, perforant, poder de penetración",
-    "ignores armour": "ignores armor, no armour save, ignore les armures, ignora la armadura",
-    "poisoned attacks": "poison, poisoned, attaques empoisonnées, ataques envenenados",
-    "immune to poison": "immunisé au poison, inmune al veneno",
-    "killing blow": "coup fatal, golpe letal",
-    "immune to killing blow": "immunisé au coup fatal, inmune al golpe letal",
-    "flaming attacks": "flaming, attaques enflammées, ataques flamígeros",
-    "flammable": "inflammable, inflamable",
-    "regeneration": "regenerate, régénération, regeneración",
-    "thick-skinned": "peau épaisse, piel gruesa",
-    "hatred": "haine, odio",
-    "frenzy": "frénésie, furia asesina",
-    "fear": "causes fear, cause fear, peur, miedo",
-    "terror": "causes terror, cause terror, terreur",
-    "immune to fear": "immunisé à la peur, inmune al miedo",
-    "immune to panic": "immunisé à la panique, inmune al pánico",
-    "immune to psychology": "immunisé à la psychologie, inmune a psicología",
-    "stubborn": "tenace, tozudez, tozudo",
-    "unbreakable": "indémoralisable, inmune a desmoralización",
-    "cold-blooded": "cold blood, sang-froid, sangre fría",
-    "undead": "mort-vivant, no muerto, inestable",
-    "daemonic": "demonic, daemonic instability, instabilité démoniaque, inestabilidad demoníaca",
-    "skirmishers": "skirmish, skirmisher, tirailleurs, hostigadores",
-    "fast cavalry": "cavalerie légère, caballería rápida",
-    "flying": "fly, vol, volar",
-}
+RULES = {name: record.other_names for name, record in SPECIAL_RULES.items()}
 
 FACES = {
     "front": "avant, frente",

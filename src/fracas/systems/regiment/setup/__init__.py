@@ -1,0 +1,1 @@
+"""Turns a scenario into armies, and sets them out on the table."""

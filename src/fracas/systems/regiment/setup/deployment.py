@@ -6,16 +6,18 @@ from fracas.core.errors import InputError, within
 from fracas.core.scenario.model import named
 from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.geometry import polygons, terrain
+from fracas.systems.regiment.geometry.alignment import linked
 from fracas.systems.regiment.geometry.terrain import MAPPED, Ground, Outline
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.rules import forming_up
-from fracas.systems.regiment.rules.battle import Battlefield, Scene, Scored
-from fracas.systems.regiment.rules.combat import linked
+from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
+from fracas.systems.regiment.rules.challenges import lasting_duels
 from fracas.systems.regiment.rules.keeping_contact import settle
 from fracas.systems.regiment.scenario.model import Contact, RegimentScenario
 from fracas.systems.regiment.setup import positions
-from fracas.systems.regiment.setup.armies import enlist
+from fracas.systems.regiment.setup.armies import armies_of
+from fracas.systems.regiment.special_rules import every_flag
 from fracas.systems.regiment.state import FACES, FRONT, Arrival, Board, Duel, Lap, Link, Pose, Status
 from fracas.systems.regiment.steps import end_of_round
 from fracas.systems.regiment.troops import Armies, Body, Part
@@ -28,55 +30,49 @@ def usual_width(body: Body) -> int:
 
 
 def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
-    armies = enlist(scenario)
+    armies = armies_of(scenario)
     field = Battlefield(armies, scenario.options, _ground(scenario), _near(armies))
     wounds = tuple(_wounds_left(part) for part in armies.parts)
-    units = tuple(_status(body, wounds) for body in armies.bodies)
-    weapons = tuple(sheet.using or sheet.weapon for sheet in armies.sheets)
-    burnt = frozenset(n for n, sheet in enumerate(armies.sheets) if sheet.burnt)
-    scene = Scene(field, Scored(Board(wounds, units, (), (Pose(0, 0, 0, MAPPED),) * len(units), weapons)))
-    positions.pose_those_given(scene)
-    arrivals = _link_up(scene, scenario)
-    _open_the_fight(scene, scenario)
-    formed_up = forming_up.face_opening_charges(scene)
-    _settle(scene)
-    positions.pose_the_rest(scene)
-    scene.board = scene.board._replace(duels=_duels(armies, scenario))
-    if (
-        len(end_of_round.lasting_duels(scene)) < len(scenario.challenge)
-        and not scenario.side[0].unit[0].placed
-    ):
+    statuses = tuple(_status(body, wounds) for body in armies.bodies)
+    weapons = tuple(entry.using or entry.weapon for entry in armies.entries)
+    burnt = frozenset(n for n, entry in enumerate(armies.entries) if entry.burnt)
+    battle = Battle(
+        field, AfterResults(Board(wounds, statuses, (), (Pose(0, 0, 0, MAPPED),) * len(statuses), weapons))
+    )
+    positions.pose_those_given(battle)
+    arrivals = _link_up(battle, scenario)
+    _open_the_fight(battle, scenario)
+    formed_up = forming_up.face_opening_charges(battle)
+    _settle(battle)
+    positions.pose_the_rest(battle)
+    battle.board = battle.board._replace(duels=_duels(armies, scenario))
+    if len(lasting_duels(battle)) < len(scenario.challenge) and not scenario.side[0].unit[0].placed:
         raise InputError("challenge: " + _("the two are not in the same combat, or it has another challenge"))
-    every_link = (*scene.links, *(arrival.link for arrival in arrivals))
-    if not every_link and not any(body.sheet.placed or body.sheet.fought for body in armies.bodies):
+    every_link = (*battle.links, *(arrival.link for arrival in arrivals))
+    if not every_link and not any(body.entry.placed or body.entry.fought for body in armies.bodies):
         raise InputError(
             _("nobody is in contact; add a [[contact]] that names a unit and whom it is against")
         )
     combats = tuple(bodies for _links, bodies in linked(every_link))
-    board = Board(
-        wounds,
-        tuple(scene.units),
-        tuple(scene.links),
-        tuple(scene.poses),
-        scene.weapons,
-        arrivals,
-        end_of_round.lasting_duels(scene),
-        burnt,
-        _turn(scene, scenario, arrivals),
-        tuple(range(len(combats))) if len(armies.bodies) > 2 else (),
+    board = battle.as_board()._replace(
+        arrivals=arrivals,
+        duels=lasting_duels(battle),
+        burnt=burnt,
+        turn=_turn(battle, scenario, arrivals),
+        undecided=tuple(range(len(combats))) if len(armies.bodies) > 2 else (),
     )
     return replace(field, combats=combats, formed_up=formed_up), board
 
 
 def _ground(scenario: RegimentScenario) -> Ground:
-    def sound(place: str, points: list[list[float]]) -> Outline:
+    def checked(place: str, points: list[list[float]]) -> Outline:
         if not polygons.is_simple(shape := terrain.outline(points)):
             raise InputError(place + ": " + _("an outline must enclose some ground, and never cross itself"))
         return shape
 
-    pieces = [(each.kind, sound("terrain", each.outline)) for each in scenario.terrain]
+    pieces = [(each.kind, checked("terrain", each.outline)) for each in scenario.terrain]
     land = Ground(
-        sound("edges", scenario.edges) if scenario.edges else None,
+        checked("edges", scenario.edges) if scenario.edges else None,
         tuple(shape for kind, shape in pieces if kind == "impassable"),
         tuple(shape for kind, shape in pieces if kind == "difficult"),
     )
@@ -87,19 +83,19 @@ def _ground(scenario: RegimentScenario) -> Ground:
 
 def body_named(armies: Armies, name: str) -> Body:
     """A character's name stands for the unit that he has joined."""
-    bodies = {part.sheet.name: armies.bodies[part.body] for part in armies.parts}
+    bodies = {part.entry.name: armies.bodies[part.body] for part in armies.parts}
     return bodies[named(name, bodies)]
 
 
 def _near(armies: Armies) -> dict[tuple[int, int], float]:
     near: dict[tuple[int, int], float] = {}
     for body in armies.bodies:
-        for name, inches in body.sheet.near.items():
+        for name, inches in body.entry.near.items():
             with within(f"unit {shown(body.name)}: near"):
                 friend = body_named(armies, name)
                 if friend.side != body.side or friend is body:
                     raise InputError(_("{name} is not another unit of the same side", name=shown(name)))
-                if body.sheet.at and friend.sheet.at:
+                if body.entry.at and friend.entry.at:
                     raise InputError(_("both units have a position, which already gives their distance"))
                 if near.get((body.index, friend.index), inches) != inches:
                     raise InputError(
@@ -110,129 +106,128 @@ def _near(armies: Armies) -> dict[tuple[int, int], float]:
 
 
 def _wounds_left(part: Part) -> int:
-    sheet = part.sheet
-    if sheet.casualties == sheet.models or sheet.fate == "wiped_out":
+    entry = part.entry
+    if entry.casualties == entry.models or entry.fate == "wiped_out":
         return 0
     if part.kind == "champion":
-        return max(0, part.W - sheet.champion_wounds)
-    if part.kind == "troopers" and sheet.rides_monster:
-        return max(0, part.W - sheet.mount_wounds)
-    champion_w = (sheet.champion and sheet.champion.profile.W) or part.W
-    slain = max(0, sheet.casualties - (sheet.champion_wounds >= champion_w))
-    return max(0, (part.models - slain) * part.W - sheet.wounds_taken)
+        return max(0, part.W - entry.champion_wounds)
+    if part.kind == "troopers" and entry.rides_monster:
+        return max(0, part.W - entry.mount_wounds)
+    champion_w = (entry.champion and entry.champion.profile.W) or part.W
+    slain = max(0, entry.casualties - (entry.champion_wounds >= champion_w))
+    return max(0, (part.models - slain) * part.W - entry.wounds_taken)
 
 
 def _status(body: Body, wounds: tuple[int, ...]) -> Status:
-    sheet = body.sheet
+    entry = body.entry
     for part in body.parts:
-        if part.sheet.joins and part.sheet.fate not in ("standing", "wiped_out"):
-            with within(f"unit {shown(part.sheet.name)}"):
+        if part.entry.joins and part.entry.fate not in ("standing", "wiped_out"):
+            with within(f"unit {shown(part.entry.name)}"):
                 raise InputError(_("{key} belongs to the unit that this character joins", key="fate"))
-    fate = "standing" if sheet.fate == "wiped_out" else sheet.fate
+    fate = "standing" if entry.fate == "wiped_out" else entry.fate
     return Status(
-        width=sheet.width or usual_width(body),
-        fate=fate if body.muster(wounds).living else "wiped_out",
-        fought=sheet.fought,
-        won=sheet.won_last_round,
-        frenzy_lost=sheet.frenzy_lost,
-        afraid=sheet.afraid,
-        high_ground=sheet.high_ground,
-        obstacle=sheet.defends_obstacle,
-        standard="standard" in sheet.command,
-        trophies=sheet.trophies,
-        terror_tested=sheet.terror_tested,
-        moved=bool(sheet.placed and sheet.placed.moved),
+        width=entry.width or usual_width(body),
+        fate=fate if body.survivors(wounds).living else "wiped_out",
+        fought=entry.fought,
+        won=entry.won_last_round,
+        flags=frozenset(flag for flag in every_flag() if getattr(entry, flag)),
+        afraid=entry.afraid,
+        high_ground=entry.high_ground,
+        obstacle=entry.defends_obstacle,
+        standard="standard" in entry.command,
+        trophies=entry.trophies,
+        moved=bool(entry.placed and entry.placed.moved),
     )
 
 
-def _link_up(scene: Scene, scenario: RegimentScenario) -> tuple[Arrival, ...]:
+def _link_up(battle: Battle, scenario: RegimentScenario) -> tuple[Arrival, ...]:
     """The contacts that are listed, then those that coordinates imply. Gives the charges still to come."""
-    touching, arrivals, listed = positions.touching_enemies(scene), [], set()
+    touching, arrivals, listed = positions.touching_enemies(battle), [], set()
     for number, contact in enumerate(scenario.contact, 1):
         with within(f"contact {number}"):
-            link = _link(scene, contact)
+            link = _link(battle, contact)
             wait = (contact.round or 0) - 1 - scenario.rounds_fought
             if wait > 0:
                 arrivals.append(Arrival(link, contact.round or 0, wait))
                 continue
-            if (pair := frozenset(link[:2])) in listed:
+            if (pair := frozenset(link.pair)) in listed:
                 raise InputError(_("these two units already have a contact"))
             listed.add(pair)
-            if scene.stands(link.unit) and scene.stands(link.against):
-                scene.links.append(positions.as_positioned(scene, link, contact.face is not None, touching))
-            elif link.charged and (fled := [body for body in link[:2] if _has_fled(scene, body)]):
-                name = shown(scene.name(fled[0]))
+            if battle.stands(link.unit) and battle.stands(link.against):
+                battle.links += (positions.as_positioned(battle, link, contact.face is not None, touching),)
+            elif link.charged and (fled := [body for body in link.pair if _has_fled(battle, body)]):
+                name = shown(battle.name(fled[0]))
                 raise InputError(
                     _("{name} is not standing, so it can neither charge nor be charged", name=name)
                 )
-    scene.links += [link for link in touching if frozenset(link[:2]) not in listed]
+    battle.links += tuple(link for link in touching if frozenset(link.pair) not in listed)
     return tuple(arrivals)
 
 
-def _has_fled(scene: Scene, body: int) -> bool:
+def _has_fled(battle: Battle, body: int) -> bool:
     """Not one that a game master has only just told to flee from a charge."""
-    status = scene.units[body]
+    status = battle.statuses[body]
     return status.fate not in ("standing", "wiped_out") and (
-        status.moved or not scene.bodies[body].sheet.placed
+        status.moved or not battle.bodies[body].entry.placed
     )
 
 
-def _link(scene: Scene, contact: Contact) -> Link:
-    unit, against = body_named(scene.armies, contact.unit), body_named(scene.armies, contact.against)
+def _link(battle: Battle, contact: Contact) -> Link:
+    unit, against = body_named(battle.armies, contact.unit), body_named(battle.armies, contact.against)
     if unit.side == against.side:
         raise InputError(
             _("{unit} and {other} are on the same side", unit=shown(unit.name), other=shown(against.name))
         )
     face = FACES.index(contact.face or "front")
     charged = contact.round is not None if contact.charged is None else contact.charged
-    if charged and unit.parts[0].is_chariot and face == FRONT and against.sheet.defends_obstacle:
+    if charged and unit.parts[0].is_chariot and face == FRONT and against.entry.defends_obstacle:
         raise InputError(_("a chariot cannot charge across a defended obstacle"))
     offset = None if contact.offset is None else round(contact.offset * MM_TO_THE_INCH, 2)
     return Link(unit.index, against.index, face, charged, offset, contact.makes_way)
 
 
-def _open_the_fight(scene: Scene, scenario: RegimentScenario) -> None:
+def _open_the_fight(battle: Battle, scenario: RegimentScenario) -> None:
     """Whose first round it is, and who has lapped round."""
-    for body in scene.bodies:
-        sheet, links = body.sheet, [link for link in scene.links if link.holds(body.index)]
+    for body in battle.bodies:
+        entry, links = body.entry, [link for link in battle.links if link.holds(body.index)]
         usual = not scenario.rounds_fought or all(link.charged for link in links)
-        first_round = usual if sheet.first_round is None else sheet.first_round
-        scene.change(
-            body.index, first_round=first_round, fought=sheet.fought or bool(links and not first_round)
+        first_round = usual if entry.first_round is None else entry.first_round
+        battle.change(
+            body.index, first_round=first_round, fought=entry.fought or bool(links and not first_round)
         )
-        if sheet.lapping and scene.stands(body.index):
+        if entry.lapping and battle.stands(body.index):
             with within(f"unit {shown(body.name)}: lapping"):
-                name, enemies = sheet.lapping.against, scene.enemies(body.index)
-                enemy = body_named(scene.armies, name).index if name else next(iter(enemies), -1)
-                if enemy not in enemies and not sheet.placed:
+                name, enemies = entry.lapping.against, battle.enemies(body.index)
+                enemy = body_named(battle.armies, name).index if name else next(iter(enemies), -1)
+                if enemy not in enemies and not entry.placed:
                     raise InputError(_("it touches no such enemy"))
-            # R19.8. A charge sends lapping models back.
+            # A charge sends lapping models back (R19.8).
             if not any(link.charged and link.against == body.index for link in links):
-                scene.change(
-                    body.index, lap=Lap(enemy, tuple(getattr(sheet.lapping, face) for face in FACES))
+                battle.change(
+                    body.index, lap=Lap(enemy, tuple(getattr(entry.lapping, face) for face in FACES))
                 )
 
 
-def _settle(scene: Scene) -> None:
-    links, units = list(scene.links), list(scene.units)
-    settle(scene, place=False)
+def _settle(battle: Battle) -> None:
+    links, statuses = battle.links, list(battle.statuses)
+    settle(battle)
     # In a fight that is under way, casualties can part units and recall lapping models. That is no error.
     for link in links:
-        if link not in scene.links and (link.charged or not scene.bodies[link.unit].sheet.placed):
-            names = {"unit": shown(scene.name(link.unit)), "other": shown(scene.name(link.against))}
+        if link not in battle.links and (link.charged or not battle.bodies[link.unit].entry.placed):
+            names = {"unit": shown(battle.name(link.unit)), "other": shown(battle.name(link.against))}
             raise InputError(_("there is no room for {unit} on that face of {other}", **names))
-    for body, before in zip(scene.bodies, units, strict=True):
-        lap = scene.units[body.index].lap
-        if before.lap and any(before.lap.models) and lap != before.lap and not body.sheet.placed:
+    for body, before in zip(battle.bodies, statuses, strict=True):
+        lap = battle.statuses[body.index].lap
+        if before.lap and any(before.lap.models) and lap != before.lap and not body.entry.placed:
             with within(f"unit {shown(body.name)}: lapping"):
                 raise InputError(_("it has too few spare models for that, or the enemy's face has no room"))
-    held = scene.weapons
-    end_of_round.release(scene)
-    scene.weapons = tuple(sheet.using or now for sheet, now in zip(scene.armies.sheets, held, strict=True))
+    held = battle.weapons
+    end_of_round.release(battle)
+    battle.weapons = tuple(entry.using or now for entry, now in zip(battle.armies.entries, held, strict=True))
 
 
 def _duels(armies: Armies, scenario: RegimentScenario) -> tuple[Duel, ...]:
-    able = {part.sheet.name: part for part in armies.parts if part.kind != "troopers"}
+    able = {part.entry.name: part for part in armies.parts if part.kind != "troopers"}
     able |= {part.label: part for part in able.values()}
     duels = []
     for number, challenge in enumerate(scenario.challenge, 1):
@@ -245,10 +240,10 @@ def _duels(armies: Armies, scenario: RegimentScenario) -> tuple[Duel, ...]:
     return tuple(duels)
 
 
-def _turn(scene: Scene, scenario: RegimentScenario, arrivals: tuple[Arrival, ...]) -> int:
-    sides = scene.armies.sides
+def _turn(battle: Battle, scenario: RegimentScenario, arrivals: tuple[Arrival, ...]) -> int:
+    sides = battle.armies.sides
     if scenario.turn:
         with within("turn"):
             return sides.index(named(scenario.turn, sides))
-    charges = [link for link in (*scene.links, *(arrival.link for arrival in arrivals)) if link.charged]
-    return scene.side(charges[0].unit) if charges else 0
+    charges = [link for link in (*battle.links, *(arrival.link for arrival in arrivals)) if link.charged]
+    return battle.side(charges[0].unit) if charges else 0

@@ -1,0 +1,1 @@
+"""The seven steps of a combat phase, and what comes between two phases."""

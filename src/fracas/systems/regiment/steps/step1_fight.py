@@ -1,63 +1,224 @@
-"""Step 1. Fight: weapons, impact hits, challenges, blows in order, and regeneration (R1.4)."""
+"""Step 1. Fight: weapons, impact hits, challenges, blows in order, and healing. R1.4."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from fracas.core.table import Choice, Option, Table
-from fracas.systems.regiment.rules import casualties, challenges, strike_order, targets
-from fracas.systems.regiment.rules.attack_dice import Harm, amount, strike_blows
-from fracas.systems.regiment.rules.attacks import IMPACT, IMPOSSIBLE, TIERS, Fighter, automatic_hit
+from fracas.systems.regiment.rules import casualties, challenges, strike_order
+from fracas.systems.regiment.rules.attack_dice import Harm, roll_amount, roll_attacks
+from fracas.systems.regiment.rules.casualties import passes_on_wounds, with_wounds
 from fracas.systems.regiment.rules.combat import Combat
-from fracas.systems.regiment.rules.effects import part_temper
-from fracas.systems.regiment.rules.strike_order import Batch, Declared, Orders, Slain
-from fracas.systems.regiment.state import SIDES, Board, Duel, Footing, Wounds
+from fracas.systems.regiment.rules.strike_order import (
+    IMPACT,
+    TIERS,
+    Batch,
+    Declared,
+    Engagement,
+    Slain,
+    StrikeOrder,
+)
+from fracas.systems.regiment.rules.targets import fighting_groups, take_aim
+from fracas.systems.regiment.state import SIDES, Board, Duel, Wounds
 from fracas.systems.regiment.troops import Armies, Part
-from fracas.systems.regiment.weapons import choice_of_weapons
+from fracas.systems.regiment.weapons import WEAPONS
 
-K = TypeVar("K", int, strike_order.Front)
+K = TypeVar("K", int, Engagement)
 
-_ATTACKS = range(1001)
+_ANY_ATTACKS = range(1001)
 
 
-class Marks(NamedTuple):
+class RoundNotes(NamedTuple):
     """What the blows so far have left for the rest of the round to reckon with, beside wounds."""
 
-    duels: tuple[Duel, ...]
-    burnt: frozenset[int]
+    duels: tuple[Duel, ...] = ()
+    burnt: frozenset[int] = frozenset()
     retired: tuple[int, ...] = ()
-    excess: tuple[tuple[int, int], ...] = ()  # on each duellist
-    mortal: tuple[tuple[int, int], ...] = ()  # on each part that might regenerate
+    excess: tuple[tuple[int, int], ...] = ()  # wounds on each duellist, beyond his last
+    mortal: tuple[tuple[int, int], ...] = ()  # wounds that cannot heal, on each part that heals
 
 
-class Fighting(NamedTuple):
+class DuringBlows(NamedTuple):
     """The state in the middle of step 1."""
 
     opening: Board
     combats: tuple[Combat, ...]
-    at: int  # the combat being fought
-    orders: Orders | None
-    done: int  # batches
     wounds: Wounds
-    slain: Slain
-    marks: Marks
+    notes: RoundNotes
+    at: int = 0  # the combat being fought
+    order: StrikeOrder | None = None
+    done: int = 0  # batches
+    slain: Slain = ()
 
 
-class Blows:
-    """Step 1 as it goes on: a `Fighting` that the rules change, and that a game master may amend."""
+class Step1:
+    """A `DuringBlows` that the rules change as they go, and that a game master may amend."""
 
-    def __init__(self, table: Table, fighting: Fighting) -> None:
+    def __init__(self, table: Table, state: DuringBlows) -> None:
         self.table = table
-        self.opening, self.combats, self.at, self.orders, self.done = fighting[:5]
-        self.wounds, self.slain, self.marks = fighting.wounds, fighting.slain, fighting.marks
+        self.opening, self.combats, self.wounds, self.notes, self.at, self.order, self.done, self.slain = (
+            state
+        )
 
-    def state(self) -> Fighting:
-        return Fighting(
-            self.opening, self.combats, self.at, self.orders, self.done, self.wounds, self.slain, self.marks
+    def state(self) -> DuringBlows:
+        return DuringBlows(
+            self.opening, self.combats, self.wounds, self.notes, self.at, self.order, self.done, self.slain
         )
 
     @property
-    def are_over(self) -> bool:
+    def is_over(self) -> bool:
         return self.at == len(self.combats)
+
+
+def choose_weapons(table: Table, armies: Armies, board: Board) -> Board:
+    """Each unit picks its weapon in its first round, chargers first. R8.1."""
+    new = {body for link in board.links for body in link.pair if board.statuses[body].first_round}
+    if not new:
+        return board
+    weapons, chargers = list(board.weapons), {link.unit for link in board.links if link.charged}
+    for body in sorted(new & chargers) + sorted(new - chargers):
+        living = {part.combatant: part for part in armies.bodies[body].parts if board.wounds[part.index]}
+        for combatant, part in living.items():
+            if len(_weapons_to_pick(part)) > 1:
+                weapons[combatant] = table.choose(
+                    weapons[combatant], _weapon_choice, part, weapons[combatant]
+                )
+                table.tell("weapon", who=part.entry.name, weapon=weapons[combatant])
+    return board._replace(weapons=tuple(weapons))
+
+
+def _weapons_to_pick(part: Part) -> list[str]:
+    """A magic weapon must be used. A hand weapon is offered only where it could be the better one. R8.2."""
+    entry, usual = part.entry, WEAPONS[part.entry.weapon]
+    if entry.magic_weapon:
+        return [entry.weapon]
+    carried = [entry.weapon, *(each for each in entry.gear if each in WEAPONS)]
+    if usual.has_drawback or (part.has_shield and (entry.on_foot or not usual.shield_mounted)):
+        carried.append("hand weapon")
+    return list(dict.fromkeys(carried))
+
+
+def _weapon_choice(part: Part, held: str) -> Choice[str]:
+    options = [Option(name, name) for name in dict.fromkeys([*_weapons_to_pick(part), held])]
+    return Choice("weapon", part.side, part.entry.name, options)
+
+
+def go_to_next_batch(now: Step1) -> None:
+    """Each combat has its impact hits, its declarations and then its blows, less empty batches. R1.4."""
+    while not now.is_over:
+        combat, order = now.combats[now.at], now.order
+        if order is None:
+            now.order, now.done, now.slain = strike_order.impacts(combat), 0, ()
+            if now.table.narrating:
+                now.table.tell("combat", contacts=[combat.armies.contact(link) for link in combat.links])
+        elif now.done < len(order.batches):
+            if _has_blows(now, order, order.batches[now.done]):
+                return
+            now.done += 1
+        elif order.declared is None:
+            now.order, now.notes = declare(now.table, combat, now.wounds, now.notes, now.opening.turn)
+            now.done = 0
+        else:
+            now.at, now.order = now.at + 1, None
+
+
+def declare(
+    table: Table, combat: Combat, wounds: Wounds, notes: RoundNotes, turn: int
+) -> tuple[StrikeOrder, RoundNotes]:
+    """Challenges, then targets, and then who goes first where Initiative ties. R1.4."""
+    parts, living, retired = combat.armies.parts, combat.living, None
+    if strike_order.impacts(combat).batches:
+        living = frozenset(part for part in living if wounds[part])
+    if duel := next((duel for duel in notes.duels if living.issuperset(duel)), None):  # R11.6
+        table.tell("duel", challenger=parts[duel.challenger].label, accepter=parts[duel.accepter].label)
+    else:
+        duel, retired = challenges.challenge(table, combat, wounds, turn)
+        if duel:
+            notes = notes._replace(duels=(*notes.duels, duel))
+        elif retired is not None:
+            notes = notes._replace(retired=(*notes.retired, retired))
+    aims = take_aim(table, combat.armies, fighting_groups(combat, duel, retired, living))
+    order = strike_order.blows_in_order(combat, Declared(duel, retired, living, aims))
+    firsts = tuple([(initiative, _first_side(table, combat, initiative)) for initiative in order.ties])
+    return order.with_ties_settled(firsts) if firsts else order, notes
+
+
+def _first_side(table: Table, combat: Combat, initiative: int) -> int:
+    """On equal Initiative the last round's winner goes first. Failing that, they roll off. R4.2, R4.8."""
+    sides, first = combat.armies.sides, combat.last_winner
+    if first is None:
+        table.tell("tied", initiative=initiative)
+        first = table.roll_off("roll-off", sides)
+    table.tell("goes_first", side=sides[first], initiative=initiative, rolled=combat.last_winner is None)
+    return first
+
+
+def champion_behind(armies: Armies, batch: Batch) -> Part | None:
+    """Wounds beyond the last trooper reach his champion, unless they are impact hits. R9.6, R10.3."""
+    reaches = (
+        batch.target.kind == "troopers" and passes_on_wounds(batch.target) and batch.timing.tier != IMPACT
+    )
+    return armies.bodies[batch.target.body].champion if reaches else None
+
+
+def _exposed_champion(now: Step1, armies: Armies, batch: Batch) -> Part | None:
+    """Nobody else may hurt a duellist. R11.5."""
+    champion = champion_behind(armies, batch)
+    if (
+        champion
+        and now.wounds[champion.index]
+        and not any(champion.index in duel for duel in now.notes.duels)
+    ):
+        return champion
+    return None
+
+
+def _has_blows(now: Step1, order: StrikeOrder, batch: Batch) -> bool:
+    """Nobody strikes at the dead but a duellist, for overkill, while an enemy is left to beat. R11.7."""
+    armies, wounds = order.combat.armies, now.wounds
+    if not wounds[batch.target.index] and not _exposed_champion(now, armies, batch):
+        enemies = (part for part in order.combat.living if armies.parts[part].side != batch.side)
+        if not batch.duel or not any(wounds[part] for part in enemies):
+            return False
+    models = order.models(batch, now.slain, wounds)
+    return any(models) if batch.each.number else batch.fixed_attacks(models) > 0
+
+
+def strike(now: Step1) -> None:
+    """One batch is rolled, and its casualties are removed before the next. R9.2."""
+    table, order = now.table, now.order
+    assert order is not None
+    batch, combat, armies = order.batches[now.done], order.combat, order.combat.armies
+    target, harm = batch.target, _roll(table, batch, order.models(batch, now.slain, now.wounds))
+    now.done += 1
+    if not (harm.wounds or harm.deadly):
+        return
+    loss = casualties.suffer(table, armies, now.wounds, target, harm)
+    now.wounds = loss.wounds
+    if loss.slain and target.kind == "troopers":
+        now.slain = _added(now.slain, batch.engagement, loss.slain)
+    if loss.excess and batch.duel:
+        now.notes = now.notes._replace(excess=_added(now.notes.excess, target.index, loss.excess))
+    elif loss.excess and (champion := _exposed_champion(now, armies, batch)):
+        now.wounds = casualties.suffer(table, armies, now.wounds, champion, Harm(loss.excess)).wounds
+        _note_lasting_wounds(now, combat, batch, champion, max(0, harm.deadly - loss.slain))
+    _note_lasting_wounds(now, combat, batch, target, loss.mortal)
+    if loss.slain and target.is_chariot:
+        now.wounds = casualties.wreck(table, armies, now.wounds, target, now.opening.weapons)
+
+
+def _roll(table: Table, batch: Batch, models: list[int]) -> Harm:
+    who, timing = batch.needs.who, batch.timing
+    if batch.each.number:
+        purpose = "impact hits" if timing.tier == IMPACT else "attacks"
+        attacks = roll_amount(table, batch.each, sum(models), purpose, who)
+    else:
+        attacks = batch.fixed_attacks(models)
+    attacks = table.figure("attacks", who, attacks, _ANY_ATTACKS)
+    if table.narrating:
+        told = {"who": who, "target": batch.needs.target, "face": SIDES[batch.engagement.face]}
+        when = {"order": TIERS[timing.tier], "initiative": timing.initiative}
+        table.tell("blows", **told, models=sum(models), attacks=attacks, **when)
+    return roll_attacks(table, batch.needs, attacks)
 
 
 def _added(counts: Iterable[tuple[K, int]], key: K, more: int) -> tuple[tuple[K, int], ...]:
@@ -66,204 +227,27 @@ def _added(counts: Iterable[tuple[K, int]], key: K, more: int) -> tuple[tuple[K,
     return tuple(sorted(total.items()))
 
 
-def choose_weapons(table: Table, armies: Armies, board: Board) -> Board:
-    """R8.1. Each unit picks in its first round, chargers first."""
-    new = [body for link in board.links for body in link[:2] if board.units[body].first_round]
-    if not new:
-        return board
-    weapons = list(board.weapons)
-    for body in sorted(set(new), key=lambda b: (not any(k.charged and k.unit == b for k in board.links), b)):
-        living = [part for part in armies.bodies[body].parts if board.wounds[part.index]]
-        for combatant, part in {part.combatant: part for part in living}.items():
-            if len(carried := choice_of_weapons(part.sheet)) > 1:
-                weapons[combatant] = table.choose(
-                    weapons[combatant], _weapon, part, carried, weapons[combatant]
-                )
-                table.tell("weapon", who=part.sheet.name, weapon=weapons[combatant])
-    return board._replace(weapons=tuple(weapons))
+def _note_lasting_wounds(now: Step1, combat: Combat, batch: Batch, part: Part, mortal: int) -> None:
+    """A blow that slays outright never heals, and fire ends all healing. R7.9."""
+    burns, notes = batch.needs.stops_healing, now.notes
+    if (mortal or burns) and part in casualties.healers(combat):
+        burnt = notes.burnt | {part.combatant} if burns else notes.burnt
+        now.notes = notes._replace(burnt=burnt, mortal=_added(notes.mortal, part.index, mortal))
 
 
-def _weapon(part: Part, carried: list[str], held: str) -> Choice[str]:
-    options = [Option(name, name) for name in dict.fromkeys([*carried, held])]
-    return Choice("weapon", part.side, part.sheet.name, options)
-
-
-def begin(board: Board, combats: tuple[Combat, ...]) -> Fighting:
-    return Fighting(board, combats, 0, None, 0, board.wounds, (), Marks(board.duels, board.burnt))
-
-
-def go_on(now: Blows) -> None:
-    """Moves on to the next batch that has a blow to strike, or past the last combat."""
-    while not now.are_over:
-        combat, orders = now.combats[now.at], now.orders
-        if orders is None:
-            now.orders, now.done, now.slain = strike_order.impacts(combat), 0, ()
-            if now.table.narrating:
-                now.table.tell("combat", contacts=[combat.armies.contact(link) for link in combat.links])
-        elif now.done < len(orders.batches):
-            if _has_blows(orders, orders.batches[now.done], now.slain, now.wounds, now.marks):
-                return
-            now.done += 1
-        elif orders.declared is None:
-            now.orders, now.marks = declare(now.table, combat, now.wounds, now.marks, now.opening.turn)
-            now.done = 0
-        else:
-            now.at, now.orders = now.at + 1, None
-
-
-def declare(table: Table, combat: Combat, wounds: Wounds, marks: Marks, turn: int) -> tuple[Orders, Marks]:
-    """Challenges, targets, and who goes first where Initiative ties (R4.2, R4.8)."""
-    armies, living, retired = combat.armies, combat.living, None
-    if strike_order.impacts(combat).batches:
-        living = frozenset(part for part in living if wounds[part])
-    duel = next((duel for duel in marks.duels if living.issuperset(duel)), None)
-    if duel:  # R11.6
-        table.tell("duel", challenger=armies.parts[duel[0]].label, accepter=armies.parts[duel[1]].label)
-    else:
-        duel, retired = challenges.challenge(table, combat, wounds, turn)
-        if duel:
-            marks = marks._replace(duels=(*marks.duels, duel))
-        elif retired is not None:
-            marks = marks._replace(retired=(*marks.retired, retired))
-    aims = targets.take_aim(table, armies, targets.fighting_knots(combat, duel, retired, living))
-    orders, ties = strike_order.lined_up(combat, Declared(duel, retired, living, aims))
-    firsts = []
-    for initiative in ties:
-        first = combat.last_winner
-        if rolled := first is None:
-            table.tell("tied", initiative=initiative)
-        first = table.roll_off("roll-off", armies.sides) if first is None else first
-        table.tell("goes_first", side=armies.sides[first], initiative=initiative, rolled=rolled)
-        firsts.append((initiative, first))
-    return strike_order.with_ties_settled(orders, firsts) if firsts else orders, marks
-
-
-def _champion_behind(armies: Armies, batch: Batch, wounds: Wounds, marks: Marks) -> Part | None:
-    """R10.3. The champion whom wounds reach once every trooper is dead."""
-    champion = armies.bodies[batch.target.body].champion
-    if champion is None or batch.target.kind != "troopers" or not batch.target.passes_on_wounds:
-        return None
-    if batch.turn.tier == IMPACT:
-        return None
-    return (
-        champion
-        if wounds[champion.index] and not any(champion.index in duel for duel in marks.duels)
-        else None
-    )
-
-
-def _has_blows(orders: Orders, batch: Batch, slain: Slain, wounds: Wounds, marks: Marks) -> bool:
-    combat = orders.combat
-    if not wounds[batch.target.index] and not _champion_behind(combat.armies, batch, wounds, marks):
-        # R11.7. A duellist strikes on for overkill, unless no enemy is left to be beaten.
-        enemies = (part for part in combat.living if combat.armies.parts[part].side != batch.side)
-        if not batch.duel or not any(wounds[part] for part in enemies):
-            return False
-    models = orders.models(batch, slain, wounds)
-    return any(models) if batch.each.number else strike_order.fixed_attacks(batch, models) > 0
-
-
-def strike(now: Blows) -> None:
-    """One batch of blows."""
-    table, orders = now.table, now.orders
-    assert orders is not None
-    batch, armies = orders.batches[now.done], orders.combat.armies
-    target, harm = batch.target, _roll(table, batch, orders.models(batch, now.slain, now.wounds))
-    now.done += 1
-    if not (harm.wounds or harm.deadly):
-        return
-    champion = _champion_behind(armies, batch, now.wounds, now.marks)
-    loss = casualties.suffer(table, armies, now.wounds, target, harm)
-    now.wounds = loss.wounds
-    if loss.slain and target.kind == "troopers":
-        now.slain = _added(now.slain, batch.front, loss.slain)
-    if loss.excess and batch.duel:
-        now.marks = now.marks._replace(excess=_added(now.marks.excess, target.index, loss.excess))
-    elif loss.excess and champion:
-        now.wounds = casualties.suffer(table, armies, now.wounds, champion, Harm(loss.excess)).wounds
-        now.marks = _scarred(orders.combat, batch, now.marks, champion, max(0, harm.deadly - loss.slain))
-    now.marks = _scarred(orders.combat, batch, now.marks, target, loss.mortal)
-    if loss.slain and target.is_chariot:
-        _wreck(now, armies, target)
-
-
-def _wreck(now: Blows, armies: Armies, chariot: Part) -> None:
-    """A character whose chariot is destroyed takes a Strength 5 hit (R9.9)."""
-    for rider in armies.bodies[chariot.body].parts:
-        if rider.rides == chariot.index and now.wounds[rider.index]:
-            now.table.tell("wreck", who=rider.label, chariot=chariot.label)
-            thrown = Fighter(rider, Footing((rider.index,)), now.opening.weapons[rider.combatant])
-            harm = strike_blows(now.table, automatic_hit(armies, chariot.label, 5, None, thrown), 1)
-            now.wounds = casualties.suffer(now.table, armies, now.wounds, rider, harm).wounds
-
-
-def _scarred(combat: Combat, batch: Batch, marks: Marks, part: Part, mortal: int) -> Marks:
-    """R7.9. Notes the wounds that will never close."""
-    if not (mortal or batch.strike.flaming) or _regenerates(combat, part) == IMPOSSIBLE:
-        return marks
-    burnt = marks.burnt | {part.combatant} if batch.strike.flaming else marks.burnt
-    return marks._replace(burnt=burnt, mortal=_added(marks.mortal, part.index, mortal))
-
-
-def _roll(table: Table, batch: Batch, models: list[int]) -> Harm:
-    who, impact = batch.strike.who, batch.turn.tier == IMPACT
-    if batch.each.number:
-        attacks = amount(table, batch.each, sum(models), "impact hits" if impact else "attacks", who)
-    else:
-        attacks = strike_order.fixed_attacks(batch, models)
-    attacks = table.figure("attacks", who, attacks, _ATTACKS)
-    if table.narrating:
-        table.tell(
-            "blows",
-            who=who,
-            target=batch.strike.target,
-            face=SIDES[batch.front.face],
-            models=sum(models),
-            attacks=attacks,
-            order=TIERS[batch.turn.tier],
-            initiative=-batch.turn.slowness,
-        )
-    return strike_blows(table, batch.strike, attacks)
-
-
-def _regenerates(combat: Combat, part: Part) -> int:
-    footing, enemies = combat.footing(part.body), combat.enemy_parts(part.body)
-    return part_temper(combat.armies, part.index, footing, enemies).regeneration
-
-
-def regenerating(combat: Combat) -> list[tuple[Part, int]]:
-    """Each part that can, and the roll that it needs."""
-    if "regenerating" not in combat.known:
-        needs = {
-            part: _regenerates(combat, part) for part in combat.armies.parts if part.index in combat.living
-        }
-        combat.known["regenerating"] = [(part, need) for part, need in needs.items() if need < IMPOSSIBLE]
-    found: list[tuple[Part, int]] = combat.known["regenerating"]
-    return found
-
-
-def regenerate(now: Blows) -> None:
-    """R7.8 and R7.9. Once for each wound of this round, unless a killing blow or fire caused it."""
-    table = now.table
+def heal(now: Step1) -> None:
+    """After all the blows, a part that can heal rolls once for each wound of this round. R7.8, R7.9."""
     for combat in now.combats:
-        for part, need in regenerating(combat):
-            index, mortal = part.index, dict(now.marks.mortal).get(part.index, 0)
-            taken = now.opening.wounds[index] - now.wounds[index] - mortal
+        for part, need in casualties.healers(combat).items():
+            mortal = dict(now.notes.mortal).get(part.index, 0)
+            taken = now.opening.wounds[part.index] - now.wounds[part.index] - mortal
             if taken <= 0 or (mortal and part.models == 1):
                 continue
-            if part.combatant in now.marks.burnt:
-                table.tell("burnt", who=part.label)
+            if part.combatant in now.notes.burnt:
+                now.table.tell("burnt", who=part.label)
                 continue
-            healed = table.successes(taken, need, "regeneration", part.label)
-            left = min(now.wounds[index] + healed, now.opening.wounds[index])
-            now.wounds = (*now.wounds[:index], left, *now.wounds[index + 1 :])
-            if table.narrating:
-                table.tell(
-                    "regenerated",
-                    who=part.sheet.name,
-                    remaining=combat.armies.remaining(part.combatant, now.wounds),
-                    part=part.label,
-                    rolled=taken,
-                    need=need,
-                    passed=healed,
-                )
+            healed = now.table.successes(taken, need, "regeneration", part.label)
+            left = min(now.wounds[part.index] + healed, now.opening.wounds[part.index])
+            now.wounds = with_wounds(now.wounds, part, left)
+            told = {"who": part.entry.name, "remaining": combat.armies.remaining(part.combatant, now.wounds)}
+            now.table.tell("regenerated", **told, part=part.label, rolled=taken, need=need, passed=healed)

@@ -1,145 +1,200 @@
-"""Step 2. The result of each combat (R13)."""
+"""Step 2. The result of each combat. R13."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fracas.core.table import Table
+from fracas.systems.regiment.hooks import RoundEnd
+from fracas.systems.regiment.rules import challenges, rank_bonus
+from fracas.systems.regiment.rules.battle import AfterResults, WipedOut
 from fracas.systems.regiment.rules.combat import LEAST_STRENGTH, Combat
 from fracas.systems.regiment.rules.effects import result_bonus
-from fracas.systems.regiment.state import LEFT, REAR, RIGHT, Wounds
-from fracas.systems.regiment.steps.step1_fight import Marks
-from fracas.systems.regiment.troops import Muster
+from fracas.systems.regiment.state import LEFT, REAR, RIGHT, CombatResult, Status, Wounds
+from fracas.systems.regiment.steps.step1_fight import DuringBlows
+from fracas.systems.regiment.steps.step4_panic import causes_panic, is_wiped_out
+from fracas.systems.regiment.troops import Armies, Body, Part, Survivors
 
-MOST_OVERKILL = 5
-BONUSES = ("ranks", "outnumber", "standard", "high_ground", "flank", "rear", "other")
-_RULINGS = range(-20, 21)
-
-
-class Verdict(NamedTuple):
-    bodies: tuple[int, ...]
-    winner: int | None
-    margin: int  # 0 after a draw or a wipe-out
-    charging: frozenset[int]
-    first_round: frozenset[int]
+_ANY_BONUS = range(-20, 21)
 
 
-class Standing(NamedTuple):
+class Bonuses(NamedTuple):
+    ranks: int
+    outnumber: int
+    standard: int
+    high_ground: int
+    flank: int
+    rear: int
+    other: int
+
+
+class SideLeft(NamedTuple):
     """What one side has left when the blows are over."""
 
     strength: int
     standard: bool
     musician: bool
     high_ground: bool
-    looks_down: bool  # from that high ground, on an enemy that does not fly (R3.10)
+    looks_down: bool  # from that high ground, on an enemy that is not airborne (R3.10)
     flanks: int  # its units that hold one
     rears: int
     other: int
 
 
-def _standing(combat: Combat, side: int, musters: dict[int, Muster], retired: tuple[int, ...]) -> Standing:
-    armies = combat.armies
-    bodies = [body for body in combat.sides[side] if musters[body].living]
-    manned = [body for body in bodies if musters[body].own_models]
-    away = next((part for part in retired if part in combat.living), None)
-    # R13.8, R19.5. Only a body that is still strong enough threatens a flank or a rear.
-    held: dict[int, set[int]] = {body: set() for body in bodies if musters[body].strength >= LEAST_STRENGTH}
-    for link in combat.links:
-        if link.unit in held and musters[link.against].living:
-            held[link.unit].add(link.face)
-    for body, faces in held.items():
-        if (lap := combat.units[body].lap) and musters[lap.enemy].living and musters[body].troopers:
-            faces.update(face for face, models in enumerate(lap.models) if models)
-    uphill = [body for body in bodies if combat.units[body].high_ground]
-    below = [link.other(body) for body in uphill for link in combat.links if link.holds(body)]
-    return Standing(
-        strength=sum(musters[body].strength for body in bodies),
-        standard=any(combat.units[body].standard for body in manned)
-        or any(
-            _bears_battle_standard(combat, part, away) for body in bodies for part in musters[body].living
-        ),
-        musician=any("musician" in armies.bodies[body].sheet.command for body in manned),
-        high_ground=bool(uphill),
-        looks_down=any(not armies.flies(combat.musters[enemy].living) for enemy in below),
-        flanks=sum(LEFT in faces or RIGHT in faces for faces in held.values()),
-        rears=sum(REAR in faces for faces in held.values()),
-        other=sum(
-            result_bonus(armies, combat.footing(body, away, musters[body].living), combat.enemy_parts(body))
-            for body in bodies
-        ),
-    )
+def score_combats(table: Table, armies: Armies, blows: DuringBlows) -> AfterResults:
+    if blows.combats:
+        table.tell("step", number=2)
+    return apply_results(table, armies, blows, (_score(table, combat, blows) for combat in blows.combats))
 
 
-def _bears_battle_standard(combat: Combat, index: int, retired: int | None) -> bool:
-    """R10.8. It counts only in the front rank."""
-    part = combat.armies.parts[index]
-    if not part.sheet.battle_standard or part.kind != "character" or index == retired:
-        return False
-    return part.rides is not None or index in combat.formations()[part.body].rows[0]
-
-
-def bonuses(ranks: int, own: Standing, theirs: Standing) -> tuple[int, ...]:
-    """R13.2, in the order of BONUSES."""
-    return (
-        ranks,
-        int(own.strength > theirs.strength),
-        int(own.standard),
-        int(own.looks_down and not theirs.high_ground),
-        int(own.flanks > theirs.flanks),
-        2 * (own.rears > theirs.rears),
-        own.other,
-    )
-
-
-def decide(totals: list[int], musicians: tuple[bool, bool]) -> tuple[int | None, int]:
-    """R13.2 and R13.10. The winner, and the margin."""
-    lead = totals[0] - totals[1] or musicians[0] - musicians[1]
-    return (None if not lead else int(lead < 0)), abs(lead)
-
-
-def standings(combat: Combat, wounds: Wounds, retired: tuple[int, ...]) -> tuple[Standing, Standing]:
-    musters = {body: combat.armies.bodies[body].muster(wounds) for body in combat.bodies}
-    return _standing(combat, 0, musters, retired), _standing(combat, 1, musters, retired)
-
-
-def score(table: Table, combat: Combat, before: Wounds, wounds: Wounds, marks: Marks) -> Verdict:
-    armies, sides = combat.armies, standings(combat, wounds, marks.retired)
-    if not (sides[0].strength and sides[1].strength):  # R13.1
+def _score(table: Table, combat: Combat, blows: DuringBlows) -> CombatResult:
+    """Each side scores the wounds it caused, and its bonuses. A wipe-out needs no score. R13.1, R13.2."""
+    names, sides = combat.armies.sides, sides_left(combat, blows.wounds, blows.notes.retired)
+    if not (sides[0].strength and sides[1].strength):
         winner = 0 if sides[0].strength else 1 if sides[1].strength else None
-        table.tell("wipe_out", winner=None if winner is None else armies.sides[winner])
+        table.tell("wipe_out", winner=None if winner is None else names[winner])
         table.tally("result", combat.bodies, winner, None)
-        return Verdict(combat.bodies, winner, 0, combat.charging, combat.first_round)
-    caused, overkill = [0, 0], [0, 0]
-    for part in combat.living:
-        caused[1 - armies.parts[part].side] += before[part] - wounds[part]
-    for part, excess in marks.excess:  # R11.7, R11.9
-        if part in combat.living and not wounds[part]:
-            side = 1 - armies.parts[part].side
-            overkill[side] = min(MOST_OVERKILL, overkill[side] + excess)
-    items = []
-    for side in (0, 1):
-        who, earned = (
-            armies.bodies[combat.sides[side][0]].name,
-            bonuses(combat.ranks[side], sides[side], sides[1 - side]),
-        )
-        items.append(
-            [table.figure(name, who, each, _RULINGS) for name, each in zip(BONUSES, earned, strict=True)]
-        )
-    totals = [caused[side] + overkill[side] + sum(items[side]) for side in (0, 1)]
-    winner, margin = decide(totals, (sides[0].musician, sides[1].musician))
-    for side in (0, 1) if table.narrating else ():
-        itemised = {"wounds": caused[side], "overkill": overkill[side]} | dict(
-            zip(BONUSES, items[side], strict=True)
-        )
-        table.tell(
-            "score",
-            side=armies.sides[side],
-            units=combat.names(side),
-            items=itemised,
-            total=totals[side],
-            strength=sides[side].strength,
-            enemy_strength=sides[1 - side].strength,
-        )
+        return CombatResult(combat.bodies, winner, 0, combat.charging, combat.first_round)
+    items = [_points(table, combat, blows, side, sides) for side in (0, 1)]
+    totals = [sum(each.values()) for each in items]
+    winner, margin = decide(totals[0] - totals[1], *sides)
     if table.narrating:
-        name = None if winner is None else armies.sides[winner]
-        table.tell("result", winner=name, margin=margin, totals=totals)
+        for side in (0, 1):
+            units = [combat.armies.bodies[body].name for body in combat.sides[side]]
+            strengths = {"strength": sides[side].strength, "enemy_strength": sides[1 - side].strength}
+            table.tell(
+                "score", side=names[side], units=units, items=items[side], total=totals[side], **strengths
+            )
+        table.tell("result", winner=None if winner is None else names[winner], margin=margin, totals=totals)
     table.tally("result", combat.bodies, winner, margin)
-    return Verdict(combat.bodies, winner, margin, combat.charging, combat.first_round)
+    return CombatResult(combat.bodies, winner, margin, combat.charging, combat.first_round)
+
+
+def _points(
+    table: Table, combat: Combat, blows: DuringBlows, side: int, sides: Sequence[SideLeft]
+) -> dict[str, int]:
+    enemies = [part for body in combat.sides[1 - side] for part in combat.survivors[body].living]
+    points = {
+        "wounds": sum([blows.opening.wounds[part] - blows.wounds[part] for part in enemies]),
+        "overkill": challenges.overkill(combat, side, blows.wounds, blows.notes.excess),
+    }
+    who = combat.armies.bodies[combat.sides[side][0]].name
+    earned = bonuses(rank_bonus.of_side(combat, side), sides[side], sides[1 - side])
+    for name, bonus in zip(Bonuses._fields, earned, strict=True):
+        points[name] = table.figure(name, who, bonus, _ANY_BONUS)
+    return points
+
+
+def bonuses(ranks: int, own: SideLeft, theirs: SideLeft) -> Bonuses:
+    """Each bonus is given once, and a contested one goes to the side with more. R13.5 to R13.8."""
+    return Bonuses(
+        ranks=ranks,
+        outnumber=1 if own.strength > theirs.strength else 0,
+        standard=1 if own.standard else 0,
+        high_ground=1 if own.looks_down and not theirs.high_ground else 0,
+        flank=1 if own.flanks > theirs.flanks else 0,
+        rear=2 if own.rears > theirs.rears else 0,
+        other=own.other,
+    )
+
+
+def decide(lead: int, first: SideLeft, second: SideLeft) -> tuple[int | None, int]:
+    """The higher score wins, or else a musician does by 1. Gives the winner and the margin. R13.10."""
+    if lead:
+        return (0, lead) if lead > 0 else (1, -lead)
+    if first.musician == second.musician:
+        return None, 0
+    return 0 if first.musician else 1, 1
+
+
+def sides_left(combat: Combat, wounds: Wounds, retired: tuple[int, ...] = ()) -> tuple[SideLeft, SideLeft]:
+    left = {body: combat.armies.bodies[body].survivors(wounds) for body in combat.bodies}
+    away = next((part for part in retired if part in combat.living), None)
+    return _side_left(combat, 0, left, away), _side_left(combat, 1, left, away)
+
+
+def _side_left(combat: Combat, side: int, left: dict[int, Survivors], retired: int | None) -> SideLeft:
+    armies = combat.armies
+    bodies = [body for body in combat.sides[side] if left[body].living]
+    manned = [body for body in bodies if left[body].own_models]
+    bearers = [
+        part for part in armies.officers[side] if part.body in bodies and part.index in left[part.body].living
+    ]
+    uphill = [body for body in bodies if combat.statuses[body].high_ground]
+    below = [link.other(body) for body in uphill for link in combat.links if link.holds(body)]
+    held = [_faces_held(combat, body, left) for body in bodies]
+    situations = {body: combat.situation(body, retired, left[body].living) for body in bodies}
+    return SideLeft(
+        strength=sum([left[body].strength for body in bodies]),
+        standard=any(combat.statuses[body].standard for body in manned)
+        or any(_shows_battle_standard(combat, part) for part in bearers if part.index != retired),
+        musician=any("musician" in armies.bodies[body].entry.command for body in manned),
+        high_ground=bool(uphill),
+        looks_down=any(not armies.is_airborne(combat.survivors[enemy].living) for enemy in below),
+        flanks=sum([LEFT in faces or RIGHT in faces for faces in held]),
+        rears=sum([REAR in faces for faces in held]),
+        other=sum([result_bonus(armies, situations[body], combat.enemy_parts(body)) for body in bodies]),
+    )
+
+
+def _faces_held(combat: Combat, body: int, left: dict[int, Survivors]) -> list[int]:
+    """A flank or a rear counts if the unit has strength 5 after casualties, even by lapping. R13.8, R19.5."""
+    if left[body].strength < LEAST_STRENGTH:
+        return []
+    faces = [link.face for link in combat.links if link.unit == body and left[link.against].living]
+    if (lap := combat.statuses[body].lap) and left[lap.enemy].living and left[body].troopers:
+        faces += [face for face, models in enumerate(lap.models) if models]
+    return faces
+
+
+def _shows_battle_standard(combat: Combat, part: Part) -> bool:
+    """A battle standard counts as a standard only in the front rank. R10.8."""
+    in_front = part.rides is not None or part.index in combat.formations[part.body].rows[0]
+    return part.entry.battle_standard and in_front
+
+
+def apply_results(
+    table: Table, armies: Armies, blows: DuringBlows, scored: Iterable[CombatResult]
+) -> AfterResults:
+    """The table once each combat has its result."""
+    opening, notes, wounds = blows.opening, blows.notes, blows.wounds
+    statuses, results, wiped_out = list(opening.statuses), [], []
+    for combat, result in zip(blows.combats, scored, strict=True):
+        results.append(result)
+        for index in combat.bodies:
+            body = armies.bodies[index]
+            before, after = combat.survivors[index], body.survivors(wounds)
+            statuses[index] = _status_after(table, body, combat.statuses[index], result, bool(after.living))
+            if is_wiped_out(body, before, after):
+                wiped_out.append(WipedOut(index, combat.formations[index].size, causes_panic(body, before)))
+    links = tuple([link._replace(charged=False) if link.charged else link for link in opening.links])
+    board = opening._replace(
+        wounds=wounds, statuses=tuple(statuses), links=links, duels=notes.duels, burnt=notes.burnt
+    )
+    officers = [
+        part for side in armies.officers for part in side if opening.statuses[part.body].fate == "standing"
+    ]
+    bearers = tuple(
+        [part.index for part in officers if part.entry.battle_standard and opening.wounds[part.index]]
+    )
+    return AfterResults(board, tuple(results), notes.retired, tuple(wiped_out), bearers)
+
+
+def _status_after(table: Table, body: Body, status: Status, result: CombatResult, alive: bool) -> Status:
+    """Before any test, a beaten unit loses its obstacle, and its lapping models go back. R5.4, R19.8."""
+    won, lost, flags = result.winner == body.side, result.winner == 1 - body.side, status.flags
+    for rule in body.special_rules:
+        flags = rule.after_result(table, RoundEnd(body.name, won, lost, alive, flags))
+    if lost and alive and status.obstacle:
+        table.tell("obstacle_crossed", who=body.name)
+    if lost and alive and status.lap:
+        table.tell("laps_return", who=body.name)
+    return status._replace(
+        fate="standing" if alive else "wiped_out",
+        first_round=False,
+        fought=True,
+        won=won,
+        flags=flags,
+        afraid=False,
+        obstacle=status.obstacle and not lost,
+        lap=None if lost else status.lap,
+    )

@@ -1,137 +1,116 @@
-"""Step 3. Break tests (R14)."""
+"""Step 3. Break tests. R14."""
 
 from typing import NamedTuple
 
 from fracas.core.table import Table
-from fracas.systems.regiment.hooks import Temper
-from fracas.systems.regiment.rules import casualties
-from fracas.systems.regiment.rules.battle import Fallen, Scene
+from fracas.systems.regiment.hooks import Defeat
+from fracas.systems.regiment.rules import casualties, fear
+from fracas.systems.regiment.rules.battle import Battle, WipedOut
 from fracas.systems.regiment.rules.leadership import (
     Leadership,
-    Test,
-    best_of,
-    commander,
+    LeadershipTest,
+    best_leadership,
     leaders,
-    leadership,
+    leadership_of,
+    officer_in_range,
     passes,
 )
-from fracas.systems.regiment.troops import Body, Muster
+from fracas.systems.regiment.steps.step4_panic import causes_panic, is_wiped_out
 
 
-class Nerve(NamedTuple):
+class BreakTest(NamedTuple):
     """All that a body's break test depends on, but for the margin."""
 
     who: str
     leadership: Leadership
-    stubborn: Leadership | None
+    own_leadership: Leadership | None  # for a body that ignores the margin
     outnumbered: tuple[int, int] | None  # its unit strength, and the greater one of those whom it fears
-    unbreakable: bool
-    cold_blooded: bool
+    never_breaks: str
+    ignores_margin: str
+    dice: int
     reroll: bool
     insane_courage: bool
 
 
-def break_tests(table: Table, scene: Scene) -> None:
-    losers = [
-        body
-        for body in sorted(scene.verdict)
-        if scene.verdict[body].margin and not scene.won(body) and scene.stands(body)
+def break_tests(table: Table, battle: Battle) -> None:
+    """Every losing unit tests. A general or a battle standard serves all the tests as one. R13.11."""
+    beaten = [
+        body for body, result in sorted(battle.result.items()) if result.margin and not battle.won(body)
     ]
+    losers = [body for body in beaten if battle.stands(body)]
     if losers:
         table.tell("step", number=3)
-    # The tests are taken as one: a general or a battle standard serves them all, whatever becomes of him.
-    broken, wasted = [], {}
+    broken, wounded = [], {}
     for body in losers:
-        margin = scene.verdict[body].margin
-        if in_place := scene.temper(body).in_place_of_breaking:
-            wasted[body] = in_place(table, scene, body, margin)
-        elif not stands_firm(table, nerve_of(scene, body), margin):
+        margin, behaviour = battle.result[body].margin, battle.behaviour(body)
+        if behaviour.instead_of_break_test:
+            near = officer_in_range(battle, body, "battle_standard") is not None
+            defeat = Defeat(
+                battle.name(body), margin, leadership_of(battle, body).value, behaviour.test_dice, near
+            )
+            wounded[body] = behaviour.instead_of_break_test(table, defeat)
+        elif not holds(table, break_test_of(battle, body), margin):
             broken.append(body)
-    for body, wounds in wasted.items():
-        _waste(table, scene, body, wounds)
+    for body, wounds in wounded.items():
+        _lose_wounds(table, battle, body, wounds)
     for body in broken:
-        breaks(table, scene, body)
+        breaks(table, battle, body)
 
 
-def breaks(table: Table, scene: Scene, body: int) -> None:
+def breaks(table: Table, battle: Battle, body: int) -> None:
     table.tally("broke", body)
-    scene.broken.append(body)
-    scene.fleeing[body] = None
+    battle.broken.append(body)
+    battle.fleeing[body] = None
 
 
-def nerve_of(scene: Scene, body: int) -> Nerve:
-    temper, strength = scene.temper(body), scene.strength(body)
-    feared = feared_strength(scene, body, scene.enemies(body))
-    return Nerve(
-        scene.name(body),
-        leadership(scene, body),
-        _stubborn_leadership(scene, body) if temper.stubborn else None,
-        (strength, feared) if feared > strength else None,
-        temper.unbreakable,
-        temper.cold_blooded,
-        _reroll(scene, body, temper),
-        scene.field.options.insane_courage,
+def break_test_of(battle: Battle, body: int) -> BreakTest:
+    """A unit within 12" of its battle standard re-rolls a failed test. R10.8."""
+    behaviour, strength = battle.behaviour(body), battle.strength(body)
+    feared = fear.feared_strength(battle, body, battle.enemies(body))
+    return BreakTest(
+        who=battle.name(body),
+        leadership=leadership_of(battle, body),
+        own_leadership=_own_leadership(battle, body) if behaviour.ignores_margin else None,
+        outnumbered=(strength, feared) if feared > strength else None,
+        never_breaks=behaviour.never_breaks,
+        ignores_margin=behaviour.ignores_margin,
+        dice=behaviour.test_dice,
+        reroll="break tests" in behaviour.rerolls or bool(officer_in_range(battle, body, "battle_standard")),
+        insane_courage=battle.field.options.insane_courage,
     )
 
 
-def stands_firm(table: Table, nerve: Nerve, margin: int) -> bool:
-    who, best, stubborn, outnumbered, unbreakable, cold_blooded, reroll, insane_courage = nerve
-    if unbreakable:
-        table.tell("unbreakable", who=who)
+def holds(table: Table, test: BreakTest, margin: int) -> bool:
+    """A unit holds on its Leadership less the margin, unless outnumbered by what it fears. R14.1, R14.5."""
+    who, leadership, courage = test.who, test.leadership, test.insane_courage
+    if test.never_breaks:  # R14.4
+        table.tell(test.never_breaks, who=who)
         return True
-    if outnumbered:  # R14.5
-        table.tell("outnumbered_by_fear", who=who, strength=outnumbered[0], feared=outnumbered[1])
-        return insane_courage and passes(table, Test("break test", who, Leadership(2), 0, cold_blooded))
-    if stubborn and stubborn.value >= best.value - margin:  # R14.3
-        table.tell("stubborn", who=who)
-        best, margin = stubborn, 0
-    return passes(table, Test("break test", who, best, margin, cold_blooded, reroll, insane_courage))
+    if test.outnumbered:
+        strength, feared = test.outnumbered
+        table.tell("outnumbered_by_fear", who=who, strength=strength, feared=feared)
+        return courage and passes(table, LeadershipTest("break test", who, Leadership(2), 0, test.dice))
+    if test.own_leadership and test.own_leadership.value >= leadership.value - margin:  # R14.3
+        table.tell(test.ignores_margin, who=who)
+        leadership, margin = test.own_leadership, 0
+    return passes(
+        table, LeadershipTest("break test", who, leadership, margin, test.dice, test.reroll, courage)
+    )
 
 
-def _reroll(scene: Scene, body: int, temper: Temper) -> bool:
-    return "break tests" in temper.rerolls or commander(scene, body, "battle_standard") is not None
+def _own_leadership(battle: Battle, body: int) -> Leadership:
+    """A character's Leadership is free of the margin only if he ignores it too. R14.3."""
+    parts = leaders(battle, body)
+    lenders = [part for part in parts if part.kind == "character" and part.rides is None]
+    own = [part for part in parts if part not in lenders or battle.part_behaviour(part.index).ignores_margin]
+    return best_leadership(battle, body, own or parts)
 
 
-def _stubborn_leadership(scene: Scene, body: int) -> Leadership:
-    parts = leaders(scene, body)
-    own = [
-        p
-        for p in parts
-        if p.kind != "character" or p.rides is not None or scene.part_temper(p.index).stubborn
-    ]
-    return best_of(scene, body, own or parts)
-
-
-def feared_strength(scene: Scene, body: int, enemies: list[int]) -> int:
-    """R14.6 and R15.3. The unit strength of those among `enemies` that this body fears."""
-    feared = 0
-    for enemy in enemies if scene.field.has_fear else ():
-        ignores = scene.temper(body, enemy).ignores
-        if scene.temper(enemy).causes > ignores:
-            feared += scene.strength(enemy)
-        elif len(living := scene.muster(enemy).living) > 1:
-            parts = [scene.armies.parts[part] for part in living if scene.part_temper(part).causes > ignores]
-            feared += sum(part.strength * part.models_left(scene.wounds) for part in parts)
-    return feared
-
-
-def frightens(body: Body, before: Muster) -> bool:
-    """R16.3. Whether its destruction causes panic: that of a single small model does not."""
-    living = [part for part in body.parts if part.index in before.living]
-    models = before.own_models + sum(part.kind == "character" and part.rides is None for part in living)
-    return models > 1 or max(part.W for part in living) >= 5
-
-
-def has_fallen(body: Body, before: Muster, after: Muster) -> bool:
-    """A unit is wiped out with the last of its own models, even if a character fights on."""
-    rider = any(part.rides is not None and part.index in after.living for part in body.parts)
-    return not after.living or (bool(before.own_models) and not after.own_models and not rider)
-
-
-def _waste(table: Table, scene: Scene, body: int, wounds: int) -> None:
-    before, size = scene.muster(body), scene.size(body)
-    scene.wounds = casualties.waste(table, scene.armies, scene.wounds, body, wounds)
-    if has_fallen(scene.bodies[body], before, scene.muster(body)):  # R16.8
-        scene.fallen.setdefault(body, Fallen(body, size, frightens(scene.bodies[body], before)))
-    if not scene.strength(body):
-        scene.change(body, fate="wiped_out")
+def _lose_wounds(table: Table, battle: Battle, index: int, wounds: int) -> None:
+    """A unit that is removed in place of a break test counts as wiped out. R16.8."""
+    body, before, size = battle.bodies[index], battle.survivors(index), battle.size(index)
+    battle.wounds = casualties.share_out(table, battle.armies, battle.wounds, index, wounds)
+    if is_wiped_out(body, before, battle.survivors(index)):
+        battle.wiped_out.setdefault(index, WipedOut(index, size, causes_panic(body, before)))
+    if not battle.strength(index):
+        battle.change(index, fate="wiped_out")

@@ -1,152 +1,206 @@
 """Step 5. Restraint is declared and tested, then the broken and the panicked run (R17, R18.1 to R18.3)."""
 
+from typing import NamedTuple
+
 from fracas.core.table import Choice, Option, Table
-from fracas.systems.regiment import shortcuts
 from fracas.systems.regiment.geometry import routes
 from fracas.systems.regiment.geometry.footprint import bearing, rounded
-from fracas.systems.regiment.measures import Dice
-from fracas.systems.regiment.paces import pace
+from fracas.systems.regiment.measures import CM_TO_THE_INCH, Dice
 from fracas.systems.regiment.rules import casualties
-from fracas.systems.regiment.rules.attack_dice import amount, strike_blows
-from fracas.systems.regiment.rules.attacks import Fighter, automatic_hit
-from fracas.systems.regiment.rules.battle import Scene
+from fracas.systems.regiment.rules.attack_dice import roll_amount, roll_attacks
+from fracas.systems.regiment.rules.attacks import automatic_hit
+from fracas.systems.regiment.rules.battle import Battle
+from fracas.systems.regiment.rules.effects import Fighter
 from fracas.systems.regiment.rules.leadership import plain_test
 from fracas.systems.regiment.state import FRONT
 
+_DICE = {"inches": (2, 3), "cm": (5, 8)}  # for the slow, and for the swift
 
-def may_follow(scene: Scene, body: int) -> bool:
+
+class MoveRoll(NamedTuple):
+    """What a body rolls to flee, pursue or overrun."""
+
+    purpose: str
+    who: str
+    dice: int
+    bonus: int  # inches
+    in_cm: bool
+    shown_in: str
+
+
+def move_roll(battle: Battle, body: int, purpose: str) -> MoveRoll:
+    """2D6, or 3D6 if even its slowest model has Movement over 6 or is airborne. R17.1, R21.1."""
+    living, behaviour, options = battle.survivors(body).living, battle.behaviour(body), battle.field.options
+    parts = [battle.armies.parts[part] for part in living]
+    is_swift = all(part.M > 6 or part.nature.airborne for part in parts if part.rides not in living)
+    bonus = behaviour.flee if purpose == "flight" else behaviour.pursue
+    slow, swift = _DICE[options.flight_dice]
+    in_cm = options.flight_dice == "cm"
+    return MoveRoll(
+        purpose, battle.name(body), swift if is_swift else slow, bonus, in_cm, options.show_lengths
+    )
+
+
+def roll_distance(table: Table, roll: MoveRoll) -> float:
+    """In inches."""
+    total = table.roll(roll.dice, roll.purpose, roll.who)
+    inches = max(
+        0, round(total / CM_TO_THE_INCH + roll.bonus, 1) if roll.in_cm else float(total + roll.bonus)
+    )
+    if table.narrating:
+        told = {"purpose": roll.purpose, "who": roll.who, "total": total, "bonus": roll.bonus}
+        table.tell(
+            "runs", **told, distance=inches, unit="cm" if roll.in_cm else roll.shown_in, in_cm=roll.in_cm
+        )
+    return inches
+
+
+def may_follow(battle: Battle, body: int) -> bool:
     """The crew of a war machine never leaves it. R18.3."""
-    return scene.stands(body) and scene.bodies[body].sheet.type != "war machine"
+    return battle.stands(body) and battle.bodies[body].entry.type != "war machine"
 
 
-def declare_pursuits(table: Table, scene: Scene) -> dict[int, int]:
-    """Each pursuer's quarry."""
+def declare_pursuits(table: Table, battle: Battle) -> dict[int, int]:
+    """A winner pursues if every enemy that it touches is fleeing. Gives each one's quarry. R18.1."""
     pursuits = {}
-    for body in sorted(scene.verdict):
-        enemies = scene.enemies(body) if scene.won(body) and may_follow(scene, body) else []
-        if enemies and all(enemy in scene.fleeing for enemy in enemies):  # R18.1
-            enemies.sort(key=lambda enemy: not _in_front(scene, body, enemy))
-            if (quarry := _declare(table, scene, body, enemies)) is not None:
+    for body in sorted(battle.result):
+        enemies = battle.enemies(body) if battle.won(body) and may_follow(battle, body) else []
+        if enemies and all(enemy in battle.fleeing for enemy in enemies):
+            enemies.sort(key=lambda enemy: not _in_front(battle, body, enemy))
+            if (quarry := _declare(table, battle, body, enemies)) is not None:
                 pursuits[body] = quarry
     return pursuits
 
 
-def _in_front(scene: Scene, body: int, enemy: int) -> bool:
-    link = scene.link(body, enemy)
+def _in_front(battle: Battle, body: int, enemy: int) -> bool:
+    link = battle.link(body, enemy)
     return link is not None and link.face_of(body) == FRONT
 
 
-def _declare(table: Table, scene: Scene, body: int, enemies: list[int]) -> int | None:
-    who, compelling = scene.name(body), [enemy for enemy in enemies if scene.temper(body, enemy).must_pursue]
-    if compelling:  # R18.3
+def _declare(table: Table, battle: Battle, body: int, enemies: list[int]) -> int | None:
+    """A unit may try to hold back, unless a rule compels it to pursue. R18.2, R18.3."""
+    who, compelling = (
+        battle.name(body),
+        [enemy for enemy in enemies if battle.behaviour(body, enemy).must_pursue],
+    )
+    if compelling:
         table.tell("must_pursue", who=who)
     quarries = compelling or enemies
-    tactic = quarries[0] if compelling or scene.bodies[body].sheet.tactics.pursue == "always" else None
-    quarry = table.choose(tactic, _pursuit, scene, body, quarries, not compelling)
-    if quarry is None and not _is_held_back(table, scene, body):
+    tactic = quarries[0] if compelling or battle.bodies[body].entry.tactics.pursue == "always" else None
+    quarry = table.choose(tactic, _pursuit, battle, body, quarries, not compelling)
+    if quarry is None and not _is_held_back(table, battle, body):
         quarry = quarries[0]
-    table.tell("pursuit_declared", who=who, quarry=None if quarry is None else scene.name(quarry))
+    table.tell("pursuit_declared", who=who, quarry=None if quarry is None else battle.name(quarry))
     return quarry
 
 
-def _is_held_back(table: Table, scene: Scene, body: int) -> bool:
+def _is_held_back(table: Table, battle: Battle, body: int) -> bool:
     """Restraint takes a test, but not behind an obstacle, which flyers ignore (R18.2, R3.10)."""
-    on_foot = [enemy for enemy in scene.enemies(body) if not scene.armies.flies(scene.muster(enemy).living)]
-    return bool(scene.units[body].obstacle and on_foot) or plain_test(table, scene, body, "restraint test")
+    on_foot = [
+        enemy
+        for enemy in battle.enemies(body)
+        if not battle.armies.is_airborne(battle.survivors(enemy).living)
+    ]
+    return bool(battle.statuses[body].obstacle and on_foot) or plain_test(
+        table, battle, body, "restraint test"
+    )
 
 
-def _pursuit(scene: Scene, body: int, quarries: list[int], free: bool) -> Choice[int | None]:
+def _pursuit(battle: Battle, body: int, quarries: list[int], free: bool) -> Choice[int | None]:
     options: list[Option[int | None]] = [
         Option(
-            "pursue" if len(quarries) == 1 else f"pursue {scene.name(each)}",
+            "pursue" if len(quarries) == 1 else f"pursue {battle.name(each)}",
             each,
-            {"quarry": scene.name(each)},
+            {"quarry": battle.name(each)},
         )
         for each in quarries
     ]
-    return Choice("pursue", scene.side(body), scene.name(body), options + [Option("restrain", None)] * free)
+    return Choice(
+        "pursue",
+        battle.side(body),
+        battle.name(body),
+        [*options, Option("restrain", None)] if free else options,
+    )
 
 
-def choose_what_to_flee(table: Table, scene: Scene) -> None:
-    """R17.3. A body in combat runs from the strongest enemy that it touches."""
-    for body in sorted(scene.fleeing):
-        if enemies := scene.enemies(body):
-            strongest = [e for e in enemies if scene.strength(e) == max(map(scene.strength, enemies))]
-            scene.fleeing[body] = table.choose(strongest[0], _pursuer, scene, body, strongest)
-        elif scene.fleeing[body] is None:
+def choose_what_to_flee(table: Table, battle: Battle) -> None:
+    """A body in combat runs from the strongest enemy that it touches. R17.3."""
+    for body in sorted(battle.fleeing):
+        if enemies := battle.enemies(body):
+            strongest = [e for e in enemies if battle.strength(e) == max(map(battle.strength, enemies))]
+            battle.fleeing[body] = table.choose(strongest[0], _pursuer, battle, body, strongest)
+        elif battle.fleeing[body] is None:
             # Its own opponent is dead, so it runs from the strongest of those who beat its side.
-            victors = [each for each in scene.verdict[body].bodies if scene.won(each)]
-            scene.fleeing[body] = max(victors, key=scene.strength)
+            victors = [each for each in battle.result[body].bodies if battle.won(each)]
+            battle.fleeing[body] = max(victors, key=battle.strength)
 
 
-def _pursuer(scene: Scene, body: int, enemies: list[int]) -> Choice[int]:
-    options = [Option(scene.name(enemy), enemy) for enemy in enemies]
-    return Choice("flee from", scene.side(body), scene.name(body), options)
+def _pursuer(battle: Battle, body: int, enemies: list[int]) -> Choice[int]:
+    options = [Option(battle.name(enemy), enemy) for enemy in enemies]
+    return Choice("flee from", battle.side(body), battle.name(body), options)
 
 
-def _heading(scene: Scene, body: int, cause: int) -> float:
-    own, link = scene.footprint(body), scene.link(body, cause)
+def _heading(battle: Battle, body: int, cause: int) -> float:
+    own, link = battle.footprint(body), battle.link(body, cause)
     if link is None:
-        return round(bearing(scene.footprint(cause).centre, own.centre), 6)
+        return round(bearing(battle.footprint(cause).centre, own.centre), 6)
     return own.outward(link.face_of(body)) + 180
 
 
-def _route(scene: Scene, body: int, heading: float, inches: float) -> routes.Route | None:
+def _route(battle: Battle, body: int, heading: float, inches: float) -> routes.Route | None:
     """Those further off are looked at only if the flight has to go on past its roll."""
 
     def among(others: list[int]) -> routes.Route | None:
-        friends = [each for each in others if scene.side(each) == scene.side(body)]
-        engaged = [each for each in others if scene.link(body, each)]
+        friends = [each for each in others if battle.side(each) == battle.side(body)]
+        engaged = [each for each in others if battle.link(body, each)]
         groups = friends, engaged, [each for each in others if each not in friends and each not in engaged]
-        crowd = routes.Crowd(*(tuple(map(scene.footprint, group)) for group in groups))
-        return routes.flight(scene.footprint(body), heading, inches, crowd, scene.ground(body))
+        crowd = routes.Crowd(*(tuple(map(battle.footprint, group)) for group in groups))
+        return routes.flight(battle.footprint(body), heading, inches, crowd, battle.ground(body))
 
     reach = inches + routes.WIDE_BERTH
-    route = among(scene.neighbours(body, reach))
-    return among(scene.neighbours(body)) if route and route.inches > reach else route
+    route = among(battle.neighbours(body, reach))
+    return among(battle.neighbours(body)) if route and route.inches > reach else route
 
 
-def flee(table: Table, scene: Scene, body: int) -> float:
+def flee(table: Table, battle: Battle, body: int) -> float:
     """A unit runs its roll, away from the cause. Gives the roll, in inches. R17.2."""
-    who, cause = scene.name(body), scene.fleeing[body]
+    who, cause = battle.name(body), battle.fleeing[body]
     assert cause is not None
-    inches = shortcuts.distance(table, scene, body, pace(scene, body, "flight"))
-    if shortcuts.skips_move(scene, body):
-        return inches
-    route = _route(scene, body, _heading(scene, body, cause), inches)
+    inches = roll_distance(table, move_roll(battle, body, "flight"))
+    route = _route(battle, body, _heading(battle, body, cause), inches)
     if route is None:  # R17.6
-        own = scene.muster(body).living
-        scene.wounds = tuple(0 if part in own else left for part, left in enumerate(scene.wounds))
-        lose(table, scene, body, "wiped_out", "trapped")
+        own = battle.survivors(body).living
+        battle.wounds = tuple(0 if part in own else left for part, left in enumerate(battle.wounds))
+        lose(table, battle, body, "wiped_out", "trapped")
         return inches
-    path = rounded([scene.footprint(body).centre, route.end.centre]) if table.narrating else []
-    scene.move(body, route.end)
+    path = rounded([battle.footprint(body).centre, route.end.centre]) if table.narrating else []
+    battle.move(body, route.end)
     table.tell(
-        "flees", who=who, cause=scene.name(cause), swerve=route.swerve, through=route.through, path=path
+        "flees", who=who, cause=battle.name(cause), swerve=route.swerve, through=route.through, path=path
     )
     if route.off_table:  # R17.7
-        lose(table, scene, body, "off_table", "off_table")
+        lose(table, battle, body, "off_table", "off_table")
     elif route.rough:
-        jolt(table, scene, body)
+        cross_rough_ground(table, battle, body)
     return inches
 
 
-def lose(table: Table, scene: Scene, body: int, fate: str, kind: str, **told: object) -> None:
-    scene.change(body, fate=fate)
-    table.tell(kind, who=scene.name(body), remaining=0, **told)
+def lose(table: Table, battle: Battle, body: int, fate: str, kind: str, **told: object) -> None:
+    battle.change(body, fate=fate)
+    table.tell(kind, who=battle.name(body), remaining=0, **told)
 
 
-def jolt(table: Table, scene: Scene, body: int) -> None:
-    """R9.10. Chariots that are forced through difficult ground."""
-    chariot = scene.bodies[body].parts[0]
-    if not chariot.is_chariot or not (models := chariot.models_left(scene.wounds)):
+def cross_rough_ground(table: Table, battle: Battle, body: int) -> None:
+    """A chariot that is forced through difficult ground takes D6 Strength 6 hits. R9.10."""
+    chariot = battle.bodies[body].parts[0]
+    if not chariot.is_chariot or not (models := chariot.models_left(battle.wounds)):
         return
     table.tell("rough_ground", who=chariot.label)
-    target = Fighter(chariot, scene.footing(body), scene.weapons[chariot.combatant])
-    hits = amount(table, Dice(1), models, "rough ground", chariot.label)
-    harm = strike_blows(table, automatic_hit(scene.armies, chariot.label, 6, None, target), hits)
-    scene.wounds = casualties.suffer(table, scene.armies, scene.wounds, chariot, harm).wounds
-    if not scene.wounds[chariot.index]:
-        scene.wounds = casualties.wreck(table, scene.armies, scene.wounds, chariot, scene.weapons)
-    if not scene.strength(body):
-        scene.change(body, fate="wiped_out")
+    target = Fighter(chariot, battle.situation(body), battle.weapons[chariot.combatant])
+    hits = roll_amount(table, Dice(1), models, "rough ground", chariot.label)
+    harm = roll_attacks(table, automatic_hit(battle.armies, chariot.label, 6, None, target), hits)
+    battle.wounds = casualties.suffer(table, battle.armies, battle.wounds, chariot, harm).wounds
+    if not battle.wounds[chariot.index]:
+        battle.wounds = casualties.wreck(table, battle.armies, battle.wounds, chariot, battle.weapons)
+    if not battle.strength(body):
+        battle.change(body, fate="wiped_out")

@@ -3,17 +3,23 @@
 from typing import NamedTuple
 
 from fracas.core.table import Table, yes_or_no
-from fracas.systems.regiment import shortcuts
 from fracas.systems.regiment.geometry import routes, terrain
 from fracas.systems.regiment.geometry.footprint import Footprint, bearing, rounded
 from fracas.systems.regiment.geometry.terrain import Shape
-from fracas.systems.regiment.paces import Pace, catches, pace
 from fracas.systems.regiment.rules import standards
-from fracas.systems.regiment.rules.battle import Scene
+from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.state import FRONT
 from fracas.systems.regiment.steps import fresh_enemy
 from fracas.systems.regiment.steps.end_of_round import release
-from fracas.systems.regiment.steps.step5_flight import flee, jolt, lose, may_follow
+from fracas.systems.regiment.steps.step5_flight import (
+    MoveRoll,
+    cross_rough_ground,
+    flee,
+    lose,
+    may_follow,
+    move_roll,
+    roll_distance,
+)
 
 _SHORT = 1  # R18.6: the inches that a pursuer stops short
 
@@ -22,14 +28,14 @@ class Pursuit(NamedTuple):
     """As it stood before anyone moved."""
 
     quarry: int
-    pace: Pace
+    roll: MoveRoll
 
 
 class Overrun(NamedTuple):
     """Likewise."""
 
     heading: float
-    pace: Pace
+    roll: MoveRoll
 
 
 class Obstacle(NamedTuple):
@@ -37,82 +43,105 @@ class Obstacle(NamedTuple):
     body: int | None  # None for impassable ground
 
 
-def flee_and_follow(table: Table, scene: Scene, quarries: dict[int, int]) -> None:
+Pursuits = dict[int, Pursuit]
+Overruns = dict[int, Overrun]
+
+
+class Moves:
+    """Rolls each distance, and measures each move on the table."""
+
+    def __init__(self, table: Table, battle: Battle, pursuits: Pursuits, overruns: Overruns) -> None:
+        self.table, self.battle, self.pursuits, self.overruns = table, battle, pursuits, overruns
+
+    def flee(self, body: int) -> float:
+        return flee(self.table, self.battle, body)
+
+    def roll(self, body: int, roll: MoveRoll) -> float:
+        return roll_distance(self.table, roll)
+
+    def advance(self, body: int, inches: float) -> None:
+        pursuit = self.pursuits.get(body)
+        heading = (
+            _heading(self.battle, body, pursuit.quarry, inches) if pursuit else self.overruns[body].heading
+        )
+        _move(self.table, self.battle, body, heading, inches, overrun=pursuit is None)
+
+
+def flee_and_follow(table: Table, battle: Battle, quarries: dict[int, int], moves_by: type[Moves]) -> None:
     """Those who flee move first, then their pursuers, then those who overrun. R18.4."""
-    pursuits, overruns = _pursuits(scene, quarries), _overruns(scene)
-    takers = standards.takers(scene, quarries)
-    if not table.narrating and not shortcuts.where_matters(scene, [*pursuits, *overruns]):
-        scene.foregone = shortcuts.roll_at_once(table, scene, pursuits)
-    flights = {body: flee(table, scene, body) for body in sorted(scene.fleeing)}
-    release(scene)
+    pursuits, overruns = _pursuits(battle, quarries), _overruns(battle)
+    takers = standards.takers(battle, quarries)
+    moves = moves_by(table, battle, pursuits, overruns)
+    flights = {body: moves.flee(body) for body in sorted(battle.fleeing)}
+    release(battle)
     if pursuits or overruns:
         table.tell("step", number=6)
     for body, pursuit in pursuits.items():
-        if scene.stands(body):  # else another pursuer has put it to flight
-            _pursue(table, scene, body, pursuit, flights[pursuit.quarry])
+        if battle.stands(body):  # else another pursuer has put it to flight
+            _pursue(moves, body, pursuit, flights[pursuit.quarry])
     for body, overrun in overruns.items():
-        if _wants_to_overrun(table, scene, body):
-            _overrun(table, scene, body, overrun)
-    standards.take_standards(table, scene, takers)
+        if _wants_to_overrun(table, battle, body):
+            moves.advance(body, moves.roll(body, overrun.roll))
+    standards.take_standards(table, battle, takers)
     # Those who got away are in nobody's way from here on.
-    for body in scene.fleeing:
-        if scene.units[body].fate == "standing":
-            scene.change(body, fate="fled")
+    for body in battle.fleeing:
+        if battle.statuses[body].fate == "standing":
+            battle.change(body, fate="fled")
 
 
-def _pursuits(scene: Scene, quarries: dict[int, int]) -> dict[int, Pursuit]:
+def _pursuits(battle: Battle, quarries: dict[int, int]) -> dict[int, Pursuit]:
     """The strongest goes first. R18.4."""
-    order = sorted(quarries, key=lambda body: -scene.strength(body))
-    return {body: Pursuit(quarries[body], pace(scene, body, "pursuit")) for body in order}
+    order = sorted(quarries, key=lambda body: -battle.strength(body))
+    return {body: Pursuit(quarries[body], move_roll(battle, body, "pursuit")) for body in order}
 
 
-def _overruns(scene: Scene) -> dict[int, Overrun]:
+def _overruns(battle: Battle) -> dict[int, Overrun]:
     """A unit whose opponents are all slain in its first round may overrun, whoever won. R18.10, R18.12."""
     overruns = {}
-    for body in sorted(scene.verdict):
-        if body in scene.verdict[body].first_round and may_follow(scene, body) and not scene.enemies(body):
+    for body in sorted(battle.result):
+        if body in battle.result[body].first_round and may_follow(battle, body) and not battle.enemies(body):
             # Straight through where the slain stood, those to its front before any other.
-            face = min((link.face_of(body) for link in scene.links_of(body)), default=FRONT)
-            overruns[body] = Overrun(scene.poses[body].facing + 90 * face, pace(scene, body, "overrun"))
+            face = min((link.face_of(body) for link in battle.links_of(body)), default=FRONT)
+            overruns[body] = Overrun(
+                battle.poses[body].facing + 90 * face, move_roll(battle, body, "overrun")
+            )
     return overruns
 
 
-def _wants_to_overrun(table: Table, scene: Scene, body: int) -> bool:
-    """An overrun is optional, except under frenzy. R18.10."""
-    if not scene.stands(body) or scene.enemies(body):  # a pursuer has run into it
+def _wants_to_overrun(table: Table, battle: Battle, body: int) -> bool:
+    """An overrun is optional, unless a rule compels it. R18.10."""
+    if not battle.stands(body) or battle.enemies(body):  # a pursuer has run into it
         return False
-    if scene.temper(body).must_overrun:
-        table.tell("must_overrun", who=scene.name(body))
+    if battle.behaviour(body).must_overrun:
+        table.tell("must_overrun", who=battle.name(body))
         return True
-    tactic = scene.bodies[body].sheet.tactics.overrun == "always"
-    return table.choose(tactic, yes_or_no, "overrun", scene.side(body), scene.name(body))
+    tactic = battle.bodies[body].entry.tactics.overrun == "always"
+    return table.choose(tactic, yes_or_no, "overrun", battle.side(body), battle.name(body))
 
 
-def _overrun(table: Table, scene: Scene, body: int, overrun: Overrun) -> None:
-    inches = shortcuts.distance(table, scene, body, overrun.pace)
-    if not shortcuts.skips_move(scene, body):
-        _move(table, scene, body, overrun.heading, inches, overrun=True)
+def catches(pursuit: float, flight: float) -> bool:
+    """A pursuit roll that equals or beats the flight roll destroys the quarry. R18.5."""
+    return pursuit >= flight
 
 
-def _pursue(table: Table, scene: Scene, body: int, pursuit: Pursuit, flight: float) -> None:
+def _pursue(moves: Moves, body: int, pursuit: Pursuit, flight: float) -> None:
     """The rolls decide who is caught, wherever the pursuer ends. R18.5."""
-    quarry, inches = pursuit.quarry, shortcuts.distance(table, scene, body, pursuit.pace)
-    if scene.units[quarry].fate == "standing":
+    table, battle, inches = moves.table, moves.battle, moves.roll(body, pursuit.roll)
+    if battle.statuses[pursuit.quarry].fate == "standing":
         if catches(inches, flight):
-            lose(table, scene, quarry, "run_down", "caught", by=scene.name(body))
+            lose(table, battle, pursuit.quarry, "run_down", "caught", by=battle.name(body))
         else:
-            table.tell("outrun", who=scene.name(quarry), by=scene.name(body))
-    pinned = scene.enemies(body)  # by a fresh enemy that has just run into it
-    if not pinned and not shortcuts.skips_move(scene, body):
-        _move(table, scene, body, _heading(scene, body, quarry, inches), inches, overrun=False)
+            table.tell("outrun", who=battle.name(pursuit.quarry), by=battle.name(body))
+    if not battle.enemies(body):  # else a fresh enemy has just run into it
+        moves.advance(body, inches)
 
 
-def _heading(scene: Scene, body: int, quarry: int, inches: float) -> float:
+def _heading(battle: Battle, body: int, quarry: int, inches: float) -> float:
     """At the quarry; or, with a friend in the way, alongside its flight or straight on. R18.6."""
-    own = scene.footprint(body)
-    direct = round(bearing(own.centre, scene.footprint(quarry).centre), 6)
-    others = scene.neighbours(body, inches)
-    friends = [scene.footprint(other) for other in others if scene.side(other) == scene.side(body)]
+    own = battle.footprint(body)
+    direct = round(bearing(own.centre, battle.footprint(quarry).centre), 6)
+    others = battle.neighbours(body, inches)
+    friends = [battle.footprint(other) for other in others if battle.side(other) == battle.side(body)]
     if not friends:
         return direct
 
@@ -120,41 +149,41 @@ def _heading(scene: Scene, body: int, quarry: int, inches: float) -> float:
         met = routes.first_met(own.moved(heading, 0), friends)
         return inches if met is None else min(inches, met[0])
 
-    ways = (scene.poses[quarry].facing, own.pose.facing)
+    ways = (battle.poses[quarry].facing, own.pose.facing)
     return max([direct, *(each for each in ways if abs((each - direct + 180) % 360 - 180) < 90)], key=clear)
 
 
-def _move(table: Table, scene: Scene, body: int, heading: float, inches: float, *, overrun: bool) -> None:
+def _move(table: Table, battle: Battle, body: int, heading: float, inches: float, *, overrun: bool) -> None:
     """It goes its whole roll, unless it charges a fresh enemy or must stop short. R18.6 to R18.8."""
-    start = scene.footprint(body)
-    spared = set(scene.verdict[body].bodies)  # from having to flee again
-    while met := _first_obstacle(scene, body, start.moved(heading, 0), inches):
+    start = battle.footprint(body)
+    spared = set(battle.result[body].bodies)  # from having to flee again
+    while met := _first_obstacle(battle, body, start.moved(heading, 0), inches):
         gap, other = met
-        if other is None or scene.side(other) == scene.side(body):
+        if other is None or battle.side(other) == battle.side(body):
             break
-        if other not in scene.fleeing:
-            reached = start.moved(heading, gap).pose[:2]
-            if fresh_enemy.charge(table, scene, body, other, reached, inches - gap, overrun=overrun):
-                _cross(table, scene, body, start, heading, gap)
+        if other not in battle.fleeing:
+            reached = start.moved(heading, gap).pose.point
+            if fresh_enemy.charge(table, battle, body, other, reached, inches - gap, overrun=overrun):
+                _cross(table, battle, body, start, heading, gap)
                 return
-            if scene.stands(other):  # there is no room to charge it
+            if battle.stands(other):  # there is no room to charge it
                 break
         elif other in spared:
             break
         else:
-            table.tell("flees_again", who=scene.name(other), by=scene.name(body))
-            fresh_enemy.put_to_flight(table, scene, other, body, inches - gap)
+            table.tell("flees_again", who=battle.name(other), by=battle.name(body))
+            fresh_enemy.put_to_flight(table, battle, other, body, inches - gap)
         spared.add(other)
-    _advance(table, scene, body, heading, inches, met)
+    _advance(table, battle, body, heading, inches, met)
 
 
-def _in_the_way(scene: Scene, body: int, others: list[int]) -> tuple[Shape, ...]:
-    return *map(scene.footprint, others), *scene.ground(body).impassable
+def _in_the_way(battle: Battle, body: int, others: list[int]) -> tuple[Shape, ...]:
+    return *map(battle.footprint, others), *battle.ground(body).impassable
 
 
-def _first_obstacle(scene: Scene, body: int, mover: Footprint, inches: float) -> Obstacle | None:
-    others = scene.neighbours(body, inches)
-    met = routes.first_met(mover, _in_the_way(scene, body, others))
+def _first_obstacle(battle: Battle, body: int, mover: Footprint, inches: float) -> Obstacle | None:
+    others = battle.neighbours(body, inches)
+    met = routes.first_met(mover, _in_the_way(battle, body, others))
     if met is None or met[0] > inches:
         return None
     gap, place = met
@@ -162,33 +191,28 @@ def _first_obstacle(scene: Scene, body: int, mover: Footprint, inches: float) ->
 
 
 def _advance(
-    table: Table, scene: Scene, body: int, heading: float, inches: float, met: Obstacle | None
+    table: Table, battle: Battle, body: int, heading: float, inches: float, met: Obstacle | None
 ) -> None:
     """It stops an inch short of an obstacle, and comes back where it leaves the table. R18.6, R18.9."""
-    start, edges = scene.footprint(body), scene.ground(body).edges
-    crowd = _in_the_way(scene, body, scene.neighbours(body, inches))
+    start, edges = battle.footprint(body), battle.ground(body).edges
+    crowd = _in_the_way(battle, body, battle.neighbours(body, inches))
     short_of = None
     if met:
-        inches, short_of = met.gap - _SHORT, "" if met.body is None else scene.name(met.body)
+        inches, short_of = met.gap - _SHORT, "" if met.body is None else battle.name(met.body)
     to_edge = terrain.gap_ahead(start.moved(heading, 0), edges, True) if edges else None
     leaves = to_edge is not None and to_edge < inches
     end, inches = routes.advance(start, heading, inches if to_edge is None else min(inches, to_edge), crowd)
-    scene.move(body, end)
+    battle.move(body, end)
     if table.narrating:
+        told = {"who": battle.name(body), "short_of": short_of, "path": rounded([start.centre, end.centre])}
         table.tell(
-            "advances",
-            who=scene.name(body),
-            short_of=short_of,
-            path=rounded([start.centre, end.centre]),
-            distance=round(inches, 2),
-            unit=scene.field.options.show_lengths,
-            edge=leaves,
+            "advances", **told, distance=round(inches, 2), unit=battle.field.options.show_lengths, edge=leaves
         )
     if inches:
-        _cross(table, scene, body, start, heading, inches)
+        _cross(table, battle, body, start, heading, inches)
 
 
-def _cross(table: Table, scene: Scene, body: int, start: Footprint, heading: float, inches: float) -> None:
+def _cross(table: Table, battle: Battle, body: int, start: Footprint, heading: float, inches: float) -> None:
     """Difficult ground on the way jolts a chariot. R9.10."""
-    if terrain.crosses(start, heading, inches, scene.ground(body).difficult):
-        jolt(table, scene, body)
+    if terrain.crosses(start, heading, inches, battle.ground(body).difficult):
+        cross_rough_ground(table, battle, body)

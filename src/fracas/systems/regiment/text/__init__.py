@@ -1,0 +1,1 @@
+"""Events, prompts and assumptions in words."""

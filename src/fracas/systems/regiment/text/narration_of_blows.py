@@ -22,10 +22,8 @@ def _opening(kind: str, data: Json) -> Line | None:
         case "combat":
             return Line(_("Combat: {contacts}.", contacts="; ".join(map(_contact, data["contacts"]))), "R1.3")
         case "weapon":
-            return Line(
-                _("{who}: weapon for this combat, {weapon}.", who=who, weapon=weapons()[data["weapon"]]),
-                "R8.1",
-            )
+            text = _("{who}: weapon for this combat, {weapon}.", who=who, weapon=weapons()[data["weapon"]])
+            return Line(text, "R8.1")
         case "challenge":
             return Line(_("{who} issues a challenge.", who=who), "R11.1")
         case "accepted" if data["must"]:
@@ -33,10 +31,10 @@ def _opening(kind: str, data: Json) -> Line | None:
         case "accepted":
             return Line(_("{who} accepts.", who=who), "R11.5")
         case "refused":
-            return Line(
-                _("{side}: the challenge is refused. {who} is sent to the back.", who=who, side=data["side"]),
-                "R11.3",
+            text = _(
+                "{side}: the challenge is refused. {who} is sent to the back.", who=who, side=data["side"]
             )
+            return Line(text, "R11.3")
         case "duel":
             names = {key: called(data[key]) for key in ("challenger", "accepter")}
             return Line(_("The challenge between {challenger} and {accepter} goes on.", **names), "R11.6")
@@ -45,53 +43,38 @@ def _opening(kind: str, data: Json) -> Line | None:
         case "goes_first" if data["rolled"]:
             return Line(_("First to strike at Initiative {initiative}: {side}.", **data), "R4.2")
         case "goes_first":
-            return Line(
-                _("First to strike at Initiative {initiative}: {side}, who won the last round.", **data),
-                "R4.2",
-            )
+            text = _("First to strike at Initiative {initiative}: {side}, who won the last round.", **data)
+            return Line(text, "R4.2")
         case "blows":
             return _blows(who, data)
     return None
 
 
 def _blows(who: str, data: Json) -> Line:
-    target, attacks = called(data["target"]), data["attacks"]
+    told, attacks = {"who": who, "target": called(data["target"])}, data["attacks"]
     if data["face"] != "front":
-        target += f" ({faces().get(data['face']) or _('lapping models')})"
+        told["target"] += f" ({faces().get(data['face']) or _('lapping models')})"
     if data["order"] == "impact":
-        return Line(
-            _.plural(
-                "{who}: {n} impact hit on {target}.",
-                "{who}: {n} impact hits on {target}.",
-                attacks,
-                who=who,
-                target=target,
-            ),
-            "R9.5",
+        text = _.plural(
+            "{who}: {n} impact hit on {target}.", "{who}: {n} impact hits on {target}.", attacks, **told
         )
-    why = {
+        return Line(text, "R9.5")
+    told["models"] = _.plural("{n} model", "{n} models", data["models"])
+    told["why"] = {
         "strikes_first": _("always first"),
         "pikes": _("braced pikes"),
         "charged": _("charging"),
-        "initiative": _("Initiative {initiative}", initiative=data["initiative"]),
+        "initiative": _("Initiative {initiative}", **data),
         "strikes_last": _("striking last"),
         "shambling": _("after everyone"),
     }[data["order"]]
-    told = {
-        "who": who,
-        "target": target,
-        "why": why,
-        "models": _.plural("{n} model", "{n} models", data["models"]),
-    }
-    return Line(
-        _.plural(
-            "{who} ({why}, {models}): {n} attack on {target}.",
-            "{who} ({why}, {models}): {n} attacks on {target}.",
-            attacks,
-            **told,
-        ),
-        "R4.1",
+    text = _.plural(
+        "{who} ({why}, {models}): {n} attack on {target}.",
+        "{who} ({why}, {models}): {n} attacks on {target}.",
+        attacks,
+        **told,
     )
+    return Line(text, "R4.1")
 
 
 def _pool(label: str, data: Json, outcome: str) -> str:
@@ -112,31 +95,27 @@ def _dice(kind: str, data: Json) -> Line | None:
             outcome = _.plural("{n} hit", "{n} hits", passed)
             if data["sixes"]:
                 outcome += _.plural(", {n} of them poisoned", ", {n} of them poisoned", data["sixes"])
-            return Line(
-                _pool(label, data, outcome),
-                {"obstacle": "R5.4", "fear": "R5.5"}.get(data["only_sixes"], "R5.1"),
-            )
+            text = _pool(label, data, outcome)
+            return Line(text, {"obstacle": "R5.4", "fear": "R5.5"}.get(data["only_sixes"], "R5.1"))
         case "wounds" if need == 7:
             return Line("  " + _("Strength {S} cannot wound Toughness {target_T}.", **data), "R6.2")
         case "wounds":
             outcome = _.plural("{n} wound", "{n} wounds", passed)
             if data["sixes"]:
                 outcome += _.plural(", with {n} killing blow", ", with {n} killing blows", data["sixes"])
-            return Line(
-                _pool(_("To wound on {need}+ (S {S} against T {target_T})", **data), data, outcome), "R6.1"
-            )
+            text = _pool(_("To wound on {need}+ (S {S} against T {target_T})", **data), data, outcome)
+            return Line(text, "R6.1")
         case "saves" if need == 7:
-            return Line(
-                "  " + _("No armour save: {armour}+ is of no use against this blow (S {S}).", **data), "R7.5"
-            )
+            text = "  " + _("No armour save: {armour}+ is of no use against this blow (S {S}).", **data)
+            return Line(text, "R7.5")
         case "saves":
             label = _("Armour save on {need}+ ({armour}+ against S {S})", **data)
             return Line(_pool(label, data, _.plural("{n} saved", "{n} saved", passed)), "R7.5")
         case "wards":
-            return Line(
-                _pool(_("Ward save on {need}+", need=need), data, _.plural("{n} saved", "{n} saved", passed)),
-                "R7.7",
+            text = _pool(
+                _("Ward save on {need}+", need=need), data, _.plural("{n} saved", "{n} saved", passed)
             )
+            return Line(text, "R7.7")
         case "deadly_wards":
             return Line("  " + _("Only a ward can stop a blow that slays outright."), "R12.2")
         case "amount":
@@ -147,18 +126,12 @@ def _dice(kind: str, data: Json) -> Line | None:
                 "rough ground": _("hits"),
             }[data["purpose"]]
             rolled = f" ({summed(data, 0)})" if "dice" in data else ""
-            told = {
-                "who": called(data["who"]),
-                "what": what,
-                "formula": data["formula"],
-                "total": data["total"],
-            }
-            return Line(_("{who}, {what}: {formula}{rolled} = {total}.", rolled=rolled, **told))
+            told = data | {"who": called(data["who"]), "what": what, "rolled": rolled}
+            return Line(_("{who}, {what}: {formula}{rolled} = {total}.", **told))
         case "regenerated":
             label = _("{who}: regeneration on {need}+", who=called(data["part"]), need=need)
-            return Line(
-                _pool(label, data, _.plural("{n} wound healed", "{n} wounds healed", passed)).strip(), "R7.8"
-            )
+            text = _pool(label, data, _.plural("{n} wound healed", "{n} wounds healed", passed)).strip()
+            return Line(text, "R7.8")
     return None
 
 
@@ -168,7 +141,7 @@ def _losses(kind: str, data: Json) -> Line | None:
             text = _.plural("That wound counts as {n}.", "That wound counts as {n}.", data["wounds"])
             return Line("  " + text, "R8.7" if data["doubled"] else "R8.6")
         case "casualties":
-            return _casualties(called(data["part"]), data)
+            return _casualties(data)
         case "wreck":
             return Line(_("{who} is thrown from the wreck, and takes a Strength 5 hit.", **data), "R9.9")
         case "burnt":
@@ -176,39 +149,32 @@ def _losses(kind: str, data: Json) -> Line | None:
     return None
 
 
-def _casualties(who: str, data: Json) -> Line:
-    if not data["wounds"]:
+def _casualties(data: Json) -> Line:
+    told = {"who": called(data["part"]), "left": data["left"] if data["single"] else data["remaining"]}
+    wounds, slain = data["wounds"], data["slain"]
+    if not wounds:
         text = _.plural(
             "{n} more wound on {who}, already slain.",
             "{n} more wounds on {who}, already slain.",
             data["excess"],
-            who=who,
+            **told,
         )
         return Line("  " + text, "R10.4")
-    if data["single"] and data["slain"]:
-        text = _("{who}: slain outright.", who=who) if data["deadly"] else _("{who}: slain.", who=who)
+    if data["single"] and slain:
+        text = _("{who}: slain outright.", **told) if data["deadly"] else _("{who}: slain.", **told)
     elif data["single"]:
         text = _.plural(
-            "{who}: {n} wound taken, {left} left.",
-            "{who}: {n} wounds taken, {left} left.",
-            data["wounds"],
-            who=who,
-            left=data["left"],
+            "{who}: {n} wound taken, {left} left.", "{who}: {n} wounds taken, {left} left.", wounds, **told
         )
     else:
-        text = _.plural(
-            "{who}: {n} slain, {left} left.",
-            "{who}: {n} slain, {left} left.",
-            data["slain"],
-            who=who,
-            left=data["remaining"],
-        )
+        text = _.plural("{who}: {n} slain, {left} left.", "{who}: {n} slain, {left} left.", slain, **told)
         if data["carried"]:
             text += " " + _.plural("{n} wound is carried.", "{n} wounds are carried.", data["carried"])
     if data["excess"]:
         text += " " + _.plural("{n} wound is left over.", "{n} wounds are left over.", data["excess"])
+    text = "  " + text
     return Line(
-        "  " + text,
+        text,
         "R9.4" if data["carried"] and not data["single"] else "R9.1",
         "harm" if data["left"] else "grave",
     )
@@ -234,8 +200,6 @@ def _result(kind: str, data: Json) -> Line | None:
             return Line(_("Nobody is left alive in this combat."), "R13.1")
         case "wipe_out":
             return Line(_("The combat goes to {winner}: the enemy is wiped out.", **data), "R13.1")
-        case "frenzy_lost":
-            return Line(_("{who}: beaten, and frenzied no more.", **data), "R12.5")
         case "obstacle_crossed":
             return Line(_("{who}: beaten, so the obstacle is crossed.", **data), "R5.4")
         case "laps_return":

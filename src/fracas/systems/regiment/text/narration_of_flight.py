@@ -2,6 +2,7 @@
 
 from fracas.core.events import Json, Line, summed
 from fracas.core.language import listed
+from fracas.systems.regiment.measures import test_roll_text
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.text.terms import called, faces, length, tests
 
@@ -18,16 +19,6 @@ def narrate(kind: str, data: Json) -> Line | None:
     return _tests(kind, data) or _flight(kind, data) or _pursuit(kind, data) or _redress(kind, data)
 
 
-def _rolled(data: Json) -> str:
-    if data.get("cold") and "dice" in data:
-        return _(
-            "{dice}, the lowest two making {total}",
-            dice=" ".join(map(str, data["dice"])),
-            total=data["total"],
-        )
-    return f"{summed(data, 0)} = {data['total']}" if "dice" in data else str(data["total"])
-
-
 def _needed(data: Json) -> str:
     text = _("Ld {Ld}", Ld=data["Ld"])
     if data["lender"]:
@@ -38,13 +29,7 @@ def _needed(data: Json) -> str:
 def _test(data: Json) -> Line:
     name = tests()[data["purpose"]]
     name = _("{test}, re-rolled", test=name) if data["again"] else name
-    told = {
-        "who": data["who"],
-        "test": name,
-        "need": data["need"],
-        "why": _needed(data),
-        "rolled": _rolled(data),
-    }
+    told = data | {"test": name, "why": _needed(data), "rolled": test_roll_text(data)}
     rule = "R10.8" if data["again"] else _RULES[data["purpose"]]
     if data["passed"]:
         return Line(_("{who}, {test} on {need} or less ({why}): {rolled}, passed.", **told), rule)
@@ -58,49 +43,11 @@ def _tests(kind: str, data: Json) -> Line | None:
         case "hopeless_test":
             told = {"who": data["who"], "test": tests()[data["purpose"]], "why": _needed(data)}
             return Line(_("{who}, {test} ({why}): no roll can pass.", **told), "R14.2", "harm")
-        case "unbreakable":
-            return Line(_("{who}: unbreakable, so no test.", **data), "R14.4")
-        case "stubborn":
-            return Line(_("{who}: stubborn, so the margin does not count.", **data), "R14.3")
         case "outnumbered_by_fear":
-            return Line(
-                _("{who}: beaten and outnumbered by a feared enemy ({feared} to {strength}).", **data),
-                "R14.5",
-                "harm",
-            )
-        case "crumbles":
-            text = _.plural(
-                "{who}: undead, so {n} wound crumbles away.",
-                "{who}: undead, so {n} wounds crumble away.",
-                data["wounds"],
-                who=data["who"],
-            )
-            return Line(
-                f"{text} {_('The battle standard saves one.')}" if data["battle_standard"] else text, "R14.8"
-            )
-        case "instability":
-            told = {"who": data["who"], "rolled": _rolled(data), "Ld": data["Ld"], "margin": data["margin"]}
-            if data["banished"]:
-                return Line(
-                    _("{who}, instability test: {rolled}, over Ld {Ld}. The whole unit vanishes.", **told),
-                    "R14.9",
-                    "grave",
-                )
-            return Line(
-                _.plural(
-                    "{who}, instability test (Ld {Ld} − {margin}): {rolled}, {n} wound.",
-                    "{who}, instability test (Ld {Ld} − {margin}): {rolled}, {n} wounds.",
-                    data["wounds"],
-                    **told,
-                ),
-                "R14.9",
-            )
+            text = _("{who}: beaten and outnumbered by a feared enemy ({feared} to {strength}).", **data)
+            return Line(text, "R14.5", "harm")
         case "friend_lost":
-            told = {
-                "who": data["who"],
-                "friend": data["friend"],
-                "length": length(data["distance"], data["unit"]),
-            }
+            told = data | {"length": length(data["distance"], data["unit"])}
             text = (
                 _("{who}: {length} from {friend}, broken.", **told)
                 if data["broke"]
@@ -142,8 +89,8 @@ def _flight(kind: str, data: Json) -> Line | None:
             if data["swerve"]:
                 text = _(
                     "Away from {cause}, swerving {degrees}° to get clear.",
-                    cause=data["cause"],
                     degrees=abs(data["swerve"]),
+                    **data,
                 )
             through = {
                 "friends": _("The way lies through friends."),
@@ -154,9 +101,8 @@ def _flight(kind: str, data: Json) -> Line | None:
                 "R17.4" if data["swerve"] or data["through"] else "R17.3",
             )
         case "trapped":
-            return Line(
-                _("{who}: no way out past impassable ground, and destroyed.", **data), "R17.6", "grave"
-            )
+            text = _("{who}: no way out past impassable ground, and destroyed.", **data)
+            return Line(text, "R17.6", "grave")
         case "off_table":
             return Line(_("{who}: off the table, and lost.", **data), "R17.7", "grave")
         case "rough_ground":
@@ -189,32 +135,24 @@ def _pursuit(kind: str, data: Json) -> Line | None:
             return Line("  " + _("{who}: already fleeing, and now in the path of {by}.", **data), "R18.8")
         case "fresh_enemy":
             told = data | {"face": faces()[data["face"]]}
-            return Line(
-                "  "
-                + _("{who}: a charge into a fresh enemy, {enemy} ({face}), to be fought next round.", **told),
-                "R18.7",
+            text = "  " + _(
+                "{who}: a charge into a fresh enemy, {enemy} ({face}), to be fought next round.", **told
             )
+            return Line(text, "R18.7")
         case "standard_lost" if data["by"] is None:
-            return Line(
-                _.plural(
-                    "{who}: {n} standard lost.",
-                    "{who}: {n} standards lost.",
-                    data["standards"],
-                    who=data["who"],
-                ),
-                "R18.13",
+            text = _.plural(
+                "{who}: {n} standard lost.", "{who}: {n} standards lost.", data["standards"], **data
             )
+            return Line(text, "R18.13")
         case "standard_lost":
-            return Line(
-                _.plural(
-                    "{by}: {n} standard captured from {who}.",
-                    "{by}: {n} standards captured from {who}.",
-                    data["standards"],
-                    who=data["who"],
-                    by=data["by"],
-                ),
-                "R18.13",
+            count = data["standards"]
+            text = _.plural(
+                "{by}: {n} standard captured from {who}.",
+                "{by}: {n} standards captured from {who}.",
+                count,
+                **data,
             )
+            return Line(text, "R18.13")
     return None
 
 
@@ -226,15 +164,8 @@ def _redress(kind: str, data: Json) -> Line | None:
             return Line(_("{who}: front widened to {width}.", **data), "R19.2")
         case "laps":
             where = ", ".join(f"{faces()[face]} {models}" for face, models in data["faces"].items())
-            return Line(
-                _(
-                    "{who}: lapping round {enemy} ({where}).",
-                    who=data["who"],
-                    enemy=data["enemy"],
-                    where=where,
-                ),
-                "R19.3",
-            )
+            text = _("{who}: lapping round {enemy} ({where}).", where=where, **data)
+            return Line(text, "R19.3")
         case "forms_up":
             return Line("  " + _("{who}: forming up to face {enemy}.", **data), "R3.9")
         case "contact_lost":

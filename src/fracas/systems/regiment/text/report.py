@@ -1,17 +1,17 @@
 """What the odds of a regiment fight add to fates and survivors, and what they take for granted."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from fracas.core.events import Json
 from fracas.core.game import Tallies
 from fracas.core.language import listed
 from fracas.core.scenario.model import noted
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.rules import forming_up
-from fracas.systems.regiment.rules.battle import Battlefield, Scene
+from fracas.systems.regiment.rules.battle import Battle, Battlefield
 from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.scenario.units import Unit
-from fracas.systems.regiment.troops import Armies
+from fracas.systems.regiment.troops import Armies, Body
 
 
 def report(field: Battlefield, whole: Tallies, first_round: Tallies) -> Json:
@@ -61,70 +61,60 @@ def _first_round(armies: Armies, bodies: tuple[int, ...], tallies: Tallies) -> J
     }
 
 
-def _like_centimetres(sheet: Unit) -> float | None:
+def _like_centimetres(entry: Unit) -> float | None:
     """A Movement too fast for its kind of troops, as if copied from a Spanish list."""
-    move = (sheet.mount and sheet.mount.profile.M) or sheet.profile.M or 0
-    walks = sheet.troop_type == "infantry" and not sheet.mount
+    move = (entry.mount and entry.mount.profile.M) or entry.profile.M or 0
+    walks = entry.troop_type == "infantry" and not entry.mount
     return move if move >= (8 if walks else 12) else None
 
 
-def assumptions(scenario: RegimentScenario, scene: Scene, tactics_of: tuple[int, ...] = (0, 1)) -> list[str]:
-    notes = noted(scene.armies.sheets) + forming_up.assumptions(scene)
-    in_play = {
-        body for link in (*scene.links, *(each.link for each in scene.board.arrivals)) for body in link[:2]
-    }
-    for body in scene.bodies:
-        sheet, index = body.sheet, body.index
-        if not scene.stands(index):
-            if any(sheet.name in (each.unit, each.against) for each in scenario.contact):
-                notes.append(
-                    _("{who} is out of the fight, so its contacts count for nothing.", who=body.name)
-                )
-            continue
-        if sheet.width is None and sheet.models > 1:
-            notes.append(
-                _(
-                    "{who}: no width is given, so it is {files} wide.",
-                    who=body.name,
-                    files=scene.units[index].width,
-                )
-            )
-        if move := _like_centimetres(sheet):
-            notes.append(
-                _(
-                    '{who}: M {move} is read as inches; for centimetres, write "{move} cm".',
-                    who=body.name,
-                    move=f"{move:g}",
-                )
-            )
-        if sheet.afraid and not any(
-            scene.part_temper(p).causes for e in scene.enemies(index) for p in scene.muster(e).living
-        ):
-            notes.append(_("{who} is afraid, but no enemy that it touches causes fear.", who=body.name))
-        if (
-            index not in in_play
-            and not scene.neighbours(index)
-            and not any(index in pair for pair in scene.field.near)
-        ):
-            notes.append(
-                _("{who} has no contact, near or position, so it is too far away to matter.", who=body.name)
-            )
-        elif index in in_play and any(scene.field.ground) and not any(scene.ground(index)):
-            notes.append(
-                _("{who} has no position, so it is far from the edges and the terrain.", who=body.name)
-            )
-    fighting = [scene.bodies[body] for body in sorted(in_play) if scene.side(body) in tactics_of]
-    if usual := [body.name for body in fighting if not body.sheet.tactics.model_fields_set]:
+def assumptions(
+    scenario: RegimentScenario, battle: Battle, tactics_of: tuple[int, ...] = (0, 1)
+) -> list[str]:
+    notes = noted(battle.armies.entries)
+    for name in map(battle.name, battle.field.formed_up):
         notes.append(
-            _("{names}: pursue and overrun when they can, and keep their frontage.", names=listed(usual))
+            _(
+                "{name} forms up to face the first charge, which therefore strikes its front (R3.9).",
+                name=name,
+            )
         )
-    challenge = [part.sheet.tactics.challenge for body in fighting for part in body.parts]
+    in_play = battle.board.in_play()
+    for body in battle.bodies:
+        if battle.stands(body.index):
+            notes += _of_body(battle, body, body.index in in_play)
+        elif any(body.name in (each.unit, each.against) for each in scenario.contact):
+            notes.append(_("{who} is out of the fight, so its contacts count for nothing.", who=body.name))
+    fighting = [battle.bodies[body] for body in sorted(in_play) if battle.side(body) in tactics_of]
+    if usual := listed([body.name for body in fighting if not body.entry.tactics.model_fields_set]):
+        notes.append(_("{names}: pursue and overrun when they can, and keep their frontage.", names=usual))
+    is_issued = any(part.entry.tactics.challenge == "issue" for body in fighting for part in body.parts)
     if (
-        scene.field.challenges
+        battle.field.can_challenge
         and fighting
-        and "issue" not in challenge
-        and not scene.board.duels
         and len(tactics_of) == 2
+        and not (is_issued or battle.board.duels)
     ):
         notes.append(_('Nobody issues a challenge; challenge = "issue" would.'))
     return notes
+
+
+def _of_body(battle: Battle, body: Body, in_play: bool) -> Iterator[str]:
+    entry, index, who = body.entry, body.index, body.name
+    if entry.width is None and entry.models > 1:
+        yield _(
+            "{who}: no width is given, so it is {files} wide.", who=who, files=battle.statuses[index].width
+        )
+    if move := _like_centimetres(entry):
+        yield _(
+            '{who}: M {move} is read as inches; for centimetres, write "{move} cm".',
+            who=who,
+            move=f"{move:g}",
+        )
+    enemies = [part for enemy in battle.enemies(index) for part in battle.survivors(enemy).living]
+    if entry.afraid and not any(battle.part_behaviour(part).causes for part in enemies):
+        yield _("{who} is afraid, but no enemy that it touches causes fear.", who=who)
+    if not in_play and not battle.neighbours(index) and not any(index in pair for pair in battle.field.near):
+        yield _("{who} has no contact, near or position, so it is too far away to matter.", who=who)
+    elif in_play and any(battle.field.ground) and not any(battle.ground(index)):
+        yield _("{who} has no position, so it is far from the edges and the terrain.", who=who)

@@ -5,6 +5,7 @@ import re
 from fracas.core.language import short_number
 from fracas.systems.regiment.measures import CM_TO_THE_INCH
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.weapons import WEAPONS
 
 
 def called(label: str) -> str:
@@ -26,19 +27,7 @@ def faces() -> dict[str, str]:
 
 
 def weapons() -> dict[str, str]:
-    return {
-        "hand weapon": _("hand weapon"),
-        "two hand weapons": _("two hand weapons"),
-        "great weapon": _("great weapon"),
-        "flail": _("flail"),
-        "morning star": _("morning star"),
-        "halberd": _("halberd"),
-        "spear": _("spear"),
-        "lance": _("lance"),
-        "pike": _("pike"),
-        "pistol": _("pistol"),
-        "pair of pistols": _("pair of pistols"),
-    }
+    return {name: record.names.shown() for name, record in WEAPONS.items()}
 
 
 def score_items() -> dict[str, str]:

@@ -2,9 +2,10 @@
 
 from fracas.core.events import Event, Json, Line
 from fracas.core.language import listed
+from fracas.core.plugins.display import Display
 from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
-from fracas.systems.regiment.display import RegimentDisplay
+from fracas.systems.regiment import special_rules
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.text import narration_of_blows, narration_of_flight
 from fracas.systems.regiment.text.terms import called, terms, tests
@@ -44,13 +45,15 @@ def _rolls(who: str) -> dict[str, str]:
 
 
 class RegimentWords(Words):
-    display = RegimentDisplay()
+    def __init__(self, display: Display) -> None:
+        self.display = display
 
     def narrate(self, event: Event) -> Line | None:
         kind, data = event
         if kind == "step":
             return Line(f"{data['number']}. {_steps()[data['number'] - 1]}", tone="section")
-        return narration_of_blows.narrate(kind, data) or narration_of_flight.narrate(kind, data)
+        narrators = narration_of_blows.narrate, narration_of_flight.narrate, special_rules.narrate
+        return next(filter(None, (narrate(kind, data) for narrate in narrators)), None)
 
     def addition(self, key: str, item: Json) -> str:
         if key != "contact":

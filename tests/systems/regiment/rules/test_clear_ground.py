@@ -2,19 +2,15 @@
 
 import json
 from itertools import combinations
-from pathlib import Path
-from random import Random
 
 import pytest
 from shapely import Polygon
 
 import fracas
-from fracas.core.table import Table
-from fracas.systems.regiment.game import Regiments
-from fracas.systems.regiment.scenario.model import RegimentScenario
+from helpers import TESTS
 from systems.regiment.parade import HORSE, Played, charge, hero, play, table, touch, unit
 
-FAULTS = Path(__file__).parents[2] / "faults" / "fights"
+FAULTS = TESTS / "faults" / "fights"
 STEADY = {"rules": ["unbreakable"]}
 SKIRMISHING = {"rules": ["skirmishers", "unbreakable"]}
 BASE = 20 / 25.4
@@ -215,78 +211,3 @@ def test_a_flight_that_must_clear_a_friend_does_not_jump_a_cliff():
     cliff = {"outline": [[-1, 6.5], [1, 7]]}
     fight = play(unit("A", 25, at=[0, 0]), unit("X", Ld=1), friend, terrain=[cliff], dice={"X: flight": 3})
     assert fight.told("flees")[0]["swerve"]
-
-
-class Seeded(Table):
-    """Rolls die by die, so that it rolls the same whether or not anyone listens."""
-
-    def __init__(self, seed, narrating):
-        self.rng, self.narrating = Random(seed), narrating
-
-    def faces(self, dice, purpose, who):
-        return tuple(sorted(self.rng.randint(1, 6) for _ in range(dice)))
-
-    def roll(self, dice, purpose, who, sides=6):
-        return sum(self.rng.randint(1, sides) for _ in range(dice))
-
-    def successes(self, dice, need, purpose, who):
-        return self.successes_and_sixes(dice, need, purpose, who)[0]
-
-    def successes_and_sixes(self, dice, need, purpose, who):
-        faces = self.faces(dice, purpose, who)
-        return sum(face >= need for face in faces), faces.count(6)
-
-    def choose(self, tactic, choice, /, *args, **kwargs):
-        return tactic
-
-
-def outcome(game, table):
-    state = game.start
-    while not game.ending(state):
-        state = game.step(table, state)
-    return game.ending(state), game.standing(state), [(each.width, each.trophies) for each in state.units]
-
-
-LAPS = {"tactics": {"redress": "lap"}}
-
-
-@pytest.mark.parametrize(
-    "things",
-    [
-        [unit("A", command=["standard"]), unit("X", command=["standard"]), charge("A", "X")],
-        [unit("A", 25, **LAPS), unit("B", 8, 4), unit("X", 25), charge("A", "X"), charge("B", "X", "left")],
-        [
-            unit("A", 30, S=5, **LAPS),
-            unit("X", **STEADY),
-            unit("Y", 4, Ld=2),
-            charge("A", "X"),
-            charge("Y", "A", "left"),
-        ],
-        [
-            unit("A", 30, 10, **LAPS),
-            unit("X", 10, **STEADY),
-            unit("Y", 10, Ld=2),
-            charge("X", "A"),
-            charge("Y", "A"),
-        ],
-        [
-            unit("A", at=[0, 0]),
-            unit("X", 10),
-            unit("Y", at=[1, 9]),
-            unit("Z", near={"X": 2}),
-            charge("A", "X"),
-        ],
-    ],
-)
-def test_the_odds_and_the_referee_come_to_the_same_end_with_the_same_dice(things):
-    units = [each for each in things if "name" in each]
-    sides = [
-        {"name": name, "unit": [u for u in units if (u["name"] < "N") == (name == "Blue")]}
-        for name in ("Blue", "Red")
-    ]
-    contacts = [each for each in things if "name" not in each]
-    game = Regiments(
-        RegimentScenario.model_validate({"system": "regiment", "side": sides, "contact": contacts})
-    )
-    for seed in range(30):
-        assert outcome(game, Seeded(seed, False)) == outcome(game, Seeded(seed, True))

@@ -1,15 +1,8 @@
 """Scenarios that cannot be, the words that they may use, and what the odds take for granted."""
 
-from pathlib import Path
-from typing import get_args
-
 import pytest
 
 import fracas
-from fracas.core.scenario.spelling import fold
-from fracas.systems.regiment.scenario import vocabulary
-from fracas.systems.regiment.special_rules import SPECIAL_RULES
-from fracas.systems.regiment.weapons import WEAPONS
 from systems.regiment.parade import CHARIOT, DRAGON, HORSE, charge, hero, play, table, touch, unit
 
 A, X = unit("A"), unit("X")
@@ -123,20 +116,3 @@ def test_assumptions_are_shown():
         "Y has no contact",
     ):
         assert note in notes
-
-
-def test_every_name_has_its_rule_and_its_row_in_the_manual():
-    assert (set(SPECIAL_RULES), set(WEAPONS)) == (
-        set(get_args(vocabulary.RuleName)),
-        set(get_args(vocabulary.WeaponName)),
-    )
-    page = (Path(__file__).parents[3] / "docs" / "regiment.md").read_text(encoding="utf-8")
-    rows = {
-        cells[0].strip("`"): cells[1:3]
-        for line in page.splitlines()
-        if len(cells := line[2:].split(" | ")) == 4
-    }
-    for name, others in (vocabulary.RULES | {each: vocabulary.GEAR[each] for each in WEAPONS}).items():
-        assert {fold(each) for each in rows[name]} <= {fold(each) for each in [name, *others.split(",")]}, (
-            name
-        )

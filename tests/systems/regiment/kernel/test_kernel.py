@@ -1,48 +1,96 @@
 """The regiment kernel gives the odds that the rules give, and accepts only what it lists."""
 
+from typing import get_args
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fracas
 from fracas.analysis.odds import one_job
-from fracas.core.kernel import TooLarge
+from fracas.core.kernel import ANY, TooLarge
 from fracas.core.scenario.checked import game_of
-from fracas.systems.regiment import kernel
+from fracas.systems.regiment.kernel import supported
 from fracas.systems.regiment.scenario import model, units
+from fracas.systems.regiment.scenario.effects import Effect
+from fracas.systems.regiment.scenario.vocabulary import Reroll, TroopType
+from fracas.systems.regiment.special_rules import SPECIAL_RULES, every_flag
+from fracas.systems.regiment.steps import step3_break
+from fracas.systems.regiment.weapons import WEAPONS
 from helpers import CASES
 from kernels import by_kernel, in_mid_fight, solves_as_the_rules_do, start_of
 
 PROFILE = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
-EFFECTS = [
-    {"result": 1},
-    {"when": "charging", "S": 1, "result": 1},
-    {"when": "first round", "rules": ["stubborn"], "A": 1},
-    {"reroll": ["break tests", "saves"], "ward": 5},
-    {"Ld": 1, "flee": 2, "whole_unit": True},
-    {"multiple_wounds": "D3"},
-]
-KEYS = {
-    "base": st.sampled_from([20, 25, 40]),
-    "weapon": st.sampled_from(
-        ["spear", "pike", "great weapon", "halberd", "two hand weapons", "flail", "pistol", "pair of pistols"]
-    ),
-    "gear": st.just(["heavy armour", "shield"]),
-    "command": st.lists(st.sampled_from(["standard", "musician", "champion"]), unique=True, min_size=1),
-    "mount": st.just({"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}),
-    "rules": st.lists(st.sampled_from(sorted(kernel.RULES)), unique=True, min_size=1, max_size=2),
-    "effects": st.lists(st.sampled_from(EFFECTS), min_size=1, max_size=1),
-    "impact_hits": st.sampled_from([1, "D3"]),
-    "tactics": st.just({"pursue": "never", "overrun": "never", "attack": "characters"}),
-    "unit_strength": st.just(2),
-    "high_ground": st.just(True),
-    "defends_obstacle": st.just(True),
-    "afraid": st.just(True),
+HORSE = {"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}
+RULES = sorted(name for name, record in SPECIAL_RULES.items() if record.in_kernel)
+ARMS = sorted(name for name, record in WEAPONS.items() if record.in_kernel)
+
+
+def table_of(supported, values, fewest, most, but=""):
+    """Draws from the kernel's own list. A key that it takes with any value needs its `values` here."""
+    drawn = {
+        key: values[key] if allowed is ANY else st.sampled_from(sorted(allowed))
+        for key, allowed in supported.items()
+        if key not in but.split()
+    }
+    keys = st.lists(st.sampled_from(sorted(drawn)), min_size=fewest, max_size=most, unique=True)
+    return keys.flatmap(lambda keys: st.fixed_dictionaries({key: drawn[key] for key in keys}))
+
+
+def of(*values):
+    return st.sampled_from(values)
+
+
+def some(values, most=2):
+    return st.lists(st.sampled_from(values), unique=True, min_size=1, max_size=most)
+
+
+EFFECT = dict.fromkeys(["WS", "S", "T", "I", "A", "Ld", "to_hit", "to_wound", "to_be_hit", "save"], of(1, -1))
+EFFECT |= dict.fromkeys(["enemy_save", "result", "flee", "pursue"], of(1, -1)) | {
+    "name": of("Charm"),
+    "when": of("charging", "first round"),
+    "whole_unit": of(True),
+    "ward": of(5),
+    "regeneration": of(5),
+    "multiple_wounds": of("D3"),
+    "reroll": some(get_args(Reroll)),
+    "rules": some([name for name in RULES if not SPECIAL_RULES[name].lasting]),
 }
+EFFECTS = st.tuples(table_of(supported.EFFECT, EFFECT, 1, 3, but="against")).map(list)
+MEMBER = {"name": of("Own"), "rules": some(RULES), "effects": EFFECTS}
+SWITCHES = "magic_weapon afraid high_ground defends_obstacle first_round won_last_round fought"
+UNIT = dict.fromkeys([*SWITCHES.split(), *every_flag()], of(True, False)) | {
+    "base": of(20, 25, 40),
+    "type": of(*get_args(TroopType)),
+    "weapon": of(*ARMS),
+    "using": of("hand weapon"),
+    "gear": some(["heavy armour", "shield", "magic shield", *ARMS], 3),
+    "command": some(["standard", "musician", "champion"], 3),
+    "champion": table_of(
+        supported.MEMBER, MEMBER | {"file": of(1), "profile": of({"W": 2})}, 1, 2, "count save ward"
+    ),
+    "mount": table_of(supported.MEMBER, MEMBER, 0, 1, "profile file count save ward").map(
+        lambda more: HORSE | more
+    ),
+    "rules": some(RULES),
+    "effects": EFFECTS,
+    "tactics": table_of(supported.TACTICS, {}, 1, 5),
+    "notes": of(["A note"]),
+    "placed": of({"at": [0, 0]}),
+    **dict.fromkeys(["impact_hits", "multiple_wounds"], of(1, "D3")),
+    **dict.fromkeys(["save", "scaly_skin", "ward"], of(3, 5)),
+    **dict.fromkeys(["unit_strength", "points", "trophies"], of(2)),
+    **dict.fromkeys(["casualties", "wounds_taken"], of(1)),
+}
+# These make sense only together with others, so `side_of` and the loners give them.
+IN_COMPANY = "name profile models width crew character joins file general battle_standard impact_strength "
+KEYS = table_of(supported.UNIT, UNIT, 0, 4, but=IN_COMPANY + "champion_wounds mount_wounds")
+OPTIONS = dict.fromkeys(["show_lengths", "flight_dice"], of("inches", "cm")) | {"insane_courage": of(True)}
 BEAST = PROFILE | {"M": 6, "S": 5, "T": 4, "W": 3, "A": 2}
 LONERS = [
     {"character": True, "general": True, "profile": PROFILE | {"W": 2, "A": 3}},
     {"character": True, "mount": {"profile": BEAST}},
+    {"character": True, "mount": {"profile": BEAST, "save": 5, "ward": 6}, "mount_wounds": 1},
     {"type": "monster", "profile": BEAST},
     {
         "type": "chariot",
@@ -76,7 +124,13 @@ def side_of(draw, side, most):
     unit = {"models": draw(st.integers(1, most)), "width": draw(st.integers(1, 5)), "profile": profile}
     if unit["models"] < 4:
         profile |= {"W": draw(st.integers(1, 2)), "A": draw(st.sampled_from([1, "D3"]))}
-    unit |= {key: draw(KEYS[key]) for key in draw(st.lists(st.sampled_from(list(KEYS)), max_size=3))}
+    unit |= draw(KEYS)
+    if "impact_hits" in unit:
+        unit["impact_strength"] = 4
+    if "champion" in unit:
+        unit["champion_wounds"] = draw(of(0, 1))
+    if "effects" in unit and draw(st.booleans()):
+        unit["effects"] = [unit["effects"][0] | {"against": "Red" if side == "Blue" else "Blue"}]
     if draw(st.integers(0, 2)) == 2:
         unit["rules"] = [draw(st.sampled_from(MORALE))]
     if unit["models"] > 4 or draw(st.integers(0, 3)) < 3:
@@ -87,7 +141,14 @@ def side_of(draw, side, most):
         hero
         | draw(
             st.sampled_from(
-                [{}, {"general": True}, {"battle_standard": True}, {"rules": ["fear"]}, {"base": 40}]
+                [
+                    {},
+                    {"general": True},
+                    {"battle_standard": True},
+                    {"rules": ["fear"]},
+                    {"base": 40},
+                    {"file": 1},
+                ]
             )
         ),
     ]
@@ -98,7 +159,7 @@ def fights(draw, most):
     unit, against = draw(st.permutations(["Blue0", "Red0"]))
     face = draw(st.sampled_from(["front", "front", "front", "left", "right", "rear"]))
     contact = {"unit": unit, "against": against, "face": face, "charged": draw(st.booleans())}
-    options = {"insane_courage": draw(st.booleans())}
+    options = draw(table_of(supported.OPTIONS, OPTIONS, 0, 2))
     try:
         loaded = fight(draw(side_of("Blue", most)), draw(side_of("Red", most)), contact, options=options)
     except fracas.InputError:
@@ -191,15 +252,33 @@ def test_what_it_turns_down_on_the_way_is_still_solved(blue, red):
     assert fracas.odds(loaded).method == "exact"
 
 
+def test_a_break_test_that_counts_ranks_does_not_get_in_unseen(monkeypatch):
+    usual = step3_break.break_test_of
+
+    def with_ranks(battle, body):
+        test = usual(battle, body)
+        return test._replace(leadership=test.leadership._replace(value=4 + battle.size(body).ranks))
+
+    monkeypatch.setattr(step3_break, "break_test_of", with_ranks)
+    with pytest.raises(TooLarge):
+        by_kernel(start_of(fight([TEN], [TEN])), None)
+
+
+@pytest.mark.parametrize("record", [SPECIAL_RULES["hatred"], WEAPONS["spear"]])
+def test_it_takes_only_the_records_that_say_so(monkeypatch, record):
+    monkeypatch.setattr(record, "in_kernel", False)
+    assert not game_of(fight([TEN | {"effects": [{"rules": ["hatred"]}], "gear": ["spear"]}], [TEN])).kernel()
+
+
 def test_it_lists_only_keys_that_exist():
     members = {*units.Champion.model_fields, *units.Mount.model_fields}
-    assert kernel.MEMBER.keys() <= members
+    assert supported.MEMBER.keys() <= members
     for listed, table in (
-        (kernel.SCENARIO, model.RegimentScenario),
-        (kernel.OPTIONS, model.Options),
-        (kernel.CONTACT, model.Contact),
-        (kernel.UNIT, units.Unit),
-        (kernel.EFFECT, units.Effect),
-        (kernel.TACTICS, units.Tactics),
+        (supported.SCENARIO, model.RegimentScenario),
+        (supported.OPTIONS, model.Options),
+        (supported.CONTACT, model.Contact),
+        (supported.UNIT, units.Unit),
+        (supported.EFFECT, Effect),
+        (supported.TACTICS, units.Tactics),
     ):
         assert listed.keys() <= table.model_fields.keys()

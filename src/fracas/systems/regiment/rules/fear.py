@@ -1,0 +1,60 @@
+"""What a frightening enemy does to a unit. The special rules say who is frightening, and who is immune."""
+
+from functools import partial
+
+from fracas.core.table import Table
+from fracas.systems.regiment.hooks import Charged
+from fracas.systems.regiment.rules.battle import Battle
+from fracas.systems.regiment.rules.effects import Fighter, body_behaviour, part_behaviour
+from fracas.systems.regiment.rules.leadership import plain_test
+from fracas.systems.regiment.troops import Armies
+
+
+def feared_strength(battle: Battle, body: int, enemies: list[int]) -> int:
+    """The unit strength of those whom a body fears: whole units, or else single models in them. R14.6."""
+    feared = 0
+    for enemy in enemies:
+        ignores = battle.behaviour(body, enemy).ignores
+        if battle.behaviour(enemy).causes > ignores:
+            feared += battle.strength(enemy)
+        elif len(living := battle.survivors(enemy).living) > 1:
+            parts = [
+                battle.armies.parts[each] for each in living if battle.part_behaviour(each).causes > ignores
+            ]
+            feared += sum(part.strength * part.models_left(battle.wounds) for part in parts)
+    return feared
+
+
+def is_afraid_of(armies: Armies, attacker: Fighter, target: Fighter) -> bool:
+    """After a failed test, a model is afraid of what neither it nor its unit ignores. R5.5, R10.9, R15.3."""
+    if not attacker.situation.afraid:
+        return False
+    # A rider is as frightening as his mount.
+    model = (target.part.index, *(part for part in target.situation.living if part == target.part.rides))
+    causes = max(
+        part_behaviour(armies, each, target.situation, (attacker.part.index,)).causes for each in model
+    )
+    own = part_behaviour(armies, attacker.part.index, attacker.situation, model)
+    return causes > max(own.ignores, body_behaviour(armies, attacker.situation, model).ignores)
+
+
+def flees_from_charge(table: Table, battle: Battle, body: int, charger: int) -> bool:
+    """A unit charged by what it fears tests. If it fails it flees if outnumbered, or is afraid. R15.2."""
+    chargers = [
+        battle.behaviour(charger, body),
+        *map(battle.part_behaviour, battle.survivors(charger).living),
+    ]
+    worst, ignores = max(chargers, key=lambda each: each.causes), battle.behaviour(body, charger).ignores
+    if worst.causes <= ignores:
+        return False
+    passes = partial(plain_test, table, battle, body)
+    charged = Charged(ignores, battle.statuses[body].flags, partial(battle.set_flag, body), passes)
+    if worst.instead_of_fear_test and (flees := worst.instead_of_fear_test(charged)) is not None:
+        return flees
+    if passes("fear test"):
+        return False
+    if battle.strength(body) < feared_strength(battle, body, [charger]):
+        return True
+    battle.change(body, afraid=True)
+    table.tell("afraid", who=battle.name(body))
+    return False
