@@ -1,11 +1,12 @@
 """The table as something to measure and change: in steps 3 to 7, at set-up, and for a view."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import dist, inf, prod
 from typing import Any, NamedTuple
 
+from fracas.core.caching import cached
 from fracas.systems.regiment.geometry import terrain
 from fracas.systems.regiment.geometry.alignment import links_by_body
 from fracas.systems.regiment.geometry.footprint import Footprint
@@ -15,8 +16,8 @@ from fracas.systems.regiment.hooks import Behaviour, Situation
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.rules.effects import body_behaviour, part_behaviour
 from fracas.systems.regiment.scenario.model import Options
-from fracas.systems.regiment.state import Board, CombatResult, Link, Links, Wounds
-from fracas.systems.regiment.troops import Armies, Survivors
+from fracas.systems.regiment.state import Board, CombatResult, Link, Links, Pose, Status, Wounds
+from fracas.systems.regiment.troops import Armies, Body, Part, Survivors
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,11 @@ class AfterResults(NamedTuple):
     retired: tuple[int, ...] = ()
     wiped_out: tuple[WipedOut, ...] = ()
     bearers: tuple[int, ...] = ()  # those who held a battle standard as the round opened
+
+
+@cached
+def _footprint(body: Body, status: Status, left: Survivors, pose: Pose) -> Footprint:
+    return Footprint(pose, formation_of(body, status, left, None).size)
 
 
 class Battle:
@@ -172,16 +178,21 @@ class Battle:
         body = self.armies.parts[part].body
         return part_behaviour(self.armies, part, self.situation(body), self._enemy_parts(body))
 
+    def part_behaviours(self, body: int) -> dict[Part, Behaviour]:
+        situation, enemies = self.situation(body), self._enemy_parts(body)
+        living = [self.armies.parts[part] for part in self.survivors(body).living]
+        return {part: part_behaviour(self.armies, part.index, situation, enemies) for part in living}
+
     def formation(self, body: int) -> Formation:
         return formation_of(self.bodies[body], self.statuses[body], self._survivors[body], None)
 
     def size(self, body: int) -> Size:
-        if body in self.wiped_out and not self._survivors[body].living:
-            return self.wiped_out[body].size
-        return self.formation(body).size
+        return self.footprint(body).size
 
     def footprint(self, body: int) -> Footprint:
-        return Footprint(self.poses[body], self.size(body))
+        if body in self.wiped_out and not self._survivors[body].living:
+            return Footprint(self.poses[body], self.wiped_out[body].size)
+        return _footprint(self.bodies[body], self.statuses[body], self._survivors[body], self.poses[body])
 
     def distance(self, one: int, other: int) -> float:
         if one == other:
@@ -205,24 +216,24 @@ class Battle:
     def ground(self, body: int) -> Ground:
         return self.field.ground.of(self.poses[body].area)
 
-    def around(self, place: Footprint, inches: float) -> list[int]:
+    def around(self, place: Footprint, inches: float, but: Container[int] = ()) -> list[int]:
         """The bodies that may be so close to a place. Those that have got away do not count."""
         x, y, _facing, area = place.pose
         reach = inches + place.diagonal + self.field.greatest_extent
-        left, right, low, high = x - reach, x + reach, y - reach, y + reach
         return [
             body
             for body, pose in enumerate(self.poses)
-            if left <= pose.x <= right
-            and low <= pose.y <= high
-            and pose.area == area
+            if pose.area == area
+            and abs(pose.x - x) <= reach
+            and abs(pose.y - y) <= reach
+            and body not in but
             and self.statuses[body].fate == "standing"
             and not place.is_far(self.footprint(body), inches)
         ]
 
     def neighbours(self, body: int, inches: float = inf) -> list[int]:
         """The other bodies that it could run into, on a move of that length."""
-        return [other for other in self.around(self.footprint(body), inches) if other != body]
+        return self.around(self.footprint(body), inches, [body])
 
     def move(self, body: int, to: Footprint | None) -> None:
         """It leaves its hill and its wall behind. With no `to`, nothing can turn on where it ends."""

@@ -35,7 +35,7 @@ class Landing(NamedTuple):
 
 def _crowd(battle: Battle, place: Footprint, inches: float, but: Sequence[int]) -> tuple[Shape, ...]:
     """What may be in the way."""
-    others = [body for body in battle.around(place, inches) if body not in but]
+    others = battle.around(place, inches, but)
     return *map(battle.footprint, others), *battle.field.ground.of(place.pose.area).impassable
 
 
@@ -163,10 +163,7 @@ def _recall_laps(table: Table, battle: Battle) -> bool:
     recalled = False
     for body, status in enumerate(battle.statuses):
         if lap := status.lap:
-            models = tuple(
-                count and min(count, lapping.places(battle, body, lap.enemy, face))
-                for face, count in enumerate(lap.models)
-            )
+            models = lapping.trimmed(battle, body, lap)
             if models != lap.models:
                 battle.change(body, lap=Lap(lap.enemy, models) if any(models) else None)
                 table.tell("laps_crowded", who=battle.name(body), models=status.lapping - sum(models))

@@ -1,6 +1,5 @@
 """One combat as its round opens: who is in it, how they stand, and who touches whom."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -49,13 +48,14 @@ class Combat:
         sizes = [(body, self.armies.bodies[body].side, each.size) for body, each in self.formations.items()]
         return align(self.links, tuple(sizes))
 
-    def situation(
-        self, body: int, retired: int | None = None, living: Sequence[int] | None = None
-    ) -> Situation:
-        status, living = self.statuses[body], self.survivors[body].living if living is None else living
-        present = tuple([part for part in living if part != retired])
+    @cached
+    def situation(self, body: int, retired: int | None, living: tuple[int, ...]) -> Situation:
+        status, present = self.statuses[body], tuple([part for part in living if part != retired])
         charging = body in self.charging
         return Situation(present, charging, status.first_round, status.flags, status.afraid, status.obstacle)
+
+    def opening(self, body: int, retired: int | None = None) -> Situation:
+        return self.situation(body, retired, self.survivors[body].living)
 
     @cached
     def enemy_parts(self, body: int) -> tuple[int, ...]:
@@ -63,15 +63,15 @@ class Combat:
         return tuple(part for enemy in enemies for part in self.survivors[enemy].living)
 
     def behaviour(self, body: int) -> Behaviour:
-        return body_behaviour(self.armies, self.situation(body), self.enemy_parts(body))
+        return body_behaviour(self.armies, self.opening(body), self.enemy_parts(body))
 
     def part_behaviour(self, part: int) -> Behaviour:
         body = self.armies.parts[part].body
-        return part_behaviour(self.armies, part, self.situation(body), self.enemy_parts(body))
+        return part_behaviour(self.armies, part, self.opening(body), self.enemy_parts(body))
 
     def fighter(self, index: int, duel: Duel | None = None, retired: int | None = None) -> Fighter:
         part, duelling = self.armies.parts[index], index in self.duellists(duel)
-        return Fighter(part, self.situation(part.body, retired), self.weapons[part.combatant], duelling)
+        return Fighter(part, self.opening(part.body, retired), self.weapons[part.combatant], duelling)
 
     def party(self, duellist: int) -> tuple[int, ...]:
         """A monster takes part in its rider's challenge, and a chariot does not. R11.5, R11.10."""

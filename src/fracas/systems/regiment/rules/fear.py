@@ -17,11 +17,9 @@ def feared_strength(battle: Battle, body: int, enemies: list[int]) -> int:
         ignores = battle.behaviour(body, enemy).ignores
         if battle.behaviour(enemy).causes > ignores:
             feared += battle.strength(enemy)
-        elif len(living := battle.survivors(enemy).living) > 1:
-            parts = [
-                battle.armies.parts[each] for each in living if battle.part_behaviour(each).causes > ignores
-            ]
-            feared += sum(part.strength * part.models_left(battle.wounds) for part in parts)
+        elif len(battle.survivors(enemy).living) > 1:
+            parts = [part for part, own in battle.part_behaviours(enemy).items() if own.causes > ignores]
+            feared += sum([part.strength * part.models_left(battle.wounds) for part in parts])
     return feared
 
 
@@ -42,7 +40,7 @@ def flees_from_charge(table: Table, battle: Battle, body: int, charger: int) -> 
     """A unit charged by what it fears tests. If it fails it flees if outnumbered, or is afraid. R15.2."""
     chargers = [
         battle.behaviour(charger, body),
-        *map(battle.part_behaviour, battle.survivors(charger).living),
+        *battle.part_behaviours(charger).values(),
     ]
     worst, ignores = max(chargers, key=lambda each: each.causes), battle.behaviour(body, charger).ignores
     if worst.causes <= ignores:

@@ -1,6 +1,6 @@
 """The ground that lapping models take up, and whether it is free. R19.3."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from fracas.systems.regiment.geometry import contact, terrain
 from fracas.systems.regiment.geometry.footprint import Footprint
@@ -37,19 +37,34 @@ def _crowd_round(battle: Battle, body: int, enemy: int) -> list[Shape]:
     return [each for each in crowd(battle, theirs, 2 * battle.field.deepest_base, [body]) if each != theirs]
 
 
-def is_open(battle: Battle, body: int, enemy: int, face: int) -> bool:
-    """Whether a face of the enemy is free of other units, their lapping models and impassable ground."""
-    if any(link.face_of(enemy) == face for link in battle.links_of(enemy)):
-        return False
-    theirs = battle.footprint(enemy)
-    strip = theirs.against(face, *theirs.size.span(face), battle.bodies[body].base[1])
-    return not terrain.overlaps(strip, _crowd_round(battle, body, enemy))
+def open_faces(battle: Battle, body: int, enemy: int, faces: Iterable[int]) -> dict[int, int]:
+    """Those that are free of units, lapping models and impassable ground, with the places on each. R19.3."""
+    theirs, depth, others = (
+        battle.footprint(enemy),
+        battle.bodies[body].base[1],
+        _crowd_round(battle, body, enemy),
+    )
+    held = [link.face_of(enemy) for link in battle.links_of(enemy)]
+    strips = {
+        face: theirs.against(face, *theirs.size.span(face), depth) for face in faces if face not in held
+    }
+    free = [face for face, strip in strips.items() if not terrain.overlaps(strip, others)]
+    return {face: _places(battle, body, enemy, face, others) for face in free}
 
 
-def places(battle: Battle, body: int, enemy: int, face: int) -> int:
+def trimmed(battle: Battle, body: int, lap: Lap) -> tuple[int, ...]:
+    """The models on each face whose places are still free."""
+    others = _crowd_round(battle, body, lap.enemy)
+    return tuple(
+        n and min(n, _places(battle, body, lap.enemy, face, others)) for face, n in enumerate(lap.models)
+    )
+
+
+def _places(battle: Battle, body: int, enemy: int, face: int, others: list[Shape]) -> int:
     """How many models can lap along a face before one finds its place taken."""
     most = room_to_lap(battle.size(enemy), face, battle.bodies[body].base[0])
-    if not (others := _crowd_round(battle, body, enemy)):
+    row = Lap(enemy, tuple(most if each == face else 0 for each in range(4)))
+    if not others:
         return most
-    row = bases(battle, body, Lap(enemy, tuple(most * (each == face) for each in range(4))))
-    return next((number for number, base in enumerate(row) if terrain.overlaps(base, others)), most)
+    taken = (n for n, base in enumerate(bases(battle, body, row)) if terrain.overlaps(base, others))
+    return next(taken, most)

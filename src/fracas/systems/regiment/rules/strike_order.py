@@ -106,11 +106,15 @@ class StrikeOrder:
         left = self.strikers(slain, wounds)
         return [left[share.group] for share in batch.shares]
 
+    @cached_property
+    def _own_wounds(self) -> slice:
+        return slice(min(self.combat.living), max(self.combat.living) + 1)
+
     def strikers(self, slain: Slain, wounds: Wounds) -> list[int]:
-        return self._strikers(slain, tuple([wounds[group.part] for group in self.groups]))
+        return self._strikers(slain, wounds[self._own_wounds])
 
     @cached
-    def _strikers(self, slain: Slain, wounds_of_groups: Wounds) -> list[int]:
+    def _strikers(self, slain: Slain, own_wounds: Wounds) -> list[int]:
         """The slain stood in the fighting rank of the face they fell on, and do not strike. R9.2, R9.3."""
         parts, left = self.combat.armies.parts, [group.models for group in self.groups]
         troopers = [n for n, group in enumerate(self.groups) if parts[group.part].kind == "troopers"]
@@ -127,9 +131,8 @@ class StrikeOrder:
             for n in here:
                 lost = min(left[n], owed)
                 left[n], owed = left[n] - lost, owed - lost
-        alive = {
-            g.part: divide_up(n, parts[g.part].W) for g, n in zip(self.groups, wounds_of_groups, strict=True)
-        }
+        wounds = dict(enumerate(own_wounds, self._own_wounds.start))
+        alive = {group.part: divide_up(wounds[group.part], parts[group.part].W) for group in self.groups}
         for n, group in enumerate(self.groups):
             left[n] = min(left[n], alive[group.part])
             alive[group.part] -= left[n]

@@ -93,11 +93,7 @@ def _lapped(battle: Battle, body: int) -> Status | None:
         for face in ((met + 1) % 4, (met + 3) % 4)
         if before[face] or _reaches(battle, body, meeting, face)
     ]
-    most = {
-        f: lapping.places(battle, body, enemy, f)
-        for f in (*flanks, far)
-        if lapping.is_open(battle, body, enemy, f)
-    }
+    most = lapping.open_faces(battle, body, enemy, (*flanks, far))
     sides = [face for face in flanks if face in most]
     covered = all(before[face] >= most[face] for face in sides)
     for face in sides * EACH_FLANK:
