@@ -8,7 +8,7 @@ from fracas.systems import system_named
 from fracas.wording.narration import narrate
 from helpers import feed, gamebook, played, remaining, told
 from systems.firefight import arena
-from systems.regiment.parade import play, unit
+from systems.regiment.parade import DRAGON, hero, play, unit
 
 WIN, LOSE = " 1 1 6 6 ", " 6 6 1 1 "
 STEADY = {"rules": ["unbreakable"]}
@@ -213,6 +213,36 @@ def test_a_ruling_on_a_champion_and_one_on_the_models_agree():
     assert fight["A"]["remaining"] == 16
     fight.fight.set("A.models=20")
     assert fight["A"]["remaining"] == 20
+
+
+@pytest.mark.parametrize(
+    ("changes", "wounds"),
+    [
+        (["=1"], "1/2"),
+        (["=2"], "2/2"),
+        (["+=1"], "2/2"),
+        (["=3"], "3/3"),
+        (["=0"], None),
+        (["-=5", "=1"], "1/2"),
+    ],
+)
+def test_a_ruling_on_a_heros_wounds_is_on_those_that_he_has_left(changes, wounds):
+    fight = play(unit("A"), hero("B", "A", wounds_taken=1), unit("X"), rounds=0)
+    for change in changes:
+        fight.fight.set(f"B.wounds{change}")
+    shown = system_named("regiment").words.columns(fight["B"]).get("Wounds")
+    assert (shown if fight["B"]["remaining"] else None) == wounds
+
+
+@pytest.mark.parametrize(("words", "scored"), [("", 1), (" from outside", 0)])
+@pytest.mark.parametrize(
+    ("key", "keys"),
+    [("X.W", {}), ("X.mount.W", {"mount": DRAGON}), ("X.champion.W", {"models": 5, "champion": {}})],
+)
+def test_a_single_models_lost_wound_scores_like_any_loss(key, keys, words, scored):
+    fight = play(unit("A"), unit("X", **{"models": 1, "W": 3} | STEADY | keys), rounds=0)
+    fight.go_on({"A: hits": 1}, until="A: wounds").fight.set(f"{key}-=1{words}")
+    assert fight.go_on({"A: wounds": 0}).scores[0].get("wounds", 0) == scored
 
 
 def test_a_unit_ruled_dead_in_mid_round_takes_no_further_part():

@@ -1,7 +1,7 @@
 """A game: one scenario made ready to run, with its rules as steps from state to state."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fracas.core.events import Json
@@ -72,6 +72,15 @@ class Game(ABC, Generic[S]):
 
     def reconcile(self, before: Json, ruled: Json) -> None:
         """Changes whatever else in a snapshot must follow from a game master's ruling on it."""
+
+    def restate(
+        self, state: S, owner: str | None, keys: tuple[str, ...], ruled: Callable[[int], Any]
+    ) -> Mapping[tuple[str, ...], Any] | None:
+        """The owner's values to set instead, if a ruling is on what is left of something that is no gauge.
+
+        `ruled` gives what the ruling leaves, from what is left now.
+        """
+        return None
 
     def is_striking(self, state: S) -> bool:
         """Whether a blow struck at this point would still count towards the round's result."""

@@ -79,7 +79,7 @@ class ReplayTable(Table):
         self._calls = CallCount()
         self._amend: Callable[[Any], None] | None = None
         if self._amended:
-            self.narrating = True  # since events are counted too
+            self.narrating = self.shows_states = True  # since events are counted too
 
     @property
     def _is_retracing(self) -> bool:

@@ -56,6 +56,7 @@ def yes_or_no(purpose: str, side: int, who: str, **data: object) -> Choice[bool]
 
 class Table(ABC):
     narrating = False  # whether anyone hears `tell`; lets a rule skip work that only a listener needs
+    shows_states = False  # if not, a game may leave out of its states whatever no ending depends on
 
     @abstractmethod
     def roll(self, dice: int, purpose: str, who: str, sides: int = 6) -> int:

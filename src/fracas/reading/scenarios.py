@@ -12,7 +12,7 @@ from fracas.core.scenario.changes import apply_change, read_change
 from fracas.core.scenario.checked import Scenario, rules_of
 from fracas.core.scenario.spelling import fold, printable, suggestion
 from fracas.reading.files import MOST_IN_SCENARIO, check_nesting, decode, is_file, parse, read_bytes
-from fracas.reading.references import Lists, resolve_references, lists_in
+from fracas.reading.references import Lists, lists_in, resolve_references
 from fracas.reading.unsupported import refuse_json_export
 from fracas.systems import system_named, system_names
 

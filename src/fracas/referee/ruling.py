@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
@@ -16,6 +17,7 @@ _CAUSES = dict.fromkeys(
     ("outside", "from outside", "exterieur", "hors combat", "fuera", "desde fuera"), "outside"
 )
 _CAUSES |= dict.fromkeys(("blows", "as blows", "coups", "par les coups", "golpes", "por golpes"), "blows")
+_WITH_CAUSE = r"(-?[0-9]+)\s+(.+)"
 
 
 class Fact(NamedTuple):
@@ -96,7 +98,7 @@ def read_ruling(now: Checkpoint, changes: Sequence[Change], has_rolled: bool) ->
     """`has_rolled` says whether the round has had its first die."""
     rules, data = now.rules, deepcopy(now.snapshot)
     facts, causes = [], set()
-    for typed in changes:
+    for typed in [each for change in changes for each in _restated(now, change)]:
         target, change = target_of(rules, data, typed.path, what_is_left=True), deepcopy(typed)
         if is_loss := now.game.blows_score and target.keys[0] in now.game.amendable_keys:
             change, cause = _without_cause(change)
@@ -112,9 +114,23 @@ def read_ruling(now: Checkpoint, changes: Sequence[Change], has_rolled: bool) ->
     )
 
 
+def _restated(now: Checkpoint, typed: Change) -> list[Change]:
+    """The change in the keys that the game counts losses under, each with any cause that was given."""
+    target = target_of(now.rules, deepcopy(now.snapshot), typed.path)
+    words = re.fullmatch(_WITH_CAUSE, str(typed.value))
+    change = typed._replace(value=read_value(words[1])) if words else typed
+    values = now.game.restate(now.state, target.owner, target.keys, partial(new_value, target, change))
+    if values is None:
+        return [typed]
+    return [
+        Change((str(target.owner), *keys), f"{value} {words[2]}" if words and len(keys) == 1 else value)
+        for keys, value in values.items()
+    ]
+
+
 def _without_cause(change: Change) -> tuple[Change, str | None]:
     """Takes the last words off `models -= 3 from outside`."""
-    if not (found := re.fullmatch(r"(-?[0-9]+)\s+(.+)", str(change.value))):
+    if not (found := re.fullmatch(_WITH_CAUSE, str(change.value))):
         return change, None
     if (cause := _CAUSES.get(fold(found[2].strip("()")))) is None:
         raise InputError(unknown_value(found[2], [_("from outside"), _("as blows")]))

@@ -54,7 +54,7 @@ class Logged(NamedTuple):
 
 
 class RefereeTable(Table):
-    narrating = True
+    narrating = shows_states = True
 
     def __init__(
         self,

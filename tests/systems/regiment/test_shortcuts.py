@@ -49,7 +49,7 @@ class Seeded(Table):
     """Rolls die by die, so that it rolls the same whether or not anyone listens."""
 
     def __init__(self, seed, narrating):
-        self.rng, self.narrating = Random(seed), narrating
+        self.rng, self.narrating, self.shows_states = Random(seed), narrating, narrating
 
     def faces(self, dice, purpose, who):
         return tuple(sorted(self.rng.randint(1, 6) for _ in range(dice)))

@@ -65,7 +65,7 @@ class _SeededDice(ChanceTable):
 class _WatchingTable(ReplayTable):
     """Rolls die by die, as the referee does, and keeps the answers for a ReplayTable to give again."""
 
-    narrating = True
+    narrating = shows_states = True
 
     def __init__(self, dice: _SeededDice, wanted: Wanted) -> None:
         super().__init__((), dice)

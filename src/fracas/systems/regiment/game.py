@@ -1,5 +1,6 @@
 """A regiment scenario, ready to run."""
 
+from collections.abc import Callable, Mapping
 from math import prod
 from typing import Any
 
@@ -13,7 +14,7 @@ from fracas.systems.regiment.kernel.supported import supports
 from fracas.systems.regiment.phase import AfterRuling, State, board_of
 from fracas.systems.regiment.rules.battle import AfterResults, Battle
 from fracas.systems.regiment.saving.rulings import Ruling
-from fracas.systems.regiment.saving.snapshot import reconcile, snapshot
+from fracas.systems.regiment.saving.snapshot import reconcile, restate_wounds, snapshot
 from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.setup.deployment import deploy
 from fracas.systems.regiment.shortcuts import quick_step
@@ -42,8 +43,7 @@ class Regiments(Game[State]):
         )
 
     def step(self, table: Table, state: State) -> State:
-        # A table with no listener only counts endings, which the shortcuts leave as they are.
-        return (phase.step if table.narrating else quick_step)(table, self.field, state)
+        return (phase.step if table.shows_states else quick_step)(table, self.field, state)
 
     def between_rounds(self, state: State) -> bool:
         return isinstance(state, Board)
@@ -78,6 +78,11 @@ class Regiments(Game[State]):
 
     def reconcile(self, before: Json, ruled: Json) -> None:
         reconcile(self.field.armies, before, ruled)
+
+    def restate(
+        self, state: State, owner: str | None, keys: tuple[str, ...], ruled: Callable[[int], Any]
+    ) -> Mapping[tuple[str, ...], Any] | None:
+        return restate_wounds(self.field.armies, board_of(state), owner, keys, ruled)
 
     def is_striking(self, state: State) -> bool:
         return isinstance(state, DuringBlows | AfterRuling)

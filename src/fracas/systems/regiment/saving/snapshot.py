@@ -1,5 +1,8 @@
 """A fight's state, written as a scenario that starts there."""
 
+from collections.abc import Callable
+from typing import Any
+
 from fracas.core.events import Json
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
@@ -55,6 +58,28 @@ def reconcile(armies: Armies, before: Json, ruled: Json) -> None:
             new["casualties"] = max(0, casualties + change)
         elif not casualties:
             new.pop("champion_wounds", None)
+
+
+def restate_wounds(
+    armies: Armies, board: Board, owner: str | None, keys: tuple[str, ...], ruled: Callable[[int], Any]
+) -> dict[tuple[str, ...], Any] | None:
+    """A ruling on a single model's Wounds is on those that it has left."""
+    for part in armies.parts:
+        if part.kind == "champion":
+            own, taken = ("champion", "profile", "W"), "champion_wounds"
+        elif part.entry.rides_monster and part.kind == "troopers":
+            own, taken = ("mount", "W"), "mount_wounds"
+        else:
+            own, taken = ("profile", "W"), "wounds_taken"
+        is_single = part.kind == "champion" or part.entry.models == 1
+        if (part.entry.name, own) == (owner, keys) and is_single:
+            if type(left := ruled(board.wounds[part.index])) is not int:
+                return None
+            values: dict[tuple[str, ...], Any] = {keys: left} if left > part.W else {}
+            if left > 0 and not armies.remaining(part.combatant, board.wounds):
+                values["models",] = 1
+            return values | {(taken,): part.W - min(max(0, left), part.W)}
+    return None
 
 
 def _write(table: Json, now: Json) -> None:
