@@ -109,3 +109,18 @@ def test_heroes_hired_together_are_separate_and_answer_to_their_joint_name():
         ("Elm", 4),
     ]
     assert read_army(content).recruit("Ash and Elm").table["name"] == "Ash"
+
+
+def test_war_machines_bought_together_each_have_their_own_crew():
+    crew = models("Crew", 6, profile("Gunner", MAN))
+    machines = models("Sling", 2, profile("Sling", "- - - - 7 3 - - -"))
+    units = read(roster(unit("Great Sling", models("Great Sling", 2, crew, machines, cost(90)))))["units"]
+    assert sizes(units) == [("Great Sling", 3), ("Great Sling 2", 3)]
+    assert [(each["type"], each["points"]) for each in units] == [("war machine", 45)] * 2
+
+
+@pytest.mark.parametrize("movement", ["-", "0"])
+def test_a_chariot_with_nothing_to_draw_it_has_a_stated_movement(movement):
+    wain = only(unit("Chariot", profile("Chariot", movement + WAIN[1:]), profile("Crew", DRIVER)))
+    assert (wain["type"], wain["profile"]["M"]) == ("chariot", 8)
+    assert "8 stands in for it" in notes(wain)

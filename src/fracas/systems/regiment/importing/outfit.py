@@ -14,6 +14,7 @@ from fracas.systems.regiment.importing.troop_types import add_troop_type, rides_
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario.vocabulary import ARMOURS
 
+_CHARIOT_MOVEMENT = 8  # a horse's, where the list has nothing to draw it
 # A unit is taken to use the first of these that it carries: what it paid for, rather than its hand weapon.
 _PREFERRED = (
     "lance", "pike", "great weapon", "halberd", "flail", "spear", "morning star", "pair of pistols",
@@ -89,6 +90,16 @@ class _TableBuilder:
             raise InputError(_("the list gives it no {keys}", keys=", ".join(missing)))
         if draft.mount:
             self._mount(draft.mount)
+        elif draft.crew and not profile.get("M"):
+            told = {"name": draft.trooper.name, "key": "M", "cell": profile.get("M", "-")}
+            profile["M"] = _CHARIOT_MOVEMENT
+            self.notes.append(
+                _(
+                    "{name} has {key} {cell} in the list, and {value} stands in for it.",
+                    value=profile["M"],
+                    **told,
+                )
+            )
         elif "M" not in profile:
             profile["M"] = 0
             self.notes.append(

@@ -51,7 +51,8 @@ def separate_units(entry: Entry, is_catalogue: bool) -> Iterator[Entry]:
         offers = [each for each in parent.offers if not words.DETACHMENT(each.group)]
         return replace(parent, children=[pruned(child) for child in own], offers=offers)
 
-    yield from _copies(with_needed_options(pruned(entry)))
+    for copy in _copies(with_needed_options(pruned(entry))):
+        yield from _machines(copy)
     for each in () if is_catalogue else detached:
         yield from separate_units(each, is_catalogue)
 
@@ -80,12 +81,29 @@ def _copies(entry: Entry) -> list[Entry]:
         entry.kind == "model" or not (models or (large and entry.kind == "unit"))
     ):
         return [entry]
-    check_size(times)
     # Nested numbers are totals, but a list that was edited may give those of one unit.
-    totals = all(each.number % times == 0 for each in models)
+    return _divided(entry, times, totals=all(each.number % times == 0 for each in models))
+
+
+def _machines(entry: Entry) -> list[Entry]:
+    """War machines that are bought together are a unit each, if their crew can be shared out."""
+    bodies = [
+        each for each in entry.walk() if any(is_body(own) and not own.has("S") for own in stats_of(each))
+    ]
+    crew = [each for each in entry.walk() if any(own.has("WS", "T", "W") for own in stats_of(each))]
+    if len(bodies) != 1 or not crew or _is_character(entry):
+        return [entry]
+    times = bodies[0].number
+    if times < 2 or any(each.number % times for each in crew):
+        return [entry]
+    return _divided(entry, times, totals=True)
+
+
+def _divided(entry: Entry, times: int, totals: bool) -> list[Entry]:
+    check_size(times)
 
     def single(each: Entry) -> Entry:
-        shared = each is entry or (totals and each.number % times == 0)
+        shared = (each is entry or totals) and each.number % times == 0
         return replace(
             each,
             number=each.number // times if shared else each.number,
