@@ -4,6 +4,8 @@ from fracas.core.events import Json, Line, summed
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.text.terms import called, faces, score_items, weapons
 
+_AMOUNT_RULES = {"impact hits": "R9.5", "multiple wounds": "R8.6", "rough ground": "R9.10"}
+
 
 def narrate(kind: str, data: Json) -> Line | None:
     return _opening(kind, data) or _dice(kind, data) or _losses(kind, data) or _result(kind, data)
@@ -96,7 +98,8 @@ def _dice(kind: str, data: Json) -> Line | None:
             if data["sixes"]:
                 outcome += _.plural(", {n} of them poisoned", ", {n} of them poisoned", data["sixes"])
             text = _pool(label, data, outcome)
-            return Line(text, {"obstacle": "R5.4", "fear": "R5.5"}.get(data["only_sixes"], "R5.1"))
+            rule = {"obstacle": "R5.4", "fear": "R5.5"}.get(data["only_sixes"], "R5.1")
+            return Line(text, "R12.1" if data["sixes"] else rule)
         case "wounds" if need == 7:
             return Line("  " + _("Strength {S} cannot wound Toughness {target_T}.", **data), "R6.2")
         case "wounds":
@@ -127,7 +130,10 @@ def _dice(kind: str, data: Json) -> Line | None:
             }[data["purpose"]]
             rolled = f" ({summed(data, 0)})" if "dice" in data else ""
             told = data | {"who": called(data["who"]), "what": what, "rolled": rolled}
-            return Line(_("{who}, {what}: {formula}{rolled} = {total}.", **told))
+            return Line(
+                _("{who}, {what}: {formula}{rolled} = {total}.", **told),
+                _AMOUNT_RULES.get(data["purpose"], ""),
+            )
         case "regenerated":
             label = _("{who}: regeneration on {need}+", who=called(data["part"]), need=need)
             text = _pool(label, data, _.plural("{n} wound healed", "{n} wounds healed", passed)).strip()
@@ -159,7 +165,8 @@ def _casualties(data: Json) -> Line:
             data["excess"],
             **told,
         )
-        return Line("  " + text, "R10.4")
+        # Outside a challenge, only fallen troopers are struck, to reach their champion.
+        return Line("  " + text, "R11.7" if data["single"] else "R10.4")
     if data["single"] and slain:
         text = _("{who}: slain outright.", **told) if data["deadly"] else _("{who}: slain.", **told)
     elif data["single"]:
@@ -173,11 +180,10 @@ def _casualties(data: Json) -> Line:
     if data["excess"]:
         text += " " + _.plural("{n} wound is left over.", "{n} wounds are left over.", data["excess"])
     text = "  " + text
-    return Line(
-        text,
-        "R9.4" if data["carried"] and not data["single"] else "R9.1",
-        "harm" if data["left"] else "grave",
-    )
+    rule = "R9.4" if data["carried"] and not data["single"] else "R9.1"
+    if data["single"] and slain and data["deadly"]:
+        rule = "R12.2"
+    return Line(text, rule, "harm" if data["left"] else "grave")
 
 
 def _result(kind: str, data: Json) -> Line | None:

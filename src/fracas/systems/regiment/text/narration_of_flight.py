@@ -31,6 +31,8 @@ def _test(data: Json) -> Line:
     name = _("{test}, re-rolled", test=name) if data["again"] else name
     told = data | {"test": name, "why": _needed(data), "rolled": test_roll_text(data)}
     rule = "R10.8" if data["again"] else _RULES[data["purpose"]]
+    if data["passed"] and data["total"] > data["Ld"] - data["margin"]:
+        rule = "R14.2"  # only insane courage passes above the Leadership that is left
     if data["passed"]:
         return Line(_("{who}, {test} on {need} or less ({why}): {rolled}, passed.", **told), rule)
     return Line(_("{who}, {test} on {need} or less ({why}): {rolled}, failed.", **told), rule, "harm")
