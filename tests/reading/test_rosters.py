@@ -132,7 +132,7 @@ def test_a_magic_weapon_must_be_used_and_a_common_one_has_its_power():
 def test_a_war_machine_is_its_crew_and_a_chariot_is_one_model():
     machine = profile("Engine", "- - - - 7 3 - - -")
     body, crew = profile("Wain", "- - - 5 5 4 - D6 -"), profile("Crew", "- 4 4 3 - - 5 1 8 4+")
-    cannon, pair, wains = read(
+    cannon, first, second, wains = read(
         roster(
             unit("Bombard", machine, profile("Crew", MAN), pick("3 Crew", pick("Light Armour"))),
             unit(
@@ -149,7 +149,7 @@ def test_a_war_machine_is_its_crew_and_a_chariot_is_one_model():
         )
     )["units"]
     assert (cannon["models"], cannon["type"], cannon["profile"]) == (3, "war machine", stats(MAN))
-    assert (cannon["gear"], pair["models"]) == (["light armour"], 6)
+    assert (cannon["gear"], first["models"], second["models"]) == (["light armour"], 3, 3)
     assert (wains["models"], wains["type"], wains["profile"]) == (2, "chariot", {"S": 5, "T": 5, "W": 4})
     assert (wains["crew"]["count"], wains["save"], wains["gear"]) == (3, 4, ["scythes"])
     assert "mount: the list gives no count, so 2 is assumed" in notes(wains)

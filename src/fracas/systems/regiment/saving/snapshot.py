@@ -64,11 +64,12 @@ def restate_wounds(
     armies: Armies, board: Board, owner: str | None, keys: tuple[str, ...], ruled: Callable[[int], Any]
 ) -> dict[tuple[str, ...], Any] | None:
     """A ruling on a single model's Wounds is on those that it has left."""
+    own: tuple[str, ...]
     for part in armies.parts:
         if part.kind == "champion":
             own, taken = ("champion", "profile", "W"), "champion_wounds"
         elif part.entry.rides_monster and part.kind == "troopers":
-            own, taken = ("mount", "W"), "mount_wounds"
+            own, taken = ("mount", "profile", "W"), "mount_wounds"
         else:
             own, taken = ("profile", "W"), "wounds_taken"
         is_single = part.kind == "champion" or part.entry.models == 1
