@@ -133,7 +133,7 @@ def test_choices_and_rulings_are_not_counted_as_luck(cli, file):
     totals = cli("luck", 1, "--json").json["totals"]
     expected = {"roll": 0, "ruling": EDGE - 0.5, "choice": -EDGE}
     assert {kind: each["value"] for kind, each in totals.items()} == pytest.approx(expected)
-    assert "for A, SKILL goes from 8 to 9" in cli("luck", 1, "--all").out
+    assert "for A, “SKILL” goes from 8 to 9" in cli("luck", 1, "--all").out
 
 
 def test_a_large_fight_has_a_sampled_report_that_ends_exactly(cli, file, monkeypatch):
