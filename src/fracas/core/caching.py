@@ -1,5 +1,6 @@
 """Caches that belong to a game's own objects, so that they are freed with the game."""
 
+import sys
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -17,15 +18,16 @@ class _Cache(dict[Hashable, Any]):
 
 def cached(function: F) -> F:
     """Keeps a pure function's results on its first argument. The others must be hashable and positional."""
-    name = f"cache of {function.__module__}.{function.__qualname__}"
+    name = sys.intern(f"cache of {function.__module__}.{function.__qualname__}")
 
     @wraps(function)
     def look_up(owner: Any, *args: Hashable) -> Any:
         try:
-            return owner.__dict__[name][args]
+            return getattr(owner, name)[args]
         except KeyError:
-            pass
-        cache = owner.__dict__.setdefault(name, _Cache())
+            cache = getattr(owner, name)
+        except AttributeError:
+            object.__setattr__(owner, name, cache := _Cache())  # the owner may be frozen
         if len(cache) >= MOST_ENTRIES:
             cache.clear()
         result = cache[args] = function(owner, *args)

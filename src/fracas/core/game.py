@@ -46,6 +46,13 @@ class Game(ABC, Generic[S]):
     def step(self, table: Table, state: S) -> S:
         """One action or one batch of blows. It depends only on `state` and the table's answers."""
 
+    def play_round(self, table: Table, state: S) -> tuple[S, int]:
+        """The state once the round is over, and the steps that it took. A game may know a quicker way."""
+        state, steps = self.step(table, state), 1
+        while self.ending(state) is None and not self.between_rounds(state):
+            state, steps = self.step(table, state), steps + 1
+        return state, steps
+
     @abstractmethod
     def between_rounds(self, state: S) -> bool:
         """Whether the next step opens a round."""

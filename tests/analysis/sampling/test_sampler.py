@@ -113,6 +113,8 @@ def test_every_game_can_be_sent_to_a_worker_and_remembering_steps_changes_nothin
     expected = work(range(60))
     monkeypatch.setattr(simulator, "_MOST_REMEMBERED", 0)
     assert pickle.loads(cloudpickle.dumps(work))(range(60)) == expected
+    monkeypatch.setattr(simulator.Simulator, "_play_remembering", simulator.Simulator._play_plainly)
+    assert work(range(60)) == expected
 
 
 def test_a_script_needs_no_main_guard(tmp_path):

@@ -14,7 +14,7 @@ from fracas.core.position import GameState
 T = TypeVar("T")
 
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
-_TRIAL = 30_000  # steps between looks at whether remembering pays
+_TRIAL = 30_000  # steps before it judges whether remembering pays
 
 
 class _Recorder(SamplingTable):
@@ -64,10 +64,37 @@ class Simulator:
         return Simulator, (self._game_state, self._rounds)
 
     def play(self, fights: int, seed: str, totals: Totals) -> None:
+        self.table.generator.seed(seed)
+        self.table.totals = totals
+        if self._runs > _TRIAL and self._runs > 0.6 * self.steps:
+            self._play_plainly(fights, totals)
+        else:
+            self._play_remembering(fights, totals)
+
+    def _play_plainly(self, fights: int, totals: Totals) -> None:
+        """For a fight whose states seldom come twice. It draws the same dice."""
+        game, start, finish_step = self._game_state
+        table, steps = self.table, 0
+        for _fight in range(fights):
+            round = table.round = 1 if finish_step else 0
+            state = finish_step(table) if finish_step else start
+            while (ending := game.ending(state)) is None:
+                if game.between_rounds(state):
+                    if round in (self._rounds, MOST_ROUNDS):
+                        ending = STILL_FIGHTING if round == self._rounds else TOO_LONG
+                        break
+                    round = table.round = round + 1
+                state, played = game.play_round(table, state)
+                steps += played
+            else:
+                totals.lengths[max(0, round - ending.before_round)] += 1
+            add_ending(totals, game, state, ending, 1)
+        self.steps += steps
+        self._runs += steps
+
+    def _play_remembering(self, fights: int, totals: Totals) -> None:
         game, start, finish_step = self._game_state
         table, rounds, random = self.table, self._rounds, self.table.generator.random
-        table.generator.seed(seed)
-        table.totals = totals
         tallies, first_round = totals.tallies, totals.first_round
         steps = 0
         for _fight in range(fights):
@@ -93,8 +120,6 @@ class Simulator:
                 totals.lengths[max(0, round - ending.before_round)] += 1
             add_ending(totals, game, known.state, ending, 1)
         self.steps += steps
-        if self._runs > _TRIAL and self._runs > 0.6 * self.steps:
-            self._room = 0
 
     def finish_round(self, seed: str | None, totals: Totals) -> list[Any]:
         """Plays one fight to the end of the round in hand. With no seed, the dice run on.

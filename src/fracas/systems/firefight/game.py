@@ -42,10 +42,24 @@ class Firefight(Game[State]):
         self.start = start._replace(end=endings.between_turns(MutableState(setup, start)))
 
     def step(self, table: Table, state: State) -> State:
-        """Opens a turn, or plays one fighter's choice; then moves on to the next who may act."""
         fight = MutableState(self.setup, state)
         fight.table = table
         table.expose(fight.state, fight.amend)
+        self._advance(fight)
+        return fight.state()
+
+    def play_round(self, table: Table, state: State) -> tuple[State, int]:
+        """One working copy serves the whole turn."""
+        fight, steps = MutableState(self.setup, state), 1
+        fight.table = table
+        self._advance(fight)
+        while fight.phase != BETWEEN_TURNS and not fight.end:
+            fight.casualty, steps = False, steps + 1
+            self._advance(fight)
+        return fight.state(), steps
+
+    def _advance(self, fight: MutableState) -> None:
+        """Opens a turn, or plays one fighter's choice; then moves on to the next who may act."""
         if fight.phase == BETWEEN_TURNS:
             turns.open_turn(fight)
         elif fight.to_ask:
@@ -53,7 +67,7 @@ class Firefight(Game[State]):
         elif fight.queue and fight.may_act(fight.queue[0]):  # a ruling may have left nobody who can
             fighter = self.setup.fighters[fight.queue[0]]
             tactic = priorities.action(fight, fighter)
-            action = table.choose(tactic, choices.choice_of_action, fight, fighter, tactic)
+            action = fight.table.choose(tactic, choices.choice_of_action, fight, fighter, tactic)
             actions.perform(fight, fighter, action)
             fight.end = endings.victory(fight) if fight.casualty else None
         if not fight.end:
@@ -61,7 +75,6 @@ class Firefight(Game[State]):
         idle_turn = fight.phase == BETWEEN_TURNS and not fight.end and not fight.made_progress
         if idle_turn and not any(targets.offensive(fight, each) for each in fight.everyone()):
             fight.end = Ending(None, "no_shot")
-        return fight.state()
 
     def between_rounds(self, state: State) -> bool:
         return state.phase == BETWEEN_TURNS

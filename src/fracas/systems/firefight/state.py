@@ -40,6 +40,9 @@ class Status(NamedTuple):
         return item.slot not in self.broken and self.used[item.slot] != item.uses
 
 
+_STATUS_FIELDS = {name: number for number, name in enumerate(Status._fields)}
+
+
 class State(NamedTuple):
     """Fighters go by their place in listed order. Between turns, all from `actions` on is at its default."""
 
@@ -79,7 +82,7 @@ class MutableState:
     def state(self) -> State:
         if self.phase == BETWEEN_TURNS:
             return State(tuple(self.status), self.at, self.obstacles, self.end)
-        return State(
+        fields = (
             tuple(self.status),
             self.at,
             self.obstacles,
@@ -96,6 +99,7 @@ class MutableState:
             self.stepped,
             self.made_progress,
         )
+        return tuple.__new__(State, fields)
 
     def amend(self, ruled: State) -> None:
         """Whether a wound is grave is settled once all of an attack's shots have struck."""
@@ -109,7 +113,10 @@ class MutableState:
         self.actions = [0 if each.down else n for each, n in zip(self.status, self.actions, strict=True)]
 
     def change(self, fighter: Fighter, **values: Any) -> None:
-        self.status[fighter.place] = self.status[fighter.place]._replace(**values)
+        status: list[Any] = [*self.status[fighter.place]]
+        for field, value in values.items():
+            status[_STATUS_FIELDS[field]] = value
+        self.status[fighter.place] = tuple.__new__(Status, status)  # `_replace` takes twice as long
 
     def put(self, fighter: Fighter, at: Point) -> None:
         self.at = (*self.at[: fighter.place], at, *self.at[fighter.place + 1 :])
@@ -123,8 +130,8 @@ class MutableState:
 
     def nearest_first(self, fighter: Fighter, side: int) -> list[Fighter]:
         """The living of a side, by their distance from the fighter."""
-        team = _by_distance(fighter, self.setup.teams[side], self.at)
-        return [each for each in team if not self.status[each.place].down]
+        team = distances(self.setup, fighter, side, self.at)
+        return [each for _distance, each in team if not self.status[each.place].down]
 
     def everyone(self) -> list[Fighter]:
         return [each for each in self.setup.fighters if not self.status[each.place].down]
@@ -137,8 +144,12 @@ class MutableState:
 
 
 @cached
-def _by_distance(fighter: Fighter, others: tuple[Fighter, ...], at: tuple[Point, ...]) -> list[Fighter]:
-    return sorted(others, key=lambda each: round(dist(at[fighter.place], at[each.place]), 6))
+def distances(
+    setup: Setup, fighter: Fighter, side: int, at: tuple[Point, ...]
+) -> list[tuple[float, Fighter]]:
+    """How far each of a side is from a fighter, nearest first."""
+    found = [(dist(at[fighter.place], at[each.place]), each) for each in setup.teams[side]]
+    return sorted(found, key=lambda pair: round(pair[0], 6))
 
 
 def name_of(target: Target) -> str:

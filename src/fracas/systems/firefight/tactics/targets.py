@@ -8,7 +8,7 @@ from fracas.systems.firefight.geometry.terrain import SLACK
 from fracas.systems.firefight.rules import aiming, attacks, damage, effects, endings
 from fracas.systems.firefight.rules.actions import Action
 from fracas.systems.firefight.setup import Fighter, HouseRules, Setup, Weapon
-from fracas.systems.firefight.state import MutableState, State, Status
+from fracas.systems.firefight.state import MutableState, State, Status, distances
 
 _FEW_FIGHTERS = 3  # with more, the same position seldom comes twice
 
@@ -37,11 +37,11 @@ def _remembered(
 
 def _attack_or_close_in(fight: MutableState, fighter: Fighter) -> Action | None:
     """Attack the nearest enemy that can be hurt, or else move towards a shot. F7."""
-    weapons, here = aiming.ready_weapons(fight, fighter), fight.at[fighter.place]
+    weapons = aiming.ready_weapons(fight, fighter)
     quarry: list[Fighter] = []
-    for enemy in fight.nearest_first(fighter, 1 - fighter.side):
-        status, distance = fight.status[enemy.place], dist(here, fight.at[enemy.place])
-        if status.shields and endings.shields_hold(fight, enemy):
+    for distance, enemy in distances(fight.setup, fighter, 1 - fighter.side, fight.at):
+        status = fight.status[enemy.place]
+        if status.down or (status.shields and endings.shields_hold(fight, enemy)):
             continue
         can_be_hurt, shots = False, []
         for weapon in weapons:
