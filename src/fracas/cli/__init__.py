@@ -6,7 +6,7 @@ import locale
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from fracas.core.errors import InputError
 from fracas.core.language import LANGUAGES, _, negotiate, speaking
@@ -17,7 +17,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Imports and solvers make many objects that last, and looking among them for cycles is wasted time.
     gc.set_threshold(100_000)
     _pipe_in_utf_8()
-    asked, arguments = _take_language(list(sys.argv[1:] if arguments is None else arguments))
+    languages, arguments = _take("--lang", sys.argv[1:] if arguments is None else arguments)
+    packs, arguments = _take("--pack", arguments)
+    asked = languages[-1].lower() if languages else None
     chosen = negotiate([asked])
     with speaking(chosen or _language_of_locale()):
         try:
@@ -26,7 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 raise InputError(f"--lang: {unknown} {suggestion(asked, LANGUAGES)}")
             from fracas.cli.app import run
 
-            return run(arguments)
+            with _using(packs):
+                return run(arguments)
         except InputError as error:
             for line in str(error).split("\n"):
                 print(f"fracas: {printable(line)}", file=sys.stderr)
@@ -46,17 +49,30 @@ def _pipe_in_utf_8() -> None:
                 stream.reconfigure(encoding=None if stream.isatty() else encoding, errors="replace")
 
 
-def _take_language(arguments: list[str]) -> tuple[str | None, list[str]]:
-    """`--lang` may stand anywhere, and is read first, so that help and usage errors are translated too."""
-    asked, rest, words = None, [], iter(arguments)
+def _take(flag: str, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The values of a flag that every command takes, and the other arguments.
+
+    It may stand anywhere, and is read first, so that help and usage errors are translated too.
+    """
+    values, rest, words = [], [], iter(arguments)
     for word in words:
-        if word == "--lang":
-            asked = next(words, "").lower()
-        elif word.startswith("--lang="):
-            asked = word.removeprefix("--lang=").lower()
+        if word == flag:
+            values.append(next(words, ""))
+        elif word.startswith(f"{flag}="):
+            values.append(word.removeprefix(f"{flag}="))
         else:
             rest.append(word)
-    return asked, rest
+    return values, rest
+
+
+def _using(packs: list[str]) -> AbstractContextManager[None]:
+    if not packs:
+        return nullcontext()
+    if not all(packs):
+        raise InputError(_("--pack needs the name of a file"))
+    from fracas.reading.packs import packs_in
+
+    return packs_in(packs)
 
 
 def _language_of_locale() -> str:

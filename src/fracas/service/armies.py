@@ -7,13 +7,16 @@ from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.plugins.army import Army, importer_of, leave_host
+from fracas.core.plugins.packs import UserPack
 from fracas.core.scenario.checked import Scenario
 from fracas.core.scenario.spelling import printable
 from fracas.core.system import System
 from fracas.reading.armies import read_army
 from fracas.reading.charge import charge, common_rules
 from fracas.reading.references import Lists, find_list, only_name
+from fracas.service import models
 from fracas.service.drafts.draft import Draft, Place
+from fracas.systems import system_named
 
 _MOST_KEPT = 300
 
@@ -30,6 +33,10 @@ def army_called(files: dict[str, bytes], path: str) -> Army | None:
     """The list that a scenario names, if it was uploaded with it."""
     name = PureWindowsPath(path).name  # which takes either kind of slash
     return read_army(files[name], name, files.values()) if name in files else None
+
+
+def check_pack(pack: UserPack) -> models.PackCheck:
+    return models.PackCheck(system=pack.system, **importer_of(system_named(pack.system)).count_names(pack))
 
 
 def charge_between(charger: str, target: str, face: str | None, lists: Lists) -> Scenario:

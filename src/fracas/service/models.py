@@ -252,6 +252,17 @@ class Army(Shape):
     warnings: list[str]
 
 
+class PackCheck(Shape):
+    """A sound pack, with how many of its names are applied, irrelevant and left out."""
+
+    system: str
+    pack: str
+    armies: list[str]
+    applied: int
+    irrelevant: int
+    left_out: int
+
+
 class Check(Shape):
     system: str
     title: str

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
+from fracas.core.plugins.packs import UserPack
 from fracas.core.scenario.model import Model
 from fracas.core.scenario.normalise import is_list, key_path, model_in
 from fracas.core.scenario.spelling import fold, shown
@@ -183,6 +184,14 @@ class Importer:
 
     def from_list(self, built: BuiltList) -> Muster:
         return Muster()
+
+    def read_pack(self, typed: Mapping[str, Any]) -> UserPack | None:
+        """Checks a user's pack. None in a game that has no packs."""
+        return None
+
+    def count_names(self, pack: UserPack) -> Json:
+        """Its title as `pack`, its `armies`, and its numbers of `applied`, `irrelevant` and `left_out`."""
+        return {}
 
     def describe(self, table: Json) -> list[str]:
         """A few lines that show a combatant, without its name, points or notes."""

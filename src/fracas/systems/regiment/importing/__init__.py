@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from fracas.core.events import Json
 from fracas.core.plugins.importer import BuiltList, Importer, Muster, Recruit, Row, summary
+from fracas.core.plugins.packs import UserPack
 from fracas.systems.regiment.importing import glossary, lists, pasted, rows
 from fracas.systems.regiment.importing.enemies import aim_effects
+from fracas.systems.regiment.packs.pack import Pack, verdict
+from fracas.systems.regiment.scenario.pack_model import read_pack
 
 # Where a unit stood in some other fight says nothing of this one.
 _PLACING = ("at", "facing", "near", "placed", "lapping", "joins", "file")
@@ -36,6 +40,14 @@ class RegimentImporter(Importer):
 
     def from_list(self, built: BuiltList) -> Muster:
         return lists.muster_of(built)
+
+    def read_pack(self, typed: Mapping[str, Any]) -> UserPack:
+        return read_pack(typed)
+
+    def count_names(self, pack: UserPack) -> Json:
+        verdicts = [verdict(entry) for entry in pack.indexed(Pack).entries()]
+        counts = {each: verdicts.count(each) for each in ("applied", "irrelevant", "left_out")}
+        return {"pack": pack.data["pack"], "armies": pack.data.get("armies", []), **counts}
 
     def describe(self, table: Json) -> list[str]:
         members = {key: table[key] for key in ("champion", "crew", "mount") if key in table}
