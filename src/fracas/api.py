@@ -15,22 +15,31 @@ from fracas.core.prompt import Prompt
 from fracas.core.scenario.changes import read_change
 from fracas.core.scenario.checked import Scenario
 from fracas.reading import scenarios
+from fracas.reading.packs import Source, packs_in
 from fracas.referee.history import position_of
 from fracas.referee.referee import Referee
 
 
-def load(source: str | os.PathLike[str] | Mapping[str, Any], *, changes: Iterable[str] = ()) -> Scenario:
-    """Reads a TOML or JSON file, a bundled example or a mapping. `changes` are as for `--set`."""
-    return scenarios.with_changes(scenarios.load(source), [changes] if isinstance(changes, str) else changes)
+def load(
+    source: str | os.PathLike[str] | Mapping[str, Any],
+    *,
+    changes: Iterable[str] = (),
+    packs: Source | Iterable[Source] = (),
+) -> Scenario:
+    """Reads a TOML or JSON file, a bundled example or a mapping, as with `--set` and `--pack`."""
+    with packs_in(packs):
+        loaded = scenarios.load(source)
+        return scenarios.with_changes(loaded, [changes] if isinstance(changes, str) else changes)
 
 
-def import_army(source: str | os.PathLike[str] | bytes) -> Json:
+def import_army(source: str | os.PathLike[str] | bytes, *, packs: Source | Iterable[Source] = ()) -> Json:
     """What `fracas import --json` gives for a file, by its path or its bytes."""
     from fracas.reading.armies import open_army, read_army
 
     if not isinstance(source, str | os.PathLike | bytes):
         raise InputError(_("{value} makes no sense here", value=type(source).__name__))
-    return (read_army(source) if isinstance(source, bytes) else open_army(source)).to_dict()
+    with packs_in(packs):
+        return (read_army(source) if isinstance(source, bytes) else open_army(source)).to_dict()
 
 
 def odds(

@@ -115,6 +115,8 @@ def add_ending(totals: Totals, game: Game[Any], state: Any, ending: Ending, weig
     standings = totals.standings
     for who, (fate, remaining) in enumerate(game.standing(state)):
         standings[who, fate, remaining] += weight
+    for side, has_dead in enumerate(game.deaths(state)):
+        totals.tallies["anyone_dies", side] += weight * has_dead
 
 
 def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, seed: int | None) -> Odds:
@@ -143,7 +145,7 @@ def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, 
     samples = None if seed is None else round(whole)
     winning = [wins[side] / whole for side in (0, 1)]
     lengths = chances(dict(sorted(totals.lengths.items())))
-    return Odds(
+    odds = Odds(
         system=system,
         method="sampled" if samples else "exact",
         error=max(half_width(chance, samples) for chance in winning) if samples else totals.unexplored,
@@ -162,6 +164,12 @@ def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, 
         assumptions=game.assumptions(),
         details=game.report(shares(totals.tallies), shares(totals.first_round)),
     )
+    for number, side in enumerate(game.sides):
+        if ("anyone_dies", number) in totals.tallies:
+            chance = min(1.0, totals.tallies["anyone_dies", number] / whole)
+            figure = {"chance": chance, "interval": list(odds.interval(chance))}
+            odds.details.setdefault("anyone_dies", {})[side] = figure
+    return odds
 
 
 def half_width(chance: float, samples: int | None) -> float:

@@ -65,6 +65,10 @@ class Game(ABC, Generic[S]):
     def standing(self, state: S) -> Sequence[tuple[str, int]]:
         """Each combatant's fate, and what remains of its measure."""
 
+    def deaths(self, state: S) -> Sequence[bool]:
+        """Whether anyone on each side is dead. Kernels do not count it, so a game may leave it empty."""
+        return ()
+
     @abstractmethod
     def snapshot(self, state: S) -> Json:
         """A scenario that starts where `state` stands, but for any progress within the round."""

@@ -9,6 +9,7 @@ from fracas.core.events import Json
 from fracas.core.game import Game
 from fracas.core.plugins.display import Display
 from fracas.core.plugins.importer import Importer
+from fracas.core.plugins.planner import Planner
 from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model, ScenarioModel
@@ -35,6 +36,8 @@ class System:
     gauges: Mapping[str, str] = field(default_factory=dict)
     passing_keys: frozenset[str] = frozenset()  # of a combatant: not carried into the next fight
     surviving_fates: frozenset[str] = frozenset({"standing"})
+    # Options that keep a fight saved in format 1 as it was played, where a default has changed since.
+    format_1_options: Json = field(default_factory=dict)
     display: Display = field(default_factory=Display)
     largest_die: int = 6
     played_sides: tuple[int, ...] = (0, 1)  # whose choices the referee asks for, unless told otherwise
@@ -42,3 +45,4 @@ class System:
     stakes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     plans: Callable[[Any, int], Sequence[Plan]] | None = None  # of a scenario's model, for one side
     importer: Callable[[type[Model]], Importer] = Importer  # given the model of one combatant
+    planner: Callable[[], Planner] = Planner

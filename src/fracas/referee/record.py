@@ -1,6 +1,8 @@
 """The saved form of a fight. Every later release must open it, so it changes only through migrations."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
@@ -9,11 +11,25 @@ from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.scenario.spelling import printable
+from fracas.systems import system_named
 
-FORMAT = 1
+FORMAT = 2
+
+
+def _with_former_defaults(saved: Json) -> Json:
+    """Each scenario in the record states the options that were its system's defaults in format 1."""
+    record = deepcopy(saved) | {"format": 2}
+    with suppress(LookupError, TypeError, AttributeError, InputError):  # damage is reported later
+        if options := system_named(str(record["system"])).format_1_options:
+            restarts = [entry["value"] for entry in record["journal"] if entry["kind"] == "restart"]
+            starts = [each["scenario"] for each in (record, *record["rounds"], *restarts)]
+            for scenario in (*starts, record["latest"]):
+                scenario["options"] = options | scenario.get("options", {})
+    return record
+
 
 # Each brings a record of that format to the next.
-MIGRATIONS: dict[int, Callable[[Json], Json]] = {}
+MIGRATIONS: dict[int, Callable[[Json], Json]] = {1: _with_former_defaults}
 
 
 class _Part(BaseModel, strict=True, defer_build=True):

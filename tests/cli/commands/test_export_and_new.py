@@ -13,7 +13,7 @@ def test_exports(cli, tmp_path):
     assert "## Round 2" in report
     assert r"\[red\]\<b\>\*x\*\|\[/\]" in report
     assert cli("export", 1, "--out", tmp_path / "f.json").code == 0
-    assert json.loads((tmp_path / "f.json").read_text())["format"] == 1
+    assert json.loads((tmp_path / "f.json").read_text())["format"] == 2
     assert cli("replay", tmp_path / "f.json").out == cli("replay", 1).out
     assert "exists already" in cli("export", 1, "--out", tmp_path / "f.json").err
     cli("export", 1, "--out", tmp_path / "f.toml")

@@ -251,6 +251,9 @@ class _Played(Game[int]):
     def standing(self, state: int) -> Sequence[tuple[str, int]]:
         return self._game.standing(self._points[state][0])
 
+    def deaths(self, state: int) -> Sequence[bool]:
+        return self._game.deaths(self._points[state][0])
+
     def snapshot(self, state: int) -> Json:
         return self._game.snapshot(self._points[state][0])
 
