@@ -31,7 +31,7 @@ def _commands() -> dict[str, str]:
         "rule": _("What a rule says, by its number."),
         "examples": _("List the bundled examples."),
         "new": _("Write a starter scenario."),
-        "check": _("Check a scenario."),
+        "check": _("Check a scenario or a pack."),
         "schema": _("Print the JSON Schema of scenarios."),
     }
 
@@ -49,13 +49,14 @@ def run(arguments: list[str]) -> int:
         add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
     )
     about = _("A referee and odds calculator for tabletop fights.")
-    languages = _("Every command takes --lang en|fr|es.")
-    app.callback(help=about, epilog=languages, invoke_without_command=True)(_root)
+    shared = _("Every command takes --lang en|fr|es.")
+    shared += " " + _("--pack FILE adds your own army rules and items.")
+    app.callback(help=about, epilog=shared, invoke_without_command=True)(_root)
     asked = next((word for word in arguments if not word.startswith("-")), None)
     for name, help in _commands().items():
         module = f"fracas.cli.commands.{name}{'_' if iskeyword(name) else ''}"
         command = import_module(module).run if name == asked else lambda: None
-        app.command(name, help=help, epilog=languages)(command)
+        app.command(name, help=help, epilog=shared)(command)
     root: Any = typer.main.get_command(app)
     try:
         return int(root.main(arguments or ["--help"], "fracas", standalone_mode=False) or 0)

@@ -11,6 +11,7 @@ from time import time
 from fracas.analysis.batch.tasks import release
 from fracas.core.events import Json
 from fracas.core.language import _
+from fracas.core.plugins.packs import users_packs
 from fracas.core.scenario.spelling import printable
 
 _KEPT_FOR = 30 * 24 * 3600  # seconds
@@ -24,7 +25,8 @@ class ResumeFile:
     """A line of JSON for each task. A line that was cut short is passed over, and its task done again."""
 
     def __init__(self, folder: Path, job: object) -> None:
-        self._path = folder / f"{key_of([release(), job])}.jsonl"
+        packs = [pack.data for pack in users_packs()]
+        self._path = folder / f"{key_of([release(), packs, job])}.jsonl"
         self._writable = True
         self.done: dict[str, Json] = {}
         with suppress(OSError):

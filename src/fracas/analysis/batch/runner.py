@@ -15,6 +15,7 @@ from fracas.analysis.parallel import NoProcesses, ProcessPool, cores
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, language
+from fracas.core.plugins.packs import users_packs
 
 _WORTH_A_POOL = 4.0  # seconds of work left; each worker takes a second or two to start
 _BATCH = 0.3  # seconds
@@ -113,7 +114,7 @@ class Runner:
 
     def _submit(self, pool: Executor, tasks: list[Task]) -> Future[list[Json]]:
         try:
-            return pool.submit(run_batch, tasks, self.request, language(), release())
+            return pool.submit(run_batch, tasks, self.request, language(), release(), users_packs())
         except Exception as error:  # the pool broke since it was last heard from
             future: Future[list[Json]] = Future()
             future.set_exception(error if isinstance(error, BrokenExecutor) else OSError(error))

@@ -13,6 +13,7 @@ from fracas.analysis.result import mean_and_error
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, speaking
+from fracas.core.plugins.packs import UserPack, using_packs
 from fracas.core.position import start_of, with_edits
 from fracas.core.scenario.changes import Change
 from fracas.core.scenario.checked import Scenario
@@ -38,7 +39,7 @@ class Task(NamedTuple):
 def release() -> str:
     """Tells this code from any other, so that figures of different rules are never mixed."""
     digest, package = hashlib.sha256(), Path(__file__).parents[2]
-    for path in sorted(package.rglob("*.py"), key=lambda path: path.parts):
+    for path in sorted([*package.rglob("*.py"), *package.rglob("packs/*.toml")], key=lambda path: path.parts):
         digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
@@ -84,9 +85,11 @@ class _CalledOff(BaseException):
     """Carries what a progress callback raised past the handlers that report a task's own faults."""
 
 
-def run_batch(tasks: Sequence[Task], request: Request, language: str, expected: str) -> list[Json]:
+def run_batch(
+    tasks: Sequence[Task], request: Request, language: str, expected: str, packs: Sequence[UserPack]
+) -> list[Json]:
     """What a worker does."""
-    with speaking(language), using_cores(1):
+    with speaking(language), using_packs(packs), using_cores(1):
         if release() != expected:
             raise InputError(_("a worker runs another release of Fracas; install the same one everywhere"))
         return [run_task(task, request) for task in tasks]
