@@ -114,6 +114,8 @@ def scenario_keys():
     """By where they stand in a file, since the names of the models are not promised."""
 
     def walk(schema, path, definitions):
+        if "$ref" in schema and path.count(".") > 6:
+            return  # effects nest without end
         schema = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
         values = [*schema.get("properties", ()), *schema.get("enum", ())]
         if values:

@@ -57,7 +57,7 @@ print(json.dumps([
 
 def test_a_new_rule_with_contact_and_state_is_one_record(tmp_path):
     shutil.copytree(Path(fracas.__file__).parent, tmp_path / "fracas")
-    with (tmp_path / "fracas/systems/regiment/special_rules.py").open("a", encoding="utf-8") as file:
+    with (tmp_path / "fracas/systems/regiment/special_rules/rulebook.py").open("a", encoding="utf-8") as file:
         file.write(NEW_RULE)
     env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, TESTS)))}
     run = subprocess.run([sys.executable, "-c", USE_IT], env=env, capture_output=True, text=True)

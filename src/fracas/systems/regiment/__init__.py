@@ -7,9 +7,9 @@ from fracas.core.scenario.model import Model
 from fracas.core.system import System
 from fracas.systems.regiment.display import RegimentDisplay
 from fracas.systems.regiment.game import Regiments
-from fracas.systems.regiment.plans import plans
+from fracas.systems.regiment.plans import planner, plans
 from fracas.systems.regiment.scenario.model import RegimentScenario
-from fracas.systems.regiment.special_rules import every_flag
+from fracas.systems.regiment.special_rules import passing_flags
 from fracas.systems.regiment.text.words import RegimentWords
 
 
@@ -32,8 +32,10 @@ SYSTEM = System(
     passing_keys=frozenset(
         {"at", "facing", "near", "placed", "joins", "file", "afraid", "high_ground", "defends_obstacle"}
         | {"first_round", "won_last_round", "fought", "burnt", "using", "lapping", "trophies", "fate"}
-        | every_flag().keys()
+        | {"rank", "parent"}
+        | passing_flags()
     ),
     surviving_fates=frozenset({"standing", "fled"}),
     plans=plans,
+    planner=planner,
 )

@@ -1,7 +1,8 @@
 """Where special rules, weapons and effects take hold of the seven steps, and what they may see and change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from fracas.core.events import Json, Line
@@ -28,6 +29,56 @@ class Flag(NamedTuple):
 
     key: str
     label: Names
+    lasting: bool = False  # whether survivors carry it into their next fight
+
+
+class Change(NamedTuple):
+    """What an effect does to a figure, such as Strength or the roll to hit."""
+
+    how: Literal["add", "multiply", "set", "at_least", "at_most"]
+    figure: str
+    number: float
+
+
+def changed(value: int, figure: str, changes: Iterable[Change]) -> int:
+    """A figure after the changes to it, in their order. A product is rounded up."""
+    for how, _figure, number in (each for each in changes if each.figure == figure):
+        results = {"add": value + number, "multiply": value * number, "set": number}
+        value = ceil((results | {"at_least": max(value, number), "at_most": min(value, number)})[how])
+    return value
+
+
+def credit(names: Iterable[str]) -> Json:
+    """The part of an event that names the effects which changed it."""
+    return {"effects": listed} if (listed := list(names)) else {}
+
+
+class Uses(NamedTuple):
+    """How often an effect may be used."""
+
+    bearer: int  # a part
+    name: str
+    most: int
+    each_round: bool
+
+
+class SpareReroll(NamedTuple):
+    """A re-roll of one die or one test, which is used up."""
+
+    roll: str
+    uses: Uses
+
+
+class Given(NamedTuple):
+    """An effect that another has put on a model or a unit, for a time. It holds no numbers of parts, so it
+    outlives a ruling."""
+
+    holder: str  # a part's label, or nothing for the whole body
+    effect: str  # as JSON
+    lasts: str
+    by: str = ""  # the label of the enemy who gave it, if an enemy did
+    single: bool = False  # whether it is on single troopers, whom `times` then counts
+    times: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +114,11 @@ class Situation(NamedTuple):
     flags: frozenset[str] = frozenset()  # those that special rules have set on it
     afraid: bool = False
     obstacle: bool = False
+    given: tuple[Given, ...] = ()
+    facts: frozenset[Any] = frozenset()  # the terms of its effects' conditions that the table bears out
+    auras: tuple[Any, ...] = ()  # the effects that reach it from other bodies, or from a distance
+    test: str = ""  # the purpose of the Leadership test in hand
+    without: str = ""  # an effect to leave out, to see what it changes
 
 
 @dataclass
@@ -86,8 +142,11 @@ class Blow:
     braced: bool = False
     strikes_last: bool = False
     strikes_after_all: bool = False
+    never_last: bool = False
 
     # Attack
+    forbidden: bool = False  # it makes no attacks of any kind
+    halved: bool = False  # only half of the models strike
     extra_attacks: int = 0
     one_attack_with: "Rule | None" = None  # one of each model's attacks is made with this as well
     all_attacks_with: "Rule | None" = None
@@ -97,17 +156,26 @@ class Blow:
     allows_armour: bool = True
     sixes_wound: bool = False  # a 6 to hit needs no roll to wound
     sixes_slay: bool = False  # a 6 to wound slays outright
+    wounds_from: int = 6  # the lowest natural roll that counts as a 6 for each of those two
+    slays_from: int = 6
     stops_healing: bool = False
     multiple_wounds: Dice | None = None
     keywords: set[str] = field(default_factory=set)  # for the target's rules to read
-    rerolls: set[str] = field(default_factory=set)
+    rerolls: set[str] = field(default_factory=set)  # such as "hits", "hits of 1" and "hits that pass"
+    spare_rerolls: list[SpareReroll] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)  # to the rolls needed, and to the wounds caused
 
     # Defence
+    target_flags: frozenset[str] = frozenset()
     target_WS: int = 0
     target_T: int = 0
     armour: int = 0  # points
     ward: int = IMPOSSIBLE
     doubled: bool = False
+    parries: bool = False  # R7.3
+    harmless: bool = False
+    can_smash: bool = True  # R9.8
+    hull: bool = False  # damage is rolled in place of wounds and saves (A1.6)
 
     @property
     def touching(self) -> tuple[Troop, ...]:
@@ -125,6 +193,7 @@ class RoundEnd(NamedTuple):
     lost: bool
     alive: bool
     flags: frozenset[str]
+    keeps_fury: bool = False
 
 
 class Defeat(NamedTuple):
@@ -135,6 +204,20 @@ class Defeat(NamedTuple):
     Ld: int
     test_dice: int
     near_battle_standard: bool
+    changes: tuple[Change, ...] = ()
+    effects: tuple[str, ...] = ()  # that changed any of these
+
+    def wounds(self, usual: int) -> int:
+        return max(0, changed(usual, "crumble", self.changes)) if usual > 0 else 0
+
+
+class TurnStart(NamedTuple):
+    """A body whose own turn begins."""
+
+    who: str
+    charging: bool
+    flags: frozenset[str]
+    passes: Callable[[str], bool]  # takes a Leadership test, given its purpose
 
 
 class Charged(NamedTuple):
@@ -168,6 +251,52 @@ class Behaviour:
     flee: int = 0
     pursue: int = 0
     rerolls: set[str] = field(default_factory=set)
+    spare_rerolls: list[SpareReroll] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)  # its own, to Leadership, ranks and the like
+    imposed: list[Change] = field(default_factory=list)  # by others, and so applied after borrowing
+
+    # Leadership and psychology
+    adds_ranks: bool = False  # to its Leadership
+    lends_leadership: bool = True
+    leads_from_any_rank: bool = False
+    follows_general: bool = True
+    lenders: list[int] = field(default_factory=list)  # parts that offer it their Leadership
+    borrows: list[tuple[str, float]] = field(default_factory=list)  # from whom else, and how far
+    passes: set[str] = field(default_factory=set)  # with no roll
+    keeps_highest: bool = False  # two of its test dice
+    fears: bool = False  # whoever it faces
+    keeps_fury: bool = False
+    must_test_for_panic: bool = False
+    ignores_panic_from: list[str] = field(default_factory=list)
+    panics_only: list[str] = field(default_factory=list)
+
+    # Challenges
+    must_challenge: bool = False
+    must_accept: bool = False
+    shuns_challenges: bool = False
+    binds_challenged: bool = False  # so that they cannot refuse
+    hides_freely: bool = False  # after a refusal
+
+    # The result
+    fighting_ranks: int = 0  # more than its weapon allows
+    outnumber: int = 0
+    wins_by: int = 0
+    denies: set[str] = field(default_factory=set)
+
+    # Flight and pursuit
+    may_pursue: bool = True
+    may_overrun: bool = True
+    may_be_pursued: bool = True
+    falls_back: bool = False
+    flight_dice: list[str] = field(default_factory=list)
+    pursuit_dice: list[str] = field(default_factory=list)
+
+    # The charge
+    may_charge: bool = True
+    may_flee: bool = True
+    may_shoot: bool = True
+    shoots_at_any_range: bool = False
+    to_shoot: int = 0
 
     def ignore_psychology(self) -> None:
         self.ignores, self.panics = TERROR, False
@@ -180,6 +309,14 @@ class Nature:
     airborne: bool = False  # so it is swift, and neither hills nor obstacles help against it
     forms_up: bool = False  # to face its first charger
     mount_armour: int = 1  # the points that a steed gives
+    least_width: int = 1
+    most_ranks: int = 3  # R13.3
+    wedge_width: int = (
+        0  # at this width its ranks count, its edges charge home, and its command can be anywhere
+    )
+    rank: Literal["front", "second"] = "front"  # where a character stands
+    stands_in_unit: bool = False  # a mount that does
+    all_champions: bool = False
 
 
 class Rule:
@@ -243,6 +380,14 @@ class SpecialRule(Record):
     def after_result(self, table: Table, end: RoundEnd) -> frozenset[str]:
         """Step 2 is over for a body in which someone has it, or may be given it. Gives the body's flags."""
         return end.flags
+
+    def start_of_turn(self, table: Table, turn: TurnStart) -> frozenset[str]:
+        """Likewise, as the body's own turn begins in combat. A rule that overrides it needs the turn."""
+        return turn.flags
+
+    def after_shame(self, table: Table, who: str, flags: frozenset[str]) -> frozenset[str]:
+        """Likewise, when the body has fled, or its side has refused a challenge."""
+        return flags
 
     def narrate(self, kind: str, data: Json) -> Line | None:
         """The text of an event that it told."""

@@ -28,7 +28,7 @@ class HandWeapon(Weapon):
     def struck(self, blow: Blow) -> None:
         own = blow.target
         if blow.target_on_foot and "shield" in own.gear and not own.magic_weapon and not own.fixed_save:
-            blow.armour += 1
+            blow.parries = True
 
 
 @weapon("two hand weapons", "deux armes de base", "dos armas de mano", in_kernel=True)

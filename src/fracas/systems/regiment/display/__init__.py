@@ -31,16 +31,18 @@ class RegimentDisplay(Display):
                 line="profile",
                 shown="models width base weapon gear command rules",
                 groups={
-                    _("Characters"): "character joins file general battle_standard champion",
+                    _("Characters"): "character joins file rank general battle_standard champion",
+                    _("Army"): "army items keywords mixed parent missile left_out",
                     _("Arms and armour"): "save ward scaly_skin magic_weapon multiple_wounds impact_hits "
                     "impact_strength effects",
                     _("Tactics"): "tactics",
                     _("On the table"): "near at facing afraid high_ground defends_obstacle",
-                    _("In mid-fight"): "casualties wounds_taken champion_wounds mount_wounds first_round "
+                    _("In mid-fight"): "casualties wounds_taken champion_wounds mount_wounds mixed_wounds "
+                    "spent under applied first_round "
                     "won_last_round fought burnt using lapping trophies fate placed "
                     + " ".join(every_flag()),
                 },
-                names="joins near",
+                names="joins near parent",
                 new={"models": 20, "width": 5, "profile": _SOLDIER},
             ),
             Mount: Layout(line="profile", new={"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}),

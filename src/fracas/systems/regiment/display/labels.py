@@ -1,12 +1,24 @@
 """What a regiment's keys and values are called in a form."""
 
+from fracas.systems.regiment.hooks import Names
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.scenario.effect_words import SPELLINGS
+from fracas.systems.regiment.scenario.missiles import MISSILES
 from fracas.systems.regiment.special_rules import SPECIAL_RULES, every_flag
 from fracas.systems.regiment.text import terms
 
 
+def _effect_words() -> dict[str, str]:
+    """An effect's keys and values go by the words that a scenario writes."""
+    return {
+        word: Names(word.replace("_", " "), *others.split(", ")[-2:]).shown()
+        for word, others in SPELLINGS.items()
+    }
+
+
 def keys() -> dict[str, str]:
     return {
+        **{word: name[0].upper() + name[1:] for word, name in _effect_words().items()},
         "M": _("M"),
         "WS": _("WS"),
         "BS": _("BS"),
@@ -74,7 +86,32 @@ def keys() -> dict[str, str]:
         "area": _("Area"),
         "aside": _("Group standing aside"),
         "moved": _("Has moved"),
+        "keywords": _("Keywords"),
+        "army": _("Army"),
+        "items": _("Items and army rules"),
+        "left_out": _("Left out"),
+        "applied": _("Items already applied"),
+        "mixed": _("Second kind of trooper"),
+        "mixed_wounds": _("Wounds on the second kind"),
+        "rank": _("Stands in rank"),
+        "parent": _("Detachment of"),
+        "prefer": _("Preferred options"),
+        "spent": _("Uses spent"),
+        "under": _("Under an effect"),
+        "holder": _("Who is under it"),
+        "by": _("Given by"),
+        "single": _("On single troopers"),
+        "missile": _("Missile weapon"),
+        "range": _("Range, in inches"),
+        "shots": _("Shots"),
+        "no_range_penalty": _("No penalty at long range"),
         # Effects
+        "on": _("Triggered by"),
+        "to": _("Goes to"),
+        "item": _("Kind of magic item"),
+        "en": _("In English"),
+        "fr": _("In French"),
+        "es": _("In Spanish"),
         "effects": _("Item, spell or banner"),
         "when": _("When"),
         "against": _("Against"),
@@ -95,6 +132,7 @@ def keys() -> dict[str, str]:
         "charged": _("Has charged"),
         "round": _("Arrives in round"),
         "offset": _("Offset, in inches"),
+        "distance": _("Inches charged"),
         "makes_way": _("The offset only makes way for another unit"),
         "challenge": _("Challenge"),
         "challenger": _("Challenger"),
@@ -112,7 +150,16 @@ def keys() -> dict[str, str]:
 
 def keywords() -> dict[str, str]:
     return {
+        **_effect_words(),
+        **{word: word for word in ("2D6", "3D6", "+D6", "-D6")},
+        **{word: keys()[word] for word in ("WS", "S", "T", "W", "I", "Ld")},
+        **{names.en: names.shown() for names in MISSILES},
         **terms.terms(),
+        "second": _("second"),
+        "mixed": _("second kind"),
+        "ward": _("ward only"),
+        "saves=none": _("no save"),
+        "saves=all": _("all saves"),
         "infantry": _("infantry"),
         "cavalry": _("cavalry"),
         "beast": _("beast"),

@@ -125,6 +125,7 @@ def _defend(armies: Armies, blow: Blow, target: Fighter, attackers: list[int]) -
         blow.armour += 1
     for rule in rules_of_fighter(armies, target, attackers):
         rule.struck(blow)
+    blow.armour += blow.parries
     if part.rides in target.situation.living and not target.duelling:
         chariot = armies.parts[part.rides]
         if chariot.is_chariot:

@@ -27,10 +27,14 @@ def take_standards(table: Table, battle: Battle, takers: dict[int, int | None]) 
             _take(table, battle, battle.name(body), standards, takers[body])
             if status.standard and takers[body] is not None:
                 table.tally("captured", body)
+            for _trophy in range(status.trophies):
+                table.tally("lost_trophy", body)
     # A battle standard is taken only from a bearer who is slain or run down.
     for bearer in (battle.armies.parts[part] for part in battle.bearers):
         if not battle.wounds[bearer.index] or battle.statuses[bearer.body].fate == "run_down":
             _take(table, battle, bearer.label, 1, takers[bearer.body])
+            if takers[bearer.body] is not None:
+                table.tally("captured_battle_standard", bearer.body)
 
 
 def _take(table: Table, battle: Battle, loser: str, standards: int, taker: int | None) -> None:

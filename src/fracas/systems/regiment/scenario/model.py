@@ -10,7 +10,7 @@ from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import vocabulary
 from fracas.systems.regiment.scenario.unit_checks import CheckedUnit
-from fracas.systems.regiment.scenario.values import Coordinate, Position
+from fracas.systems.regiment.scenario.values import Coordinate, Length, Position
 from fracas.systems.regiment.scenario.vocabulary import FaceName
 
 Outline = Annotated[
@@ -48,6 +48,7 @@ class Contact(Model):
         "charged": "charge, a chargé, carga, ha cargado",
         "round": "tour, ronda",
         "offset": "décalage, desplazamiento",
+        "distance": "distancia",
         "makes_way": "fait place, deja sitio",
     }
 
@@ -58,6 +59,7 @@ class Contact(Model):
     round: Annotated[int, Field(ge=1, le=100_000)] | None = None
     offset: Coordinate | None = None
     makes_way: bool = False
+    distance: Length | None = None  # of the charge
 
 
 class Challenge(Model):

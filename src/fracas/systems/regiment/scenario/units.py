@@ -7,7 +7,10 @@ from pydantic import Field, create_model
 from fracas.core.scenario.model import Model, Name, Notes, Points
 from fracas.systems.regiment.hooks import Nature
 from fracas.systems.regiment.scenario import vocabulary
+from fracas.systems.regiment.scenario.effect_words import SPELLINGS, Lasts
 from fracas.systems.regiment.scenario.effects import Effects
+from fracas.systems.regiment.scenario.missiles import Missile
+from fracas.systems.regiment.scenario.traits import Keywords
 from fracas.systems.regiment.scenario.values import (
     Amount,
     Armour,
@@ -36,6 +39,13 @@ Millimetres = Annotated[int, Field(ge=10, le=300)]
 Base = Millimetres | Annotated[list[Millimetres], Field(min_length=2, max_length=2)]
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 
+_TROOPS = {
+    "models": "size, figurines, effectif, miniaturas",
+    "type": "tipo",
+    "gear": "equipment, équipement, equipo",
+    "scaly_skin": "peau écailleuse, piel escamosa",
+}
+
 
 class Profile(Model):
     spellings: ClassVar[dict[str, str]] = vocabulary.CHARACTERISTICS
@@ -60,7 +70,21 @@ class Member(Model):
     name: Name | None = None
     profile: Profile = Field(default_factory=Profile)
     rules: list[RuleName] = Field(default_factory=list)
+    keywords: Keywords = Field(default_factory=list)
     effects: Effects = Field(default_factory=list)
+    items: Annotated[list[Name], Field(max_length=100)] = Field(default_factory=list)
+    missile: Missile | None = None
+
+    @property
+    def innate_rules(self) -> set[str]:
+        """Those that it lists, and those that its effects always give it."""
+        innate = [effect for effect in self.effects if effect.is_innate]
+        given = set(self.rules).union(*(effect.rules for effect in innate))
+        return given.difference(*(effect.removes for effect in innate))
+
+    @property
+    def more_wounds(self) -> int:
+        return sum(effect.W for effect in self.effects)
 
 
 class Champion(Member):
@@ -83,6 +107,39 @@ class Crew(Member):
     count: Annotated[int, Field(ge=1, le=10)] = 1
 
 
+class Mixed(Member):
+    """A second kind of trooper, who stands behind the first. A1.26."""
+
+    spellings: ClassVar[dict[str, str]] = {**vocabulary.TYPES, **_TROOPS}
+
+    models: Annotated[int, Field(ge=1, le=MOST_MODELS)]
+    type: TroopType | None = None
+    weapon: WeaponName = "hand weapon"
+    gear: list[GearName] = Field(default_factory=list)
+    save: Armour | None = None
+    scaly_skin: Save | None = None
+    ward: Save | None = None
+
+
+class Under(Model):
+    """Effects that others have put on it, as a saved fight keeps them."""
+
+    spellings: ClassVar[dict[str, str]] = {
+        **vocabulary.KEYS,
+        **SPELLINGS,
+        "holder": "détenteur, poseedor",
+        "by": "de la part de, de parte de",
+        "single": "figurines isolées, miniaturas sueltas",
+    }
+
+    effects: Effects
+    holder: Literal["bearer", "champion", "mount", "mixed", "unit"] = "bearer"
+    lasts: Lasts = "battle"
+    by: Annotated[str, Field(max_length=300)] = ""
+    single: bool = False
+    times: Annotated[int, Field(ge=1, le=MOST_MODELS)] = 1
+
+
 class Tactics(Model):
     spellings: ClassVar[dict[str, str]] = {
         "pursue": "poursuivre, perseguir",
@@ -100,6 +157,7 @@ class Tactics(Model):
         "refuse": "refuser, rechazar",
         "troopers": "soldats, tropa",
         "characters": "personnages, personajes",
+        "prefer": "préférer, preferir",
     }
 
     pursue: Literal["always", "never"] = "always"
@@ -107,6 +165,7 @@ class Tactics(Model):
     redress: Literal["none", "expand", "lap"] = "none"
     challenge: Literal["issue", "accept", "refuse"] = "accept"
     attack: Literal["troopers", "characters"] = "troopers"
+    prefer: Annotated[list[Name], Field(max_length=30)] = Field(default_factory=list)
 
 
 class Lapping(Model):
@@ -140,18 +199,14 @@ else:  # the state that special rules keep, as a key for each flag
 class Unit(_WithFlags):
     spellings: ClassVar[dict[str, str]] = {
         **vocabulary.TYPES,
-        "models": "size, figurines, effectif, miniaturas",
+        **_TROOPS,
         "width": "frontage, files, largeur, front, frente, anchura",
         "base": "socle, peana",
-        "type": "tipo",
-        "gear": "equipment, équipement, equipo",
         "command": "état-major, grupo de mando, mando",
         "champion": "campeón",
         "standard": "standard bearer, banner, porte-étendard, étendard, portaestandarte, estandarte",
         "musician": "musicien, músico",
-        "scaly_skin": "peau écailleuse, piel escamosa",
         "magic_weapon": "arme magique, arma mágica",
-        "impact_hits": "touches d'impact, impactos por carga",
         "unit_strength": "US, PU, puissance d'unité, potencia de unidad",
         "mount": "steed, beasts, monture, attelage, montura",
         "crew": "équipage, dotación",
@@ -169,6 +224,18 @@ class Unit(_WithFlags):
         "first_round": "premier round, primera ronda",
         "lapping": "débordement, envolviendo",
         "fate": "sort, destino",
+        "army": "armée, ejército",
+        "left_out": "non pris en compte, omitido",
+        "applied": "appliqué, aplicado",
+        "mixed": "mixte, mixta",
+        "mixed_wounds": "blessures du second type, heridas del segundo tipo",
+        "parent": "unité mère, unidad principal",
+        "rank": "rang, fila",
+        "front": "premier, primera",
+        "second": "deuxième, segunda",
+        "rear": "dernier, arrière, última, retaguardia",
+        "spent": "utilisé, gastado",
+        "under": "sous l'effet de, bajo el efecto de",
     }
     open_tables = ("profile", "tactics")
 
@@ -191,14 +258,22 @@ class Unit(_WithFlags):
     champion: Champion | None = None
     mount: Mount | None = None
     crew: Crew | None = None
+    mixed: Mixed | None = None
     character: bool = False
     joins: Name | None = None
     file: File | None = None
+    rank: Literal["front", "second", "rear"] | None = None
+    parent: Name | None = None
     general: bool = False
     battle_standard: bool = False
     points: Points | None = None
     tactics: Tactics = Field(default_factory=Tactics)
     notes: Notes = Field(default_factory=list)
+
+    # From the packs
+    army: Name | None = None
+    left_out: Notes = Field(default_factory=list)
+    applied: dict[Name, Notes] = Field(default_factory=dict)  # the items already written into its other keys
 
     # On the table
     at: Position | None = None
@@ -213,6 +288,9 @@ class Unit(_WithFlags):
     wounds_taken: Tally = 0
     champion_wounds: Tally = 0
     mount_wounds: Tally = 0
+    mixed_wounds: Tally = 0
+    spent: dict[Annotated[str, Field(max_length=300)], Tally] = Field(default_factory=dict)
+    under: Annotated[list[Under], Field(max_length=300)] = Field(default_factory=list)
     first_round: bool | None = None
     won_last_round: bool = False
     fought: bool = False
@@ -257,4 +335,13 @@ class Unit(_WithFlags):
 
     @property
     def has_champion(self) -> bool:
-        return self.champion is not None or "champion" in self.command
+        return self.champion is not None or "champion" in self.command or self.nature.all_champions
+
+    @property
+    def mixed_counted(self) -> int:
+        """The models of a second kind that `models` counts: none, if they only handle ogres or a monster."""
+        return self.mixed.models if self.mixed and self.type not in ("ogre", "monster") else 0
+
+    @property
+    def members(self) -> list[Member]:
+        return [each for each in (self, self.champion, self.mount, self.crew, self.mixed) if each]

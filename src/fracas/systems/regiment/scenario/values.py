@@ -1,12 +1,13 @@
 """Lengths, dice and saves, as players write them: `"10 cm"`, `"D3+1"`, `"4+"`."""
 
 import re
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
 from fracas.core.errors import InputError
-from fracas.core.scenario.spelling import shown
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.regiment.measures import CM_TO_THE_INCH, Dice
 from fracas.systems.regiment.phrasebook import _
 
@@ -44,6 +45,12 @@ def _amount(value: object) -> int | str:
     if dice.number + dice.plus < 0 or dice.most > MOST_ATTACKS:
         raise InputError(_("must be from 0 to {most}, not {value}", most=MOST_ATTACKS, value=shown(value)))
     return str(dice) if dice.number else dice.plus
+
+
+def amount_or(words: Iterable[str], spellings: Mapping[str, str]) -> BeforeValidator:
+    """Reads a number, dice, or one of some words."""
+    known = {fold(each): word for word in words for each in (word, *spellings[word].split(","))}
+    return BeforeValidator(lambda value: known.get(fold(str(value))) or _amount(value))
 
 
 def _save(value: object) -> object:

@@ -1,7 +1,9 @@
 """The words that a regiment scenario may use, with their other spellings in three languages."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
+from fracas.core.scenario.spelling import fold
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
 from fracas.systems.regiment.weapons import WEAPONS
 
@@ -29,7 +31,18 @@ else:
     RuleName = Literal[tuple(SPECIAL_RULES)]
     WeaponName = Literal[tuple(WEAPONS)]
     GearName = Literal[Kit, WeaponName]
-Reroll = Literal["hits", "wounds", "saves", "wards", "break tests", "panic tests"]
+Roll = Literal["hits", "wounds", "saves", "wards"]
+Tests = Literal[
+    "break tests",
+    "panic tests",
+    "fear tests",
+    "terror tests",
+    "stupidity tests",
+    "restraint tests",
+    "psychology tests",
+    "all tests",
+]
+Reroll = Literal[Roll, Tests, "flight", "pursuit"]
 FaceName = Literal["front", "right", "rear", "left"]
 Fate = Literal["standing", "fled", "run_down", "wiped_out", "off_table"]
 
@@ -90,9 +103,21 @@ KEYS = {
     "ward": "ward save, sauvegarde invulnérable, salvación especial, TSE",
     "save": "armour save, armor save, sauvegarde, sauvegarde d'armure, salvación, TSA",
     "multiple_wounds": "blessures multiples, heridas múltiples",
+    "items": "item, magic items, objets, objetos",
+    "keywords": "keyword, mots-clés, palabras clave",
+    "missile": "missile weapon, arme de tir, arma de proyectiles",
+    "range": "portée, alcance",
+    "impact_hits": "touches d'impact, impactos por carga",
     "count": "number, número, cantidad",
     "against": "contre, contra",
     "file": "colonne, columna",
     "at": "position, posición",
     "facing": "orientation, encaramiento",
 }
+
+
+def by_spelling(*tables: Mapping[str, str]) -> dict[str, str]:
+    """Each word, by every spelling of it as `fold` gives that."""
+    words = [(word, others) for table in tables for word, others in table.items()]
+    found = {fold(other): word for word, others in words for other in others.split(",") if other}
+    return found | {fold(word): word for word, _others in words}

@@ -40,7 +40,26 @@ _WALKING = 4  # the Movement of an unseated rider whose profile gives none
 Bind = Callable[[Iterable[Effect]], tuple[BoundEffect, ...]]
 
 
+def _refuse_what_is_not_played(scenario: RegimentScenario) -> None:
+    played = set(
+        "name when against whole_unit WS S T I A Ld to_hit to_wound to_be_hit save enemy_save ward "  # noqa: SIM905
+        "regeneration multiple_wounds result flee pursue reroll rules".split()
+    )
+    for unit in (unit for side in scenario.side for unit in side.unit):
+        effects = [effect for member in unit.members for effect in member.effects]
+        rules = {rule for each in unit.members for rule in each.rules}.union(*(e.rules for e in effects))
+        others = [key for key in ("mixed", "rank", "parent", "under") if getattr(unit, key)]
+        others += [rule for rule in rules if ".army_" in type(SPECIAL_RULES[rule]).__module__]
+        others += [key for effect in effects for key in effect.keys - played]
+        others += [each.when for each in effects if each.when not in ("always", "charging", "first round")]
+        rerolls = ("hits", "wounds", "saves", "wards", "break tests", "panic tests")
+        others += [roll for each in effects for roll in each.reroll if roll not in rerolls]
+        if others:
+            raise InputError(_("{name}: {key} cannot be played yet", name=unit.name, key=shown(others[0])))
+
+
 def armies_of(scenario: RegimentScenario) -> Armies:
+    _refuse_what_is_not_played(scenario)
     # An effect may name any enemy, so the parts are numbered once before the effects are read.
     return _armies(scenario, _armies(scenario, None))
 

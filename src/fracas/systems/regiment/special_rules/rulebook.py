@@ -1,8 +1,6 @@
-"""The special rules, each in one record. hooks.py explains a record's attributes and hooks."""
+"""The special rules of the rulebook."""
 
 import sys
-from collections.abc import Collection
-from functools import partial
 
 from fracas.core.events import Json, Line
 from fracas.core.table import Table, merged
@@ -19,33 +17,11 @@ from fracas.systems.regiment.hooks import (
     RoundEnd,
     Situation,
     SpecialRule,
-    register,
+    credit,
 )
 from fracas.systems.regiment.measures import lowest_two, test_roll_text
 from fracas.systems.regiment.phrasebook import _
-
-SPECIAL_RULES: dict[str, SpecialRule] = {}
-special_rule = partial(register, SPECIAL_RULES)
-
-
-def records_of(names: Collection[str]) -> list[SpecialRule]:
-    """In the order of this file, which is that in which their hooks run."""
-    return [rule for name, rule in SPECIAL_RULES.items() if name in names]
-
-
-def nature_of(names: Collection[str]) -> Nature:
-    nature = Nature()
-    for rule in records_of(names):
-        rule.set_up(nature)
-    return nature
-
-
-def narrate(kind: str, data: Json) -> Line | None:
-    return next(filter(None, (rule.narrate(kind, data) for rule in SPECIAL_RULES.values())), None)
-
-
-def every_flag() -> dict[str, Names]:
-    return dict(flag for rule in SPECIAL_RULES.values() for flag in rule.flags + rule.enemy_flags)
+from fracas.systems.regiment.special_rules.registry import special_rule
 
 
 @special_rule("always strikes first", "frappe toujours en premier", "siempre ataca primero", in_kernel=True)
@@ -105,6 +81,7 @@ class PoisonedAttacks(SpecialRule):
     spellings = "poison, poisoned"
 
     def strike(self, blow: Blow) -> None:
+        blow.keywords.add("poisoned")
         blow.sixes_wound = not blow.target.is_chariot
 
 
@@ -202,9 +179,11 @@ class Frenzy(SpecialRule):
             behaviour.ignore_psychology()
 
     def after_result(self, table: Table, end: RoundEnd) -> frozenset[str]:
-        if end.lost and end.alive and "frenzy_lost" not in end.flags:
+        if not end.lost or end.keeps_fury:
+            return end.flags
+        if end.alive and "frenzy_lost" not in end.flags:
             table.tell("frenzy_lost", who=end.who)
-        return end.flags | {"frenzy_lost"} if end.lost else end.flags
+        return end.flags | {"frenzy_lost"}
 
     def narrate(self, kind: str, data: Json) -> Line | None:
         return (
@@ -327,10 +306,12 @@ class Undead(SpecialRule):
         behaviour.ignore_psychology()
         behaviour.instead_of_break_test = self.crumble
 
-    def crumble(self, table: Table, defeat: Defeat) -> int:
+    @staticmethod
+    def crumble(table: Table, defeat: Defeat) -> int:
         margin, sheltered = defeat.margin, defeat.near_battle_standard
-        wounds = margin - 1 if sheltered else margin
-        table.tell("crumbles", who=defeat.who, margin=margin, battle_standard=sheltered, wounds=wounds)
+        wounds = defeat.wounds(margin - 1 if sheltered else margin)
+        told = {"who": defeat.who, "margin": margin, **credit(defeat.effects)}
+        table.tell("crumbles", **told, battle_standard=sheltered, wounds=wounds)
         return wounds
 
     def narrate(self, kind: str, data: Json) -> Line | None:
@@ -355,6 +336,9 @@ class Daemonic(SpecialRule):
     spellings = "demonic, daemonic instability, instabilité démoniaque, inestabilidad demoníaca"
     lasting = own_kind_only = True
 
+    def strike(self, blow: Blow) -> None:
+        blow.keywords.add("magical")
+
     def behave(self, behaviour: Behaviour, situation: Situation) -> None:
         behaviour.causes = max(FEAR, behaviour.causes)
         behaviour.ignore_psychology()
@@ -364,8 +348,9 @@ class Daemonic(SpecialRule):
     @merged
     def test_instability(table: Table, defeat: Defeat) -> int:
         total = lowest_two(table, defeat.test_dice, "instability test", defeat.who)
-        wounds, banished = max(0, total + defeat.margin - defeat.Ld), total > defeat.Ld
+        wounds, banished = defeat.wounds(total + defeat.margin - defeat.Ld), total > defeat.Ld
         told = {"who": defeat.who, "total": total, "Ld": defeat.Ld, "margin": defeat.margin}
+        told |= credit(defeat.effects)
         table.tell("instability", **told, wounds=wounds, banished=banished, cold=defeat.test_dice > 2)
         return sys.maxsize if banished else wounds
 
