@@ -7,7 +7,7 @@ GUN = {"name": "Gun", "aim": 8, "damage": 3, "range": 40}
 GRENADE = {"name": "Grenade", "aim": 8, "damage": 4, "blast": 3, "range": 40}
 KNIFE = {"name": "Knife", "aim": 8, "damage": 3, "melee": True}
 KIT = {"name": "Kit", "repair": 2, "uses": 1, "target": "ally"}
-NEVER = {"dodge": "never", "spend_protection": "never"}
+NEVER = dict.fromkeys(("dodge", "spend_protection", "take_cover", "hold"), "never") | {"target": "nearest"}
 
 
 def gun(**keys):

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from fracas.core.scenario.model import MOST_COMBATANTS
 from fracas.core.system import System
 from fracas.systems.firefight.display import FirefightDisplay
 from fracas.systems.firefight.game import Firefight
-from fracas.systems.firefight.scenario.base import GAUGES, MOST_ITEMS, PASSING_KEYS
+from fracas.systems.firefight.scenario.base import GAUGES, PASSING_KEYS
 from fracas.systems.firefight.scenario.importing import FirefightImporter
 from fracas.systems.firefight.scenario.model import FirefightScenario
 from fracas.systems.firefight.text.words import FirefightWords
@@ -22,5 +23,7 @@ SYSTEM = System(
     gauges=GAUGES,
     passing_keys=PASSING_KEYS,
     stakes=dict.fromkeys(("dodge", "spend_protection"), ("dead", "destroyed")),
-    largest_die=2 * MOST_ITEMS,  # one face for each of a ship's weapons and pieces of equipment
+    surviving_fates=frozenset({"standing", "fled", "surrendered", "taken_out"}),
+    format_1_options={"default_tactics": "simple"},
+    largest_die=MOST_COMBATANTS,  # a face for each enemy
 )

@@ -5,18 +5,17 @@ from math import prod
 
 from fracas.core.events import Json
 from fracas.core.game import Combatant, Ending, Game, Tallies
-from fracas.core.language import listed
-from fracas.core.scenario.model import noted
-from fracas.core.scenario.spelling import find
 from fracas.core.table import Table
 from fracas.systems.firefight import saving, view
-from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.rules import actions, endings, turns, wounds
-from fracas.systems.firefight.scenario.base import GAUGES, PASSING_KEYS
+from fracas.systems.firefight.scenario.base import CREW_KEYS, GAUGES, PASSING_KEYS
 from fracas.systems.firefight.scenario.model import FirefightScenario
+from fracas.systems.firefight.scenario.roll_call import one_by_one
 from fracas.systems.firefight.setup import Setup
 from fracas.systems.firefight.state import BETWEEN_TURNS, MutableState, State
 from fracas.systems.firefight.tactics import choices, priorities, targets
+from fracas.systems.firefight.tactics.survey import survey
+from fracas.systems.firefight.text.assumptions import assumptions
 
 _EXACT_RUNS = 100_000  # about as long as sampling takes
 _BEST_RUNS = 40_000  # fewer, since each lists a choice's options
@@ -24,15 +23,19 @@ _FEW_MOVES = 3
 
 
 class Firefight(Game[State]):
-    amendable_keys = frozenset({*GAUGES, *GAUGES.values(), *PASSING_KEYS} - {"condition"})
+    amendable_keys = frozenset({*GAUGES, *GAUGES.values(), *PASSING_KEYS} - {"condition", *CREW_KEYS})
 
     def __init__(self, scenario: FirefightScenario) -> None:
-        self.scenario = scenario
+        self.scenario = scenario = one_by_one(scenario)
         self.setup = setup = Setup(scenario)
         self.sides = setup.sides
         self.combatants = tuple(
             Combatant(each.name, each.side, each.measure, each.full) for each in setup.fighters
         )
+        self._lives = [
+            [each.place for each in side if not each.is_structure] or [each.place for each in side]
+            for side in setup.members
+        ]
         start = State(
             status=tuple(saving.status_of(each, setup.rules) for each in setup.fighters),
             at=tuple(each.start for each in setup.fighters),
@@ -66,8 +69,11 @@ class Firefight(Game[State]):
             turns.ask_quick(fight)
         elif fight.queue and fight.may_act(fight.queue[0]):  # a ruling may have left nobody who can
             fighter = self.setup.fighters[fight.queue[0]]
-            tactic = priorities.action(fight, fighter)
+            seen = survey(fight, fighter)
+            tactic = priorities.action(fight, fighter, seen)
             action = fight.table.choose(tactic, choices.choice_of_action, fight, fighter, tactic)
+            if action == actions.AT_RANDOM:
+                action = targets.at_random(fight, fighter, seen.shots)
             actions.perform(fight, fighter, action)
             fight.end = endings.victory(fight) if fight.casualty else None
         if not fight.end:
@@ -83,10 +89,16 @@ class Firefight(Game[State]):
         return state.end
 
     def standing(self, state: State) -> list[tuple[str, int]]:
+        return [(status.fate, status.life) for status in state.status]
+
+    def deaths(self, state: State) -> list[bool]:
+        """A side that has no characters counts its vehicles and ships instead."""
         return [
-            (("destroyed" if fighter.is_structure else "dead") if status.down else "standing", status.life)
-            for fighter, status in zip(self.setup.fighters, state.status, strict=True)
+            any(state.status[each].fate in ("dead", "destroyed") for each in side) for side in self._lives
         ]
+
+    def reconcile(self, before: Json, ruled: Json) -> None:
+        saving.disembark(before, ruled)
 
     def snapshot(self, state: State) -> Json:
         return saving.snapshot(self.scenario, MutableState(self.setup, state))
@@ -96,10 +108,13 @@ class Firefight(Game[State]):
         return view.of_fight(fight), [view.of_fighter(fight, each) for each in self.setup.fighters]
 
     def carry_on(self, earlier: "Firefight", state: State) -> State:
-        """Whoever joins, or is given actions, goes last in the phase in hand."""
+        """Whoever joins, takes up a station or is given actions goes last in the phase in hand."""
         places = {each.name: each.place for each in self.setup.fighters}
         now = [places[each.name] for each in earlier.setup.fighters]
         had = dict(zip(now, state.actions, strict=True))
+
+        then = MutableState(earlier.setup, state)
+        busy = {now[each.place] for each in earlier.setup.fighters if wounds.actions_per_turn(then, each)}
 
         def moved(before: Iterable[int]) -> tuple[int, ...]:
             return tuple(now[each] for each in before)
@@ -113,10 +128,13 @@ class Firefight(Game[State]):
         )
         fight.went_first = frozenset(moved(state.went_first))
         fight.spent_protection = frozenset(moved(state.spent_protection))
+        fight.attacked = frozenset(moved(state.attacked))
         for fighter, status in zip(self.setup.fighters, self.start.status, strict=True):
             place = fighter.place
-            joining = min(state.phase, wounds.actions_per_turn(fight.rules, fighter, status))
-            actions = had.get(place, joining) if status.ruled_actions is None else status.ruled_actions
+            full = wounds.actions_per_turn(fight, fighter)
+            is_as_before = place in had and (place in busy) == bool(full)
+            actions = had[place] if is_as_before else min(state.phase, full)
+            actions = actions if status.ruled_actions is None else status.ruled_actions
             fight.actions.append(0 if status.down else actions)
             fight.change(fighter, ruled_actions=None)
             if actions > had.get(place, 0) and place not in fight.queue:
@@ -158,29 +176,11 @@ class Firefight(Game[State]):
 
     def best_budget(self, state: State, rounds: int | None, side: int) -> int:
         """Whoever can move can reach new ground without end, unless only a few actions are left to play."""
-        moves = sum(each.initiative for each in MutableState(self.setup, state).living(side) if each.speed)
+        fight = MutableState(self.setup, state)
+        moves = sum(fight.pilot(each).initiative for each in fight.living(side) if each.speed)
         if moves and not (rounds and rounds * moves <= _FEW_MOVES):
             return 0
         return self.exact_budget(state, rounds) and _BEST_RUNS
 
     def assumptions(self) -> list[str]:
-        fighters, rules = self.scenario.fighters, self.setup.rules
-        notes = [_("The game gives no numbers for its dice and bonuses: these odds rest on house rules.")]
-        if not all(each.tactics.model_fields_set >= {"dodge", "spend_protection"} for each in fighters):
-            notes.append(_("By default, a fighter dodges and spends protection only to survive."))
-        if unplaced := [each.name for each in fighters if "at" not in each.model_fields_set]:
-            notes.append(_("No position is given for {names}: 0, 0 is assumed.", names=listed(unplaced)))
-        if not rules.scale.knows_metres:
-            text = _(
-                "1 {unit} has no size here, so the default move, step and reach, in metres, count as 0.",
-                unit=rules.unit,
-            )
-            notes.append(text)
-        for each in fighters:
-            for weapon in each.weapon:
-                if weapon.skill and not find(weapon.skill, each.skills):
-                    notes.append(_("{who} has no bonus in {skill}.", who=each.name, skill=weapon.skill))
-            for skill in each.skills:
-                if not any(find(weapon.skill or "", [skill]) for weapon in each.weapon):
-                    notes.append(_("No weapon of {who} uses the skill {skill}.", who=each.name, skill=skill))
-        return notes + noted(fighters)
+        return assumptions(self.setup)

@@ -1,7 +1,11 @@
 """Between a state and a scenario that starts in mid-fight, which is the form that is saved."""
 
+from contextlib import suppress
+
 from fracas.core.events import Json
-from fracas.systems.firefight.scenario.base import GAUGES
+from fracas.core.scenario.model import named
+from fracas.systems.firefight.rules import wounds
+from fracas.systems.firefight.scenario.base import CREW_KEYS, GAUGES
 from fracas.systems.firefight.scenario.effects import Effects
 from fracas.systems.firefight.scenario.model import FirefightScenario
 from fracas.systems.firefight.setup import Condition, Fighter, HouseRules
@@ -15,12 +19,15 @@ def status_of(fighter: Fighter, rules: HouseRules) -> Status:
         frozenset(slot for slot, item in enumerate(sheet.items) if getattr(item, key, False))
         for key in ("slot_lost", "knocked_out")
     )
-    return Status(
+    is_lost = not (life or (rules.overflow and structure))
+    fate = wounds.fate_if_lost(fighter) if is_lost else sheet.fate
+    status = Status(
         life=life,
         shields=sheet.shields - sheet.shields_lost,
         protection=sheet.protection - sheet.protection_spent,
         structure=structure,
-        down=not (life or (rules.overflow and structure)),
+        fate=fate,
+        down=fate != "standing",
         grave=sheet.gravely_wounded or (not fighter.is_structure and 0 < life <= fighter.grave_at),
         fallen=sheet.fallen,
         cover=sheet.cover,
@@ -32,7 +39,17 @@ def status_of(fighter: Fighter, rules: HouseRules) -> Status:
         conditions=tuple(sorted(Condition(c.name, Effects.of(c, rules.scale)) for c in sheet.condition)),
         exploit_phase=sheet.exploit_phase,
         ruled_actions=sheet.actions,
+        fleeing=sheet.fleeing,
+        evading=sheet.evading,
+        lined_up=sheet.lined_up,
+        power_used=sheet.power_used,
     )
+    if (
+        fighter.ship
+        and (shared := wounds.fate_aboard(rules, status_of(fighter.ship, rules).fate, fate)) != fate
+    ):
+        return wounds.out_of_the_fight(status, shared)
+    return status
 
 
 def _write(table: Json, **now: object) -> None:
@@ -41,6 +58,30 @@ def _write(table: Json, **now: object) -> None:
         table.pop(key, None)
         if value:
             table[key] = value
+
+
+def _own_fate(fight: MutableState, fighter: Fighter) -> str | None:
+    """Not one that follows from its wounds or from its ship's, so that a ruling on those lifts it."""
+    fate, ship = fight.status[fighter.place].fate, fighter.ship
+    shared = ship and wounds.fate_aboard(fight.rules, fight.status[ship.place].fate, "standing")
+    return None if fate in ("standing", "dead", "destroyed", shared) else fate
+
+
+def disembark(before: Json, ruled: Json) -> None:
+    """Whoever a ruling takes off a ship leaves its station, and stands where the ship does."""
+    was = {each["name"]: each for side in before["side"] for each in side["fighter"]}
+    with suppress(
+        LookupError, TypeError, AttributeError
+    ):  # an unsound scenario is refused when it is checked
+        for fighter in (each for side in ruled["side"] for each in side["fighter"]):
+            earlier = was.get(fighter["name"], {})
+            if "aboard" in earlier and not fighter["aboard"]:
+                for key in CREW_KEYS:
+                    fighter.pop(key, None)
+                if fighter.get("at") == earlier.get("at"):
+                    fighter["at"] = was[named(earlier["aboard"], was)].get("at", [0, 0])
+            elif "gunner" in earlier.get("station", ()) and "gunner" not in fighter["station"]:
+                fighter.pop("mans", None)
 
 
 def snapshot(scenario: FirefightScenario, fight: MutableState) -> Json:
@@ -68,10 +109,15 @@ def snapshot(scenario: FirefightScenario, fight: MutableState) -> Json:
             unaware=status.unaware,
             exploit_phase=status.exploit_phase,
             condition=conditions,
+            fate=_own_fate(fight, fighter),
+            fleeing=status.fleeing,
+            evading=status.evading,
+            lined_up=status.lined_up,
+            power_used=status.power_used,
         )
         if status.ruled_actions is None:
             written.pop("actions", None)
-        if at != fighter.start:
+        if at != fighter.start and not fighter.ship:
             written["at"] = [scale.written(each) for each in at]
         items = [each for key in ("weapon", "equipment", "special") for each in written.get(key, ())]
         for slot, item in enumerate(items):

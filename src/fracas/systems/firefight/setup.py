@@ -6,13 +6,22 @@ from typing import NamedTuple
 
 from fracas.core.caching import cached
 from fracas.core.errors import InputError
-from fracas.core.scenario.spelling import find, shown
+from fracas.core.scenario.model import named
+from fracas.core.scenario.spelling import find, fold, shown
 from fracas.systems.firefight.geometry.distances import Point, Scale
 from fracas.systems.firefight.geometry.terrain import Obstacle, Terrain
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario import model
 from fracas.systems.firefight.scenario.effects import Effects
 from fracas.systems.firefight.scenario.options import Options
+from fracas.systems.firefight.scenario.tactics import tactics_of
+
+# F10. The skill of each station, as a character sheet may spell it.
+_STATION_SKILLS = {
+    "pilot": ("piloting", "pilotage", "pilotaje"),
+    "gunner": ("gunnery", "artillerie", "artillería"),
+    "engineer": ("engineering", "ingénierie", "mécanique", "ingeniería", "mecánica"),
+}
 
 
 class Condition(NamedTuple):
@@ -24,6 +33,7 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Item:
+    owner: int  # the place of the fighter that carries it
     slot: int  # among all that its fighter carries: weapons, then equipment, then special actions
     name: str
     range: float
@@ -38,6 +48,7 @@ class Device(Item):
 
     target: str
     takes_action: bool
+    lasts: bool  # it leaves a condition on its target
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +67,7 @@ class HouseRules:
     def __init__(self, options: Options, scale: Scale) -> None:
         self.options, self.scale, self.unit = options, scale, scale.unit
         self.step, self.reach = scale.length(options.step), scale.length(options.reach)
+        self.dodge_to_cover = scale.length(options.dodge_to_cover)
         self.scatter = {
             "mixed": scale.length(options.scatter_mixed),
             "failure": scale.length(options.scatter_failure),
@@ -67,7 +79,9 @@ class HouseRules:
 
 
 class Fighter:
-    def __init__(self, place: int, side: int, sheet: model.Fighter, rules: HouseRules) -> None:
+    def __init__(
+        self, place: int, side: int, sheet: model.Fighter, team: model.Side, rules: HouseRules
+    ) -> None:
         scale, options = rules.scale, rules.options
         self.place, self.side, self.name, self.sheet = place, side, sheet.name, sheet
         self.initiative, self.size = sheet.initiative, sheet.size
@@ -83,23 +97,60 @@ class Fighter:
             else Fraction(options.grave_wound) * self.full
         )
         self.rules = rules
-        self.weapons = tuple(self._weapon(slot, each, rules) for slot, each in enumerate(sheet.weapon))
+        self.tactics = tactics_of(options.default_tactics, team.tactics, sheet.tactics)
+        self.breaks_at = int(Fraction(self.tactics.break_at_life) * self.full)  # F9
+        self.side_breaks_at = Fraction(self.tactics.break_at_side)
+        self.weapons = tuple(
+            self._weapon(slot, self.bonus_in(w.skill)) for slot, w in enumerate(sheet.weapon)
+        )
         others = enumerate([*sheet.equipment, *sheet.special], len(sheet.weapon))
-        self.devices = tuple(_device(slot, each, rules) for slot, each in others)
+        self.devices = tuple(_device(place, slot, each, rules) for slot, each in others)
         self.usable = tuple(each for each in self.devices if each.takes_action)
         self.items: tuple[Item, ...] = (*self.weapons, *self.devices)
         self.pieces = self.items[: len(sheet.weapon) + len(sheet.equipment)]  # what can be knocked out
+        # F10
+        self.ship: Fighter | None = None  # that it is aboard
+        self.body = self  # what stands on the map for it: its ship, or else itself
+        self.crew: tuple[Fighter, ...] = ()
+        self.guns = self.weapons  # those that it fires, with its own aim
+        self.has_blasts = any(each.blast is not None for each in self.guns)
 
-    def _weapon(self, slot: int, sheet: model.Weapon, rules: HouseRules) -> Weapon:
-        skills, scale = self.sheet.skills, rules.scale
+    def board(self, ship: "Fighter", team: model.Side) -> None:
+        """A gunner fires the ship's weapons with its own skill, and nobody aboard fires its own. F10."""
+        self.ship = self.body = ship
+        self.start, self.speed = ship.start, ship.speed
+        ship.crew += (self,)
+        defaults = self.rules.options.default_tactics
+        self.tactics = tactics_of(defaults, team.tactics, ship.sheet.tactics, self.sheet.tactics)
+        mans = [fold(each) for each in self.sheet.mans]
+        self.guns = tuple(
+            ship._weapon(slot, self.bonus_in(self.skill_for(each)))
+            for slot, each in enumerate(ship.sheet.weapon)
+            if "gunner" in self.sheet.station and (not mans or fold(each.name) in mans)
+        )
+        self.has_blasts = ship.has_blasts
+
+    def bonus_in(self, skill: str | None) -> int:
+        return self.sheet.skills.get(find(skill or "", self.sheet.skills) or "", 0)
+
+    def skill_at(self, station: str) -> str:
+        spellings = _STATION_SKILLS[station]
+        return next((each for each in spellings if find(each, self.sheet.skills)), spellings[0])
+
+    def skill_for(self, weapon: model.Weapon) -> str | None:
+        return weapon.skill or (self.skill_at("gunner") if self.ship else None)
+
+    def _weapon(self, slot: int, skill: int) -> Weapon:
+        sheet, rules, scale = self.sheet.weapon[slot], self.rules, self.rules.scale
         lobbed = sheet.blast is not None and not self.is_structure
         return Weapon(
+            owner=self.place,
             slot=slot,
             name=sheet.name,
             range=rules.reach if sheet.range is None else scale.length(sheet.range),
             uses=sheet.uses,
             effects=Effects.of(sheet, scale),
-            aim=sheet.aim + skills.get(find(sheet.skill or "", skills) or "", 0),
+            aim=sheet.aim + skill,
             damage=sheet.damage,
             burst=sheet.burst,
             melee=sheet.melee,
@@ -108,13 +159,15 @@ class Fighter:
         )
 
 
-def _device(slot: int, sheet: model.Special, rules: HouseRules) -> Device:
+def _device(owner: int, slot: int, sheet: model.Special, rules: HouseRules) -> Device:
     return Device(
+        owner=owner,
         slot=slot,
         name=sheet.name,
         range=rules.reach if sheet.range is None else rules.scale.length(sheet.range),
         uses=sheet.uses,
-        effects=Effects.of(sheet, rules.scale),
+        effects=(effects := Effects.of(sheet, rules.scale)),
+        lasts=effects.lasting() is not None,
         thrown=False,
         target=sheet.target,
         takes_action=not isinstance(sheet, model.Equipment) or sheet.action or sheet.uses is not None,
@@ -132,9 +185,18 @@ class Setup:
         self.rules = rules = HouseRules(written.options, written.scale())
         self.sides = written.side[0].name, written.side[1].name
         listed = [(number, sheet) for number, side in enumerate(written.side) for sheet in side.fighter]
-        self.fighters = tuple(Fighter(n, side, sheet, rules) for n, (side, sheet) in enumerate(listed))
-        self.teams = tuple(tuple(each for each in self.fighters if each.side == side) for side in (0, 1))
-        self.unaware = tuple(tuple(each for each in team if each.sheet.unaware) for team in self.teams)
+        self.fighters = tuple(
+            Fighter(place, side, sheet, written.side[side], rules)
+            for place, (side, sheet) in enumerate(listed)
+        )
+        by_name = {each.name: each for each in self.fighters}
+        for each in self.fighters:
+            if each.sheet.aboard:
+                each.board(by_name[named(each.sheet.aboard, by_name)], written.side[each.side])
+        self.members = tuple(tuple(each for each in self.fighters if each.side == side) for side in (0, 1))
+        # Those of them who stand on the map, and not aboard a ship.
+        self.teams = tuple(tuple(each for each in side if not each.ship) for side in self.members)
+        self.unaware = tuple(tuple(each for each in side if each.sheet.unaware) for side in self.members)
         self.quick = frozenset(each.place for each in self.fighters if each.sheet.quick)
         # F1. The order within a phase, by the side that goes first on equal initiative.
         self.orders = self._order(0), self._order(1)
@@ -143,6 +205,12 @@ class Setup:
     def _order(self, leading: int) -> tuple[int, ...]:
         ranked = sorted(self.fighters, key=lambda each: (-each.initiative, each.side != leading))
         return tuple(each.place for each in ranked)
+
+    @cached
+    def items_with(self, side: int, *effects: str) -> tuple[Item, ...]:
+        """All that a side carries with any of these effects."""
+        items = (item for each in self.members[side] for item in each.items)
+        return tuple(item for item in items if any(getattr(item.effects, each) for each in effects))
 
     @cached
     def terrain(self, armours: tuple[int | None, ...]) -> Terrain:
@@ -154,7 +222,7 @@ class Setup:
         return Terrain(standing, self.rules.reach, self.rules.scale.decimals)
 
     def check_positions(self, armours: tuple[int | None, ...]) -> None:
-        for fighter in self.fighters:
+        for fighter in self.teams[0] + self.teams[1]:
             if wall := self.terrain(armours).wall_at(fighter.start):
                 raise InputError(
                     _("{who} stands inside the wall {wall}", who=shown(fighter.name), wall=shown(wall.name))

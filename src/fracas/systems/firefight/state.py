@@ -8,7 +8,7 @@ from fracas.core.game import Ending
 from fracas.core.table import Table
 from fracas.systems.firefight.geometry.distances import Point, point_id
 from fracas.systems.firefight.geometry.terrain import Obstacle
-from fracas.systems.firefight.setup import Condition, Fighter, Item, Setup
+from fracas.systems.firefight.setup import Condition, Device, Fighter, Item, Setup
 
 BETWEEN_TURNS = 0
 NOBODY: frozenset[int] = frozenset()
@@ -23,7 +23,8 @@ class Status(NamedTuple):
     shields: int
     protection: int
     structure: int
-    down: bool  # dead or destroyed
+    fate: str
+    down: bool  # its fate is any but standing
     grave: bool
     fallen: bool
     cover: bool
@@ -35,6 +36,10 @@ class Status(NamedTuple):
     conditions: tuple[Condition, ...]
     exploit_phase: int  # in this turn; 0 for none
     ruled_actions: int | None  # the actions that the game master gives it for the coming turn
+    fleeing: int  # the moves that it has made to get away
+    evading: int  # the attacks that its pilot's manoeuvres have yet to affect
+    lined_up: int
+    power_used: int  # to boost its shields
 
     def can_use(self, item: Item) -> bool:
         return item.slot not in self.broken and self.used[item.slot] != item.uses
@@ -59,6 +64,7 @@ class State(NamedTuple):
     moved_or_dodged: frozenset[int] = NOBODY  # in this phase
     went_first: frozenset[int] = NOBODY  # in this turn
     spent_protection: frozenset[int] = NOBODY  # in this turn
+    attacked: frozenset[int] = NOBODY  # who has made an attack in this turn; a ship, for its gunners
     stepped: bool = False  # the acting fighter has taken the step that goes with its action
     made_progress: bool = False  # something in this turn may have brought the end nearer
 
@@ -75,7 +81,7 @@ class MutableState:
         self.phase, self.leading = state.phase, state.leading
         self.queue, self.to_ask, self.waited = state.queue, state.to_ask, state.waited
         self.moved_or_dodged, self.went_first = state.moved_or_dodged, state.went_first
-        self.spent_protection = state.spent_protection
+        self.spent_protection, self.attacked = state.spent_protection, state.attacked
         self.stepped, self.made_progress = state.stepped, state.made_progress
         self.casualty = False  # somebody has gone down in this step
 
@@ -96,6 +102,7 @@ class MutableState:
             self.moved_or_dodged,
             self.went_first,
             self.spent_protection,
+            self.attacked,
             self.stepped,
             self.made_progress,
         )
@@ -119,19 +126,46 @@ class MutableState:
         self.status[fighter.place] = tuple.__new__(Status, status)  # `_replace` takes twice as long
 
     def put(self, fighter: Fighter, at: Point) -> None:
-        self.at = (*self.at[: fighter.place], at, *self.at[fighter.place + 1 :])
+        places = [*self.at]
+        for each in (fighter, *fighter.crew):
+            places[each.place] = at
+        self.at = tuple(places)
 
     def may_act(self, place: int) -> bool:
         """In phase p, a fighter may act while it has at least p actions. F1."""
         return self.actions[place] >= self.phase
 
+    def at_station(self, ship: Fighter, station: str) -> list[Fighter]:
+        """Those who man it. A ship does for itself what nobody aboard does, as does anyone on foot. F10."""
+        if not ship.crew:
+            return [ship]
+        crew = [each for each in ship.crew if station in each.sheet.station]
+        return [each for each in crew if not self.status[each.place].down] or [ship]
+
+    def mans(self, fighter: Fighter, station: str) -> bool:
+        return not fighter.body.crew or fighter in self.at_station(fighter.body, station)
+
+    def pilot(self, ship: Fighter) -> Fighter:
+        return self.at_station(ship, "pilot")[0] if ship.crew else ship
+
+    def devices(self, fighter: Fighter) -> tuple[Device, ...]:
+        """Those that it can spend an action on. A ship's are for its engineers. F10."""
+        if not fighter.body.crew:
+            return fighter.usable
+        of_the_ship = fighter.body.usable if self.mans(fighter, "engineer") else ()
+        return of_the_ship + (fighter.usable if fighter.ship else ())
+
     def living(self, side: int) -> list[Fighter]:
+        """Those who are still in the fight, and on the map: a ship stands for its crew."""
         return [each for each in self.setup.teams[side] if not self.status[each.place].down]
 
     def nearest_first(self, fighter: Fighter, side: int) -> list[Fighter]:
         """The living of a side, by their distance from the fighter."""
         team = distances(self.setup, fighter, side, self.at)
         return [each for _distance, each in team if not self.status[each.place].down]
+
+    def shipmates(self, fighter: Fighter) -> list[Fighter]:
+        return [each for each in fighter.body.crew if not self.status[each.place].down]
 
     def everyone(self) -> list[Fighter]:
         return [each for each in self.setup.fighters if not self.status[each.place].down]

@@ -98,7 +98,12 @@ def test_against_a_dodge(attack, dodge, bonus, life):
     ("x", "dodges"), [({"life": 6}, "yes"), ({"life": 7}, "no"), ({"life": 6, "shields": 1}, "no")]
 )
 def test_by_default_a_fighter_dodges_an_attack_that_could_kill(x, dodges):
-    assert play(duel(gun(burst=2), x | {"tactics": {}}), "attack X").pending.default == dodges
+    assert (
+        play(
+            duel(gun(burst=2), x | {"tactics": {}, "initiative": 2}, ties="first side"), "attack X"
+        ).pending.default
+        == dodges
+    )
 
 
 @pytest.mark.parametrize(

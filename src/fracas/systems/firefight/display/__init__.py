@@ -10,7 +10,7 @@ from fracas.systems.firefight.display import labels
 from fracas.systems.firefight.display.map import draw_map
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario.effects import Condition, Effects, Item
-from fracas.systems.firefight.scenario.model import Fighter, FirefightScenario, Obstacle, Weapon
+from fracas.systems.firefight.scenario.model import Fighter, FirefightScenario, Obstacle, Side, Weapon
 
 
 class FirefightDisplay(Display):
@@ -33,16 +33,20 @@ class FirefightDisplay(Display):
                     _("House rules"): "options",
                 },
             ),
+            Side: Layout(groups={_("Tactics"): "tactics"}),
             Fighter: Layout(
                 line="initiative defence life|armour protection shields dodge",
                 shown="at cover weapon",
                 groups={
                     _("Vehicle or ship"): "armour structure life",
+                    _("Several of a kind"): "count spacing",
+                    _("Crew"): "aboard station mans",
                     _("Tactics"): "tactics",
                     _("In mid-fight"): "wounds armour_lost structure_lost shields_lost protection_spent "
-                    "gravely_wounded fallen moving actions exploit_phase condition",
+                    "gravely_wounded fallen moving actions exploit_phase condition "
+                    "fate fleeing evading lined_up power_used",
                 },
-                names="like",
+                names="like aboard",
                 new={"initiative": 5, "defence": 6, "life": 6, "weapon": [rifle | {"name": _("Rifle")}]},
             ),
             Weapon: Layout(line="aim damage burst range", groups=of_items, new=rifle),

@@ -18,9 +18,10 @@ def draw_map(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Draw
     sides = list(dict.fromkeys(each["side"] for each in everyone.values()))
     asked = prompt.who if prompt and prompt.who in everyone else state["acting"]
     shapes = [each for name, obstacle in state["obstacles"].items() for each in _obstacle(name, obstacle)]
-    for name, each in everyone.items():
+    for name, each in _on_the_map(state).items():
         side, is_out = sides.index(each["side"]), each["fate"] != "standing"
-        shapes.append(Token(_at(each), name, side, each["remaining"], each["full"], is_out, name == asked))
+        is_acting = asked in (name, *each.get("crew", ()))
+        shapes.append(Token(_at(each), name, side, each["remaining"], each["full"], is_out, is_acting))
     close_up: list[Point] = []
     if prompt and asked and prompt.purpose == "action":
         shapes += _reach(state, everyone[asked])
@@ -33,6 +34,18 @@ def draw_map(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Draw
     legend += [_("Solid: walls and objects")] if kinds - {"cover"} else []
     verbs = _verbs(state, prompt, everyone[asked]) if prompt and asked and prompt.kind == "choice" else {}
     return Drawing(shapes, state["unit"], 1, _track(state), _("Phase"), legend, verbs, close_up)
+
+
+def _on_the_map(state: Json) -> Json:
+    """A ship stands for its crew."""
+    return {name: each for name, each in state["combatants"].items() if not each.get("aboard")}
+
+
+def _mans(state: Json, fighter: Json, station: str) -> bool:
+    if fighter["aboard"]:
+        return station in fighter["stations"]
+    crew = (state["combatants"][name] for name in fighter["crew"])
+    return not any(station in each["stations"] and each["fate"] == "standing" for each in crew)
 
 
 def _at(placed: Json) -> Point:
@@ -52,14 +65,15 @@ def _obstacle(name: str, obstacle: Json) -> list[Shape]:
 
 
 def _reach(state: Json, fighter: Json) -> Iterator[Shape]:
-    everyone, here = state["combatants"], _at(fighter)
+    everyone, here = _on_the_map(state), _at(fighter)
 
     def length(size: float) -> str:
         return f"{short_number(size)} {state['unit']}"
 
-    if fighter["speed"]:
+    if fighter["speed"] and _mans(state, fighter, "pilot"):
         yield Ring(here, fighter["speed"], "move", _("Move {length}", length=length(fighter["speed"])))
-    for weapon in fighter["weapons"]:
+    # A pilot or an engineer sees how far the ship's guns reach.
+    for weapon in fighter["weapons"] or everyone.get(fighter["aboard"], fighter)["weapons"]:
         if weapon["range"] and not weapon["melee"] and _is_ready(weapon):
             yield Ring(here, weapon["range"], "range", f"{weapon['name']} {length(weapon['range'])}")
     enemies = (_at(e) for e in everyone.values() if e["side"] != fighter["side"] and e["fate"] == "standing")
@@ -86,7 +100,9 @@ def _verbs(state: Json, prompt: Prompt, fighter: Json) -> dict[str, str]:
     if prompt.purpose != "action":
         return {}
     verbs = {_("Move there"): "move"} | ({_("Step there"): "step"} if state["step"] else {})
-    blasts = (each["name"] for each in fighter["weapons"] if each["blast"] and _is_ready(each))
+    verbs = verbs if _mans(state, fighter, "pilot") else {}
+    weapons = fighter["weapons"] if _mans(state, fighter, "gunner") else ()
+    blasts = (each["name"] for each in weapons if each["blast"] and _is_ready(each))
     return verbs | {_("{weapon} at that point", weapon=name): f"throw {name} at" for name in blasts}
 
 

@@ -98,6 +98,36 @@ class Terrain:
         return None
 
     @cached
+    def shelters(self, start: Point, threat: Point, length: float) -> list[tuple[Obstacle, Point]]:
+        """The spots within a walk that have a cover or a wall between them and the threat, nearest first."""
+        found = []
+        for obstacle in self.near(start, length):
+            spot = self._behind(obstacle, start, threat)
+            route = None if spot == start or self.wall_at(spot) else self.route(start, spot)
+            if route and (way := length_of(route)) <= length + SLACK and self.shelter_of(spot, threat):
+                found.append((round(way, 6), obstacle.place, obstacle, spot))
+        return [(obstacle, spot) for _way, _place, obstacle, spot in sorted(found)]
+
+    @cached
+    def near(self, point: Point, length: float) -> list[Obstacle]:
+        """The covers and walls within that length."""
+        return [each for each in self.covers + self.walls if each.distance(point) <= length + SLACK]
+
+    def shelter_of(self, point: Point, threat: Point) -> Obstacle | None:
+        return self.wall_between(threat, point) or self.cover_between(threat, point)
+
+    def _behind(self, obstacle: Obstacle, start: Point, threat: Point) -> Point:
+        """On the line from the threat through the nearest part of the obstacle, well inside its ends."""
+        x, y = (
+            min(max(at, low + inset), high - inset)
+            for at, low, high in zip(start, obstacle.low, obstacle.high, strict=True)
+            for inset in [min(2 * self.margin, (high - low) / 2)]
+        )
+        beyond = along((x, y), threat, -dist(obstacle.low, obstacle.high) - self.margin)
+        share = obstacle.entry(beyond, (x, y)) or 0
+        return self.on_grid(along(beyond, (x, y), share * dist(beyond, (x, y)) - self.margin))
+
+    @cached
     def route(self, start: Point, end: Point) -> Route | None:
         """The shortest way on foot, with both its ends. None if walls leave no way."""
         return self._search(start, end) if self.wall_between(start, end) else (start, end)

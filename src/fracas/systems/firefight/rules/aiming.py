@@ -4,36 +4,62 @@ from math import dist
 
 from fracas.core.caching import cached
 from fracas.core.table import Table, merged
-from fracas.systems.firefight.geometry.terrain import SLACK
+from fracas.systems.firefight.geometry.distances import Point
+from fracas.systems.firefight.geometry.terrain import SLACK, Terrain
 from fracas.systems.firefight.rules import effects
-from fracas.systems.firefight.setup import Fighter, HouseRules, Item, Weapon
-from fracas.systems.firefight.state import MutableState, Status, Target
+from fracas.systems.firefight.setup import Condition, Fighter, HouseRules, Item, Weapon
+from fracas.systems.firefight.state import MutableState, Target
 
 DICE = ("easy", "normal", "hard")
 RESULTS = ("failure", "mixed", "success")  # worst first
 
 
-def can_wield(status: Status, weapon: Weapon) -> bool:
-    """A weapon must work and have a use left, and the gravely wounded cannot throw. F6."""
-    return status.can_use(weapon) and not (weapon.thrown and status.grave)
-
-
 def ready_weapons(fight: MutableState, fighter: Fighter) -> tuple[Weapon, ...]:
-    return _ready(fighter, fight.status[fighter.place])
+    """Those that it can attack with now. A ship leaves its own to its gunners. F10."""
+    if fighter.crew and not fight.mans(fighter, "gunner"):
+        return ()
+    status, conditions = fight.status[fighter.body.place], effects.conditions_on(fight, fighter)
+    return ready_with(fighter, status.used, status.broken, status.grave, conditions)
 
 
 @cached
-def _ready(fighter: Fighter, status: Status) -> tuple[Weapon, ...]:
-    weapons = effects.stats_with(fighter, status.broken, status.conditions).weapons
-    return tuple(weapon for weapon in weapons if can_wield(status, weapon))
+def ready_with(
+    fighter: Fighter,
+    used: tuple[int, ...],
+    broken: frozenset[int],
+    grave: bool,
+    conditions: tuple[Condition, ...],
+) -> tuple[Weapon, ...]:
+    """A weapon must work and have a use left, and the gravely wounded cannot throw. F6."""
+    return tuple(
+        each
+        for each in effects.weapons_with(fighter, broken, conditions)
+        if each.slot not in broken and used[each.slot] != each.uses and not (each.thrown and grave)
+    )
+
+
+def firepower(fight: MutableState, body: Fighter) -> tuple[Weapon, ...]:
+    """All the weapons that are ready on a fighter, whoever fires them."""
+    if not body.crew:
+        return ready_weapons(fight, body)
+    return tuple(each for gunner in fight.at_station(body, "gunner") for each in ready_weapons(fight, gunner))
+
+
+def owes_a_shot(fight: MutableState, fighter: Fighter) -> bool:
+    """Whether it has one action left, and a weapon that it has not yet used in this turn. F7."""
+    is_last = fight.actions[fighter.place] == 1 and fighter.body.place not in fight.attacked
+    return is_last and bool(firepower(fight, fighter.body))
 
 
 def has_shot(fight: MutableState, attacker: Fighter, weapon: Item, target: Target) -> bool:
-    """The target must be in range and in sight, though a throw goes over walls. F2."""
     here = fight.at[attacker.place]
-    there = fight.spot(target, here)
+    return reaches(fight.terrain, weapon, here, fight.spot(target, here), target)
+
+
+def reaches(terrain: Terrain, weapon: Item, here: Point, there: Point, target: Target | None = None) -> bool:
+    """The target must be in range and in sight, though a throw goes over walls. F2."""
     return dist(here, there) <= weapon.range + SLACK and (
-        weapon.thrown or fight.terrain.wall_between(here, there) in (None, target)
+        weapon.thrown or not terrain.walls or terrain.wall_between(here, there) in (None, target)
     )
 
 
@@ -55,10 +81,14 @@ def circumstances(fight: MutableState, attacker: Fighter, weapon: Weapon, target
             found.append("cover")
         if status.moving:
             found.append("target_moved")
+        if status.evading:
+            found.append("evading")
         if target.size != "normal":
             found.append(target.size)
-    if attacker.place in fight.moved_or_dodged:
+    if attacker.body.place in fight.moved_or_dodged:
         found.append("attacker_moved")
+    if fight.status[attacker.body.place].lined_up:
+        found.append("lined_up")
     return found
 
 
@@ -67,6 +97,10 @@ def die_for(fight: MutableState, attacker: Fighter, weapon: Weapon, target: Targ
     steps = 0
     for each in circumstances(fight, attacker, weapon, target):
         steps += fight.rules.steps[each]
+    return die_at(steps)
+
+
+def die_at(steps: int) -> str:
     return "easy" if steps > 0 else "hard" if steps < 0 else "normal"
 
 

@@ -36,10 +36,15 @@ def attack(fight: MutableState, attacker: Fighter, weapon: Weapon, target: Targe
     if table.narrating:
         described = describe(fight, attacker, weapon, target)
         table.tell("attack", who=who, actions=fight.actions[attacker.place], **described)
-    dodged = False
+    dodger = None
+    fight.attacked |= {attacker.body.place}
+    if left := fight.status[attacker.body.place].lined_up:
+        fight.change(attacker.body, lined_up=left - 1)
     if isinstance(target, Fighter):
         _alert(fight, target.side)
-        dodged = weapon.blast is None and dodging.dodges(fight, attacker, weapon, target)
+        if left := fight.status[target.place].evading:
+            fight.change(target, evading=left - 1)
+        dodger = dodging.dodge(fight, attacker, weapon, target) if weapon.blast is None else None
     # The damage is open to a ruling both before the dice and once they have hit.
     each = table.figure("damage", who, weapon.damage, _ANY_DAMAGE)
     result = aiming.roll(table, fight.rules, "attack", who, die)
@@ -47,22 +52,28 @@ def attack(fight: MutableState, attacker: Fighter, weapon: Weapon, target: Targe
         _explode(fight, attacker, weapon, target, result, each)
         return
     assert not isinstance(target, tuple), "only a blast is aimed at a point"
-    if (outcome := _contest(fight, who, weapon, target, result, dodged)) in HITS:
+    if (outcome := _contest(fight, who, weapon, target, result, dodger)) in HITS:
         shots, each = shots_that_hit(fight.rules, weapon, outcome, each)
         damage.strike(fight, weapon, target, shots, table.figure("damage", who, each, _ANY_DAMAGE))
 
 
 def _contest(
-    fight: MutableState, who: str, weapon: Weapon, target: Fighter | Obstacle, result: str, dodged: bool
+    fight: MutableState,
+    who: str,
+    weapon: Weapon,
+    target: Fighter | Obstacle,
+    result: str,
+    dodger: Fighter | None,
 ) -> str:
-    """A dodge rolls its own die, after the attack's. F4."""
+    """A dodge rolls its own die, after the attack's. A pilot adds its skill to its ship's dodge. F4, F10."""
     table, rules = fight.table, fight.rules
     defence = dodge = dodge_result = None
     if isinstance(target, Fighter):
         stats = effects.stats(fight, target)
         defence, dodge = stats.defence, stats.dodge
-        if dodged and not fight.status[target.place].down:  # a ruling may have killed it meanwhile
-            dodge_result = aiming.roll(table, rules, "dodge", target.name, rules.options.dodge_die)
+        if dodger and not fight.status[dodger.place].down:  # a ruling may have killed it meanwhile
+            dodge += dodger.bonus_in(dodger.skill_at("pilot")) if dodger.ship else 0
+            dodge_result = aiming.roll(table, rules, "dodge", dodger.name, rules.options.dodge_die)
     outcome = outcome_of(result, dodge_result, weapon.aim, defence, dodge or 0)
     if table.narrating:
         figures = {"aim": weapon.aim, "defence": defence, "dodge": dodge, "burst": weapon.burst}
@@ -103,8 +114,15 @@ def landing(start: Point, target: Point, off: float, face: int) -> Point:
     return target[0] + off * cos(angle), target[1] + off * sin(angle)
 
 
+def landings(rules: HouseRules, start: Point, target: Point, result: str) -> list[Point]:
+    """The places where a blast may land on that result, each as likely as the others."""
+    off = rules.scatter.get(result)
+    return [landing(start, target, off, face) for face in range(1, 7)] if off else [target]
+
+
 def caught(fight: MutableState, centre: Point, radius: float) -> list[Fighter]:
-    return [each for each in fight.everyone() if dist(centre, fight.at[each.place]) <= radius + SLACK]
+    on_the_map = fight.living(0) + fight.living(1)
+    return [each for each in on_the_map if dist(centre, fight.at[each.place]) <= radius + SLACK]
 
 
 def _explode(

@@ -6,7 +6,6 @@ from fracas.core.caching import cached
 from fracas.core.table import Choice, Option
 from fracas.systems.firefight.geometry.terrain import Obstacle
 from fracas.systems.firefight.rules import effects, wounds
-from fracas.systems.firefight.scenario.effects import NO_EFFECTS
 from fracas.systems.firefight.setup import Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import MutableState, Status
 
@@ -58,9 +57,8 @@ def strike(fight: MutableState, weapon: Weapon, target: Fighter | Obstacle, shot
             wounds.suffer(fight, target, left)
     if wounded:
         wounds.after_wound(fight, target)
-    if past_shields and weapon.effects != NO_EFFECTS and not fight.status[target.place].down:
-        # Piercing and shield bypass belong to the shot, and have done their work.
-        effects.apply(fight, weapon.name, weapon.effects._replace(piercing=0, bypass_shields=False), target)
+    if past_shields and not fight.status[target.place].down and (special := effects.on_a_hit(weapon)):
+        effects.apply(fight, weapon.name, special, target)
 
 
 def _tell_layers(fight: MutableState, who: str, damage: int, absorbed: int, left: int) -> None:
@@ -77,7 +75,7 @@ def _spend_protection(fight: MutableState, target: Fighter, damage: int) -> int:
     most = min(damage, status.protection) if in_exploit else 1
     needed = damage + 1 - wounds.damage_to_kill(fight.rules, status)
     to_survive = needed if 0 < needed <= most else 0
-    wished = {"never": 0, "to survive": to_survive, "always": most}[target.sheet.tactics.spend_protection]
+    wished = {"never": 0, "to survive": to_survive, "always": most}[target.tactics.spend_protection]
     spent = fight.table.choose(wished, _choice_to_spend, target, status, damage, most)
     protection = fight.status[target.place].protection  # a ruling may have come with the question
     if spent := min(spent, protection):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from fracas.core.caching import cached
 from fracas.systems.firefight.rules import wounds
-from fracas.systems.firefight.scenario.effects import Effects
-from fracas.systems.firefight.setup import Condition, Fighter, Weapon
+from fracas.systems.firefight.scenario.effects import NO_EFFECTS, Effects
+from fracas.systems.firefight.setup import Condition, Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import MutableState
 
 
@@ -16,7 +16,6 @@ class Stats(NamedTuple):
 
     defence: int
     dodge: int
-    weapons: tuple[Weapon, ...]
     repair: int  # each turn
     shield_recharge: int
 
@@ -28,20 +27,45 @@ def stats(fight: MutableState, fighter: Fighter) -> Stats:
 
 @cached
 def stats_with(fighter: Fighter, broken: frozenset[int], conditions: tuple[Condition, ...]) -> Stats:
-    """Equipment that takes no action counts while it works, and a condition while it lasts. F5."""
-    worn = [each.effects for each in fighter.devices if not each.takes_action and each.slot not in broken]
-    # Damage each turn in a condition burns its bearer, not those whom the bearer hits.
-    felt = [each.effects._replace(damage_each_turn=0, turns=1) for each in conditions]
-    bonus = Effects.together(worn + felt)
+    bonus = _bonus(fighter, broken, conditions)
     return Stats(
         defence=fighter.sheet.defence + bonus.defence_bonus,
         dodge=fighter.sheet.dodge + bonus.dodge_bonus,
-        weapons=tuple(_improved(weapon, bonus, fighter.rules.summed) for weapon in fighter.weapons),
         repair=bonus.repair,
         shield_recharge=fighter.sheet.shield_recharge + bonus.shield_recharge,
     )
 
 
+def _bonus(fighter: Fighter, broken: frozenset[int], conditions: tuple[Condition, ...]) -> Effects:
+    """Equipment that takes no action counts while it works, and a condition while it lasts. F5."""
+    worn = [each.effects for each in fighter.devices if not each.takes_action and each.slot not in broken]
+    # Damage each turn in a condition burns its bearer, not those whom the bearer hits.
+    felt = [each.effects._replace(damage_each_turn=0, turns=1) for each in conditions]
+    return Effects.together(worn + felt)
+
+
+def weapons(fight: MutableState, fighter: Fighter) -> tuple[Weapon, ...]:
+    """Its own, or those of its ship that it mans, with their bonuses counted in."""
+    return weapons_with(fighter, fight.status[fighter.body.place].broken, conditions_on(fight, fighter))
+
+
+def conditions_on(fight: MutableState, fighter: Fighter) -> tuple[Condition, ...]:
+    """A gunner's shots are affected by those of its ship too. F10."""
+    own = fight.status[fighter.place].conditions
+    if not fighter.ship:
+        return own
+    return tuple({each.name: each for each in own + fight.status[fighter.ship.place].conditions}.values())
+
+
+@cached
+def weapons_with(
+    fighter: Fighter, broken: frozenset[int], conditions: tuple[Condition, ...]
+) -> tuple[Weapon, ...]:
+    bonus = _bonus(fighter.body, broken, conditions)
+    return tuple(_improved(weapon, bonus, fighter.rules.summed) for weapon in fighter.guns)
+
+
+@cached
 def _improved(weapon: Weapon, bonus: Effects, summed: bool) -> Weapon:
     """A fighter lends its weapons its aim, its range and the effects that belong to a hit. F5."""
     turns = bonus.turns if bonus.damage_each_turn else 1
@@ -62,7 +86,7 @@ def would_change(fight: MutableState, effects: Effects, target: Fighter) -> bool
     status = fight.status[target.place]
     return bool(
         effects.lasting()
-        or (effects.stun and fight.actions[target.place])
+        or (effects.stun and fight.actions[wounds.stunnable(fight, target).place])
         or (effects.repair and (status.life < target.full or status.broken != status.lost))
         or (effects.shield_recharge and status.shields < target.sheet.shields)
     )
@@ -70,14 +94,26 @@ def would_change(fight: MutableState, effects: Effects, target: Fighter) -> bool
 
 def apply(fight: MutableState, name: str, effects: Effects, target: Fighter) -> None:
     """Stun, repair and recharge act at once, and the rest lie on the target as a condition. F5."""
-    wounds.lose_actions(fight, target, effects.stun, "stun")
+    wounds.lose_actions(fight, wounds.stunnable(fight, target), effects.stun, "stun")
     repair(fight, target, effects.repair)
     recharge(fight, target, effects.shield_recharge)
-    if lasting := effects.lasting():
+    if lasting := _lasting(fight.rules, effects):
         # An effect of the same name starts afresh, and does not add up.
         others = [each for each in fight.status[target.place].conditions if each.name != name]
         fight.change(target, conditions=tuple(sorted([*others, Condition(name, lasting)])))
         fight.table.tell("condition", who=target.name, name=name, turns=lasting.turns)
+
+
+@cached
+def _lasting(_rules: HouseRules, effects: Effects) -> Effects | None:
+    return effects.lasting()
+
+
+@cached
+def on_a_hit(weapon: Weapon) -> Effects | None:
+    """Piercing and shield bypass belong to the shot, and the rest to whoever it hits. F5."""
+    rest = weapon.effects._replace(piercing=0, bypass_shields=False)
+    return None if rest == NO_EFFECTS else rest
 
 
 def repair(fight: MutableState, fighter: Fighter, points: int) -> None:
@@ -87,7 +123,13 @@ def repair(fight: MutableState, fighter: Fighter, points: int) -> None:
         life = min(fighter.full, status.life + points)
         fight.change(fighter, life=life)
         fight.table.tell("repair", who=fighter.name, measure=fighter.measure, was=status.life, remaining=life)
-    if points and status.broken != status.lost:
+    if points:
+        mend(fight, fighter)
+
+
+def mend(fight: MutableState, fighter: Fighter) -> None:
+    status = fight.status[fighter.place]
+    if status.broken != status.lost:
         slot = min(status.broken - status.lost)
         fight.change(fighter, broken=status.broken - {slot})
         fight.table.tell("working_again", who=fighter.name, item=fighter.items[slot].name)

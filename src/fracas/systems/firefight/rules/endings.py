@@ -1,19 +1,27 @@
 """F7. How a fight ends: in a victory, or because nobody can hurt anybody."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.game import Ending
-from fracas.systems.firefight.rules import damage, effects
-from fracas.systems.firefight.setup import Fighter, Item, Weapon
+from fracas.systems.firefight.rules import aiming, damage, effects
+from fracas.systems.firefight.setup import Device, Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import MutableState
 
 
 def victory(fight: MutableState) -> Ending | None:
-    """A side wins when no opponent is left. F7."""
+    """A side wins when no opponent is left in the fight. F7, F9."""
     first, second = fight.living(0), fight.living(1)
     if first and second:
         return None
-    return Ending(0 if first else 1, "all_down") if first or second else Ending(None, "both_lost")
+    if not (first or second):
+        return Ending(None, "both_lost")
+    winner = 0 if first else 1
+    fates = {fight.status[each.place].fate for each in fight.setup.teams[1 - winner]}
+    return Ending(
+        winner, "routed" if "fled" in fates else "gave_up" if "surrendered" in fates else "all_down"
+    )
 
 
 def between_turns(fight: MutableState) -> Ending | None:
@@ -25,60 +33,79 @@ def between_turns(fight: MutableState) -> Ending | None:
 
 
 class _BestCase(NamedTuple):
-    weapons: list[Weapon]
+    """An attacker's weapons at their best, with what its side could add to them."""
+
+    actions: int
+    weapons: tuple[Weapon, ...]
     piercing: int
     bypass_shields: bool
 
 
-def _may_yet_use(fight: MutableState, fighter: Fighter, item: Item) -> bool:
-    """Now, or after a repair."""
-    status = fight.status[fighter.place]
-    if status.used[item.slot] == item.uses or item.slot in status.lost or (item.thrown and status.grave):
-        return False
-    return item.slot not in status.broken or any(
-        each.effects.repair and fight.status[friend.place].can_use(each)
-        for friend in fight.living(fighter.side)
-        for each in friend.items
+def _out_for_good(fight: MutableState, owner: Fighter) -> frozenset[int]:
+    """Its slots that are knocked out, and that nobody can repair."""
+    status = fight.status[owner.place]
+    if status.broken == status.lost or fight.at_station(owner, "engineer") != [owner]:
+        return status.lost
+    for item in fight.setup.items_with(owner.side, "repair"):
+        if not (bearer := fight.status[item.owner]).down and bearer.can_use(item):
+            return status.lost
+    return status.broken
+
+
+def _devices_left(fight: MutableState, side: int, *effects: str) -> Iterator[Device]:
+    """Those with any of these effects that a side may yet use, now or after a repair."""
+    for item in fight.setup.items_with(side, *effects):
+        status, owner = fight.status[item.owner], fight.setup.fighters[item.owner]
+        is_left = not status.down and status.used[item.slot] != item.uses
+        is_left = is_left and item.slot not in _out_for_good(fight, owner)
+        if is_left and isinstance(item, Device) and item.takes_action:
+            yield item
+
+
+def _at_best(fight: MutableState, side: int) -> Iterator[_BestCase]:
+    boosts = list(_devices_left(fight, side, "piercing", "bypass_shields"))
+    for body in fight.living(side):
+        status, gone = fight.status[body.place], _out_for_good(fight, body)
+        for attacker in fight.at_station(body, "gunner"):
+            conditions = effects.conditions_on(fight, attacker)
+            weapons = aiming.ready_with(attacker, status.used, gone, status.grave, conditions)
+            piercing, bypass = 0, False
+            for each in boosts:
+                if each.target == "ally" or (
+                    each.target == "self" and each.owner in (body.place, attacker.place)
+                ):
+                    piercing, bypass = piercing + each.effects.piercing, bypass or each.effects.bypass_shields
+            actions = max(attacker.initiative, fight.status[attacker.place].ruled_actions or 0)
+            yield _BestCase(actions, weapons, piercing, bypass)
+
+
+def shields_hold(
+    fight: MutableState, target: Fighter, actions: int = 0, weapons: tuple[Weapon, ...] = ()
+) -> bool:
+    """Whether its shields come back as fast as all its enemies together could wear them down.
+
+    They cannot, if they would give way to the `actions` and `weapons` of just one of those enemies.
+    """
+    rules, status = fight.rules, fight.status[target.place]
+    supply = min(status.shields, effects.stats(fight, target).shield_recharge)
+    return (
+        supply > 0
+        and _absorbs(rules, supply, status.protection, (_BestCase(actions, weapons, 0, False),))
+        and _absorbs(rules, supply, status.protection, tuple(_at_best(fight, 1 - target.side)))
     )
 
 
-def _at_best(fight: MutableState, attacker: Fighter) -> _BestCase:
-    """Its weapons at their best, with the piercing and the shield bypass that its side could add to them."""
-    status = fight.status[attacker.place]
-    gone = frozenset(
-        slot for slot in status.broken if not _may_yet_use(fight, attacker, attacker.items[slot])
-    )
-    weapons = effects.stats_with(attacker, gone, status.conditions).weapons
-    usable = [each for each in weapons if _may_yet_use(fight, attacker, each)]
-    boosts = [
-        device.effects
-        for friend in fight.living(attacker.side)
-        for device in friend.usable
-        if (device.target == "ally" or (device.target == "self" and friend is attacker))
-        and _may_yet_use(fight, friend, device)
-    ]
-    piercing = sum(each.piercing for each in boosts)
-    return _BestCase(usable, piercing, any(each.bypass_shields for each in boosts))
-
-
-def shields_hold(fight: MutableState, target: Fighter) -> bool:
-    """Whether its shields come back as fast as all its enemies together could wear them down."""
-    status = fight.status[target.place]
-    if not (supply := min(status.shields, effects.stats(fight, target).shield_recharge)):
-        return False
-    most, spare = 0, status.protection
-    for attacker in fight.living(1 - target.side):
-        weapons, piercing, bypass = _at_best(fight, attacker)
+@cached
+def _absorbs(_rules: HouseRules, supply: int, protection: int, attackers: tuple[_BestCase, ...]) -> bool:
+    most, spare = 0, protection
+    for actions, weapons, piercing, bypass in attackers:
         for weapon in weapons:
-            if (
-                bypass or weapon.effects.bypass_shields
-            ) and weapon.penetration + piercing > status.protection:
+            if (bypass or weapon.effects.bypass_shields) and weapon.penetration + piercing > protection:
                 return False
-            soak = max(0, status.protection - weapon.effects.piercing - piercing)
+            soak = max(0, protection - weapon.effects.piercing - piercing)
             # Lasting damage needs only to get past the shields.
             spare = min(spare, -1 if weapon.effects.damage_each_turn else soak)
-        heaviest = max((weapon.damage * weapon.burst for weapon in weapons), default=0)
-        most += _most_actions(fight, attacker) * heaviest
+        most += actions * max((weapon.damage * weapon.burst for weapon in weapons), default=0)
     return most <= supply + spare
 
 
@@ -88,40 +115,36 @@ def repairs_hold(fight: MutableState, target: Fighter) -> bool:
     # While it has structure to lose, a hit may knock out what does the mending.
     if not mended or status.structure:
         return False
-    protection = 0 if target.sheet.tactics.spend_protection == "always" else status.protection
+    protection = 0 if target.tactics.spend_protection == "always" else status.protection
     most = 0
-    for attacker in fight.living(1 - target.side):
-        weapons, piercing, _bypass = _at_best(fight, attacker)
+    for actions, weapons, piercing, _bypass in _at_best(fight, 1 - target.side):
         if any(weapon.effects.damage_each_turn for weapon in weapons):
             return False
         left = max(0, protection - piercing)
         harms = (damage.forecast(fight.rules, w, w.burst, w.damage, 0, left).life for w in weapons)
-        most += _most_actions(fight, attacker) * max(harms, default=0)
+        most += actions * max(harms, default=0)
     return most <= mended and most < status.life
-
-
-def _most_actions(fight: MutableState, fighter: Fighter) -> int:
-    return max(fighter.initiative, fight.status[fighter.place].ruled_actions or 0)
 
 
 def _stalemate(fight: MutableState) -> str | None:
     """Why nobody can be hurt any more, wherever they go and whatever the dice; None if somebody can."""
     reason = "no_weapons"
-    for attacker in fight.everyone():
-        if any(each.effects.damage_each_turn for each in fight.status[attacker.place].conditions) or any(
-            each.effects.damage_each_turn and _may_yet_use(fight, attacker, each) for each in attacker.usable
-        ):
-            return None
-        weapons, piercing, _bypass = _at_best(fight, attacker)
-        if weapons and reason == "no_weapons":
-            reason = "protection_holds"
-        penetration = max((each.penetration + piercing for each in weapons if each.penetration), default=0)
-        for target in fight.living(1 - attacker.side):
-            if penetration > fight.status[target.place].protection:
-                if shields_hold(fight, target):
-                    reason = "shields_hold"
-                elif repairs_hold(fight, target):
-                    reason = "repairs_hold"
-                else:
-                    return None
-    return reason
+    for side in (0, 1):
+        for actions, weapons, piercing, _bypass in _at_best(fight, side):
+            if weapons and reason == "no_weapons":
+                reason = "protection_holds"
+            penetration = max(
+                [each.penetration + piercing for each in weapons if each.penetration], default=0
+            )
+            for target in fight.living(1 - side):
+                if penetration > fight.status[target.place].protection:
+                    if shields_hold(fight, target, actions, weapons):
+                        reason = "shields_hold"
+                    elif repairs_hold(fight, target):
+                        reason = "repairs_hold"
+                    else:
+                        return None
+    conditions = (each for fighter in fight.everyone() for each in fight.status[fighter.place].conditions)
+    if any(each.effects.damage_each_turn for each in conditions):
+        return None
+    return None if any(any(_devices_left(fight, side, "damage_each_turn")) for side in (0, 1)) else reason

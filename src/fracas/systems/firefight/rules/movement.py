@@ -13,7 +13,9 @@ from fracas.systems.firefight.state import MutableState
 
 def away_from(fight: MutableState, fighter: Fighter, there: Point, length: float) -> Point:
     here = fight.at[fighter.place]
-    return fight.terrain.straight(here, along(here, there, -length), length)
+    to = fight.terrain.straight(here, along(here, there, -length), length)
+    # Fights saved in format 1 have the simple tactics, and ended this one walk off the grid.
+    return to if fight.rules.options.default_tactics == "simple" else fight.terrain.on_grid(to)
 
 
 def behind(fight: MutableState, fighter: Fighter, obstacle: Obstacle, threat: Point, length: float) -> Point:
@@ -34,20 +36,27 @@ def check_way(fight: MutableState, fighter: Fighter, to: Point, length: float) -
         raise IllegalAction(_("that is inside {wall}", wall=wall.name))
     if not (route := terrain.route(here, to)):
         raise IllegalAction(_("walls leave no way there"))
-    # A walk that ends on the grid may overshoot by less than one of its squares.
-    if (way := length_of(route)) > length + 10.0**-fight.rules.scale.decimals + SLACK:
-        sizes = {"way": short_number(way), "length": short_number(length), "unit": unit}
+    if not is_within(fight, fighter, to, length):
+        sizes = {"way": short_number(length_of(route)), "length": short_number(length), "unit": unit}
         text = _("the way there is {way} {unit}, and {who} can go {length} {unit}", who=fighter.name, **sizes)
         raise IllegalAction(text)
 
 
-def go(fight: MutableState, fighter: Fighter, to: Point, kind: str) -> None:
-    """A move or a step gives up any cover taken, but only a move counts as moving. F1, F2."""
+def is_within(fight: MutableState, fighter: Fighter, to: Point, length: float) -> bool:
+    """A walk that ends on the grid may overshoot by less than one of its squares."""
+    route = fight.terrain.route(fight.at[fighter.place], to)
+    return route is not None and length_of(route) <= length + 10.0**-fight.rules.scale.decimals + SLACK
+
+
+def go(fight: MutableState, fighter: Fighter, to: Point, kind: str, **told: object) -> None:
+    """Any walk gives up the cover taken, but only a move or a flight counts as moving. F1, F2."""
     if fight.table.narrating:
-        fight.table.tell(kind, who=fighter.name, start=fight.at[fighter.place], to=to)
+        told |= {"pilot": fighter.name} if fighter.ship else {}
+        fight.table.tell(kind, who=fighter.body.name, start=fight.at[fighter.place], to=to, **told)
+    fighter, is_move = fighter.body, kind in ("move", "flee")
     fight.put(fighter, to)
     status = fight.status[fighter.place]
-    if kind == "move":
+    if is_move:
         fight.moved_or_dodged |= {fighter.place}
-    if status.cover or (kind == "move" and not status.moving):
-        fight.change(fighter, cover=False, moving=status.moving or kind == "move")
+    if status.cover or (is_move and not status.moving):
+        fight.change(fighter, cover=False, moving=status.moving or is_move)

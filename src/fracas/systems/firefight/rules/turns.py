@@ -9,11 +9,13 @@ def open_turn(fight: MutableState) -> None:
     """Everyone gets its actions, equal initiatives roll off, and the highest sets the phases. F1."""
     setup, living = fight.setup, fight.everyone()
     fight.actions = [0] * len(setup.fighters)
+    fight.went_first = fight.spent_protection = fight.attacked = NOBODY
     initiatives: tuple[set[int], set[int]] = set(), set()
     for fighter in living:
         status = fight.status[fighter.place]
-        fight.actions[fighter.place] = wounds.actions_per_turn(fight.rules, fighter, status)
-        initiatives[fighter.side].add(fighter.initiative)
+        fight.actions[fighter.place] = actions = wounds.actions_per_turn(fight, fighter)
+        if actions:
+            initiatives[fighter.side].add(fighter.initiative)
         if status.ruled_actions is not None:
             fight.actions[fighter.place] = status.ruled_actions
             fight.change(fighter, ruled_actions=None)
@@ -31,7 +33,8 @@ def _open_phase(fight: MutableState, phase: int) -> None:
         # The lowest initiative claims first, so that a higher one can still answer it.
         fight.to_ask = tuple(each for each in reversed(fight.queue) if each in setup.quick - fight.went_first)
     if fight.table.narrating and max(fight.actions) >= phase:
-        actions = {each.name: fight.actions[each.place] for each in fight.everyone()}
+        acting = (each for each in fight.everyone() if wounds.actions_per_turn(fight, each))
+        actions = {each.name: fight.actions[each.place] for each in acting}
         fight.table.tell("phase", number=phase, actions=actions)
 
 
@@ -80,6 +83,7 @@ def _find_next(fight: MutableState) -> bool:
 def _close_turn(fight: MutableState) -> None:
     """Actions left after phase 1 are lost, and lasting effects take their course. F1, F5."""
     fight.actions = [0] * len(fight.actions)
-    for fighter in fight.everyone():
-        effects.end_turn(fight, fighter)
+    for fighter in fight.setup.fighters:
+        if not fight.status[fighter.place].down:
+            effects.end_turn(fight, fighter)
     fight.end, fight.phase = endings.between_turns(fight), BETWEEN_TURNS

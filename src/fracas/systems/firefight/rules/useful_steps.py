@@ -18,7 +18,7 @@ class Shelter(NamedTuple):
 
 
 def betters_a_shot(fight: MutableState, fighter: Fighter, to: Point, enemy: Fighter) -> bool:
-    return _is_harder(fight, _after_a_step(fight, fighter, to), fighter, enemy)
+    return _is_harder(fight, _after_a_step(fight, fighter, to), fighter.body, enemy)
 
 
 def shelters(fight: MutableState, fighter: Fighter, threat: Fighter) -> Iterator[Shelter]:
@@ -36,20 +36,20 @@ def shelters(fight: MutableState, fighter: Fighter, threat: Fighter) -> Iterator
         except IllegalAction:
             continue
         after = _after_a_step(fight, fighter, shelter.to)
-        if any(_is_harder(after, fight, enemy, fighter) for enemy in fight.living(1 - fighter.side)):
+        if any(_is_harder(after, fight, enemy, fighter.body) for enemy in fight.living(1 - fighter.side)):
             yield shelter
 
 
 def _after_a_step(fight: MutableState, fighter: Fighter, to: Point) -> MutableState:
     after = MutableState(fight.setup, fight.state())
-    after.put(fighter, to)
-    after.change(fighter, cover=False)
+    after.put(fighter.body, to)
+    after.change(fighter.body, cover=False)
     return after
 
 
 def _is_harder(one: MutableState, other: MutableState, attacker: Fighter, target: Fighter) -> bool:
     """Whether any of the attacker's weapons has a worse shot in one state than in the other."""
-    weapons = aiming.ready_weapons(one, attacker)
+    weapons = aiming.firepower(one, attacker)
     return any(_hardness(one, attacker, w, target) > _hardness(other, attacker, w, target) for w in weapons)
 
 

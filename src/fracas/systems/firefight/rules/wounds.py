@@ -9,11 +9,19 @@ def damage_to_kill(rules: HouseRules, status: Status) -> int:
     return status.life + status.structure if rules.overflow else status.life
 
 
-def actions_per_turn(rules: HouseRules, fighter: Fighter, status: Status) -> int:
+def actions_per_turn(fight: MutableState, fighter: Fighter) -> int:
     """A turn gives as many actions as initiative; fewer to the wounded, but at least one. F1, F6."""
-    if status.life == fighter.full or fighter.is_structure:
+    if fighter.body.crew and not _has_work(fight, fighter):
+        return 0
+    if fight.status[fighter.place].life == fighter.full or fighter.is_structure:
         return fighter.initiative
-    return max(1, fighter.initiative - rules.options.wound_actions)
+    return max(1, fighter.initiative - fight.rules.options.wound_actions)
+
+
+def _has_work(fight: MutableState, fighter: Fighter) -> bool:
+    """A passenger has no actions, and nor has a ship whose crew does everything. F10."""
+    fires = fighter.guns and fight.mans(fighter, "gunner")
+    return bool(fighter.sheet.station or fight.mans(fighter, "pilot") or fires or fight.devices(fighter))
 
 
 def suffer(fight: MutableState, fighter: Fighter, damage: int) -> None:
@@ -23,7 +31,7 @@ def suffer(fight: MutableState, fighter: Fighter, damage: int) -> None:
     if table.narrating and status.life:
         table.tell("wound", who=fighter.name, measure=fighter.measure, was=status.life, remaining=life)
     if damage >= damage_to_kill(fight.rules, status):
-        _go_down(fight, fighter)
+        leave(fight, fighter, fate_if_lost(fighter))
         return
     fight.change(fighter, life=life)
     for _point in range(damage - status.life if fight.rules.overflow else 1):
@@ -31,13 +39,36 @@ def suffer(fight: MutableState, fighter: Fighter, damage: int) -> None:
             _lose_structure(fight, fighter)
 
 
-def _go_down(fight: MutableState, fighter: Fighter) -> None:
-    fate = "destroyed" if fighter.is_structure else "dies"
-    fight.table.tell(fate, who=fighter.name, actions=fight.actions[fighter.place])
-    fight.change(fighter, life=0, down=True, fallen=False, moving=False, conditions=())
-    fight.actions[fighter.place], fight.casualty = 0, True
-    if fight.rules.overflow:
-        fight.change(fighter, structure=0)
+def fate_if_lost(fighter: Fighter) -> str:
+    return "destroyed" if fighter.is_structure else "dead"
+
+
+def leave(fight: MutableState, fighter: Fighter, fate: str) -> None:
+    """Whoever dies, flees or gives up is out of the fight, and takes its crew with it. F5, F9, F10."""
+    status, actions = out_of_the_fight(fight.status[fighter.place], fate), fight.actions[fighter.place]
+    fight.table.tell("dies" if fate == "dead" else fate, who=fighter.name, actions=actions)
+    if fate == "destroyed" and fight.rules.overflow:
+        status = status._replace(structure=0)
+    fight.status[fighter.place], fight.actions[fighter.place], fight.casualty = status, 0, True
+    for each in fighter.crew:
+        aboard = fight.status[each.place]
+        if (shared := fate_aboard(fight.rules, fate, aboard.fate)) != aboard.fate:
+            fight.table.tell("shares_fate", who=each.name, ship=fighter.name, fate=shared)
+            fight.status[each.place], fight.actions[each.place] = out_of_the_fight(aboard, shared), 0
+
+
+def out_of_the_fight(status: Status, fate: str) -> Status:
+    life = 0 if fate in ("dead", "destroyed") else status.life
+    return status._replace(
+        fate=fate, down=True, life=life, fallen=False, moving=False, conditions=(), fleeing=0
+    )
+
+
+def fate_aboard(rules: HouseRules, ship: str, own: str) -> str:
+    """A crew shares the fate of its ship. A wreck spares only those who have left it. F10."""
+    if ship == "destroyed" and own in ("standing", "taken_out"):
+        return rules.options.wrecked_crew
+    return ship if own == "standing" else own
 
 
 def after_wound(fight: MutableState, fighter: Fighter) -> None:
@@ -50,6 +81,11 @@ def after_wound(fight: MutableState, fighter: Fighter) -> None:
         fight.change(fighter, grave=True, fallen=True)
         fight.table.tell("falls", who=fighter.name)
         fight.table.tally("gravely_wounded", fighter.name)
+
+
+def stunnable(fight: MutableState, target: Fighter) -> Fighter:
+    """A stun on a ship falls on whoever has the most actions left, of the ship and its crew. F10."""
+    return max((target, *target.crew), key=lambda each: fight.actions[each.place]) if target.crew else target
 
 
 def lose_actions(fight: MutableState, fighter: Fighter, count: int, cause: str) -> None:

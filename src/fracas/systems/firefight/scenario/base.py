@@ -21,9 +21,11 @@ GAUGES = {
     "protection": "protection_spent",
     "uses": "used",
 }
+CREW_KEYS = frozenset({"aboard", "station", "mans"})
 # Where a fighter is and what it is doing, as against what it is.
-PASSING_KEYS = frozenset(
-    {"at", "cover", "unaware", "fallen", "moving", "actions", "exploit_phase", "condition"}
+PASSING_KEYS = CREW_KEYS.union(
+    {"at", "cover", "unaware", "fallen", "moving", "actions", "exploit_phase", "condition"},
+    {"fate", "fleeing", "evading", "lined_up", "power_used"},
 )
 
 Bonus = Annotated[int, Field(ge=-100, le=100)]

@@ -23,6 +23,7 @@ from fracas.systems.firefight.geometry.distances import Distance, Extent, Positi
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario.base import (
     GAUGES,
+    MOST_DAMAGE,
     MOST_ITEMS,
     MOST_OBSTACLES,
     PASSING_KEYS,
@@ -36,8 +37,10 @@ from fracas.systems.firefight.scenario.base import (
 )
 from fracas.systems.firefight.scenario.effects import Condition, Item
 from fracas.systems.firefight.scenario.options import Options, Small
+from fracas.systems.firefight.scenario.tactics import Tactics
 
 _WEAR = PASSING_KEYS | {*GAUGES.values(), "gravely_wounded", "knocked_out", "slot_lost"}
+_NOT_COPIED = _WEAR | {"count", "spacing"}
 
 
 class Weapon(Item):
@@ -101,23 +104,6 @@ class Equipment(Special):
         return self
 
 
-class Tactics(Model):
-    spellings: ClassVar[dict[str, str]] = {
-        "dodge": "esquive, esquiva",
-        "spend_protection": "dépenser la protection, gastar protección",
-        "use": "utiliser, usar",
-        "never": "jamais, nunca",
-        "always": "toujours, siempre",
-        "to survive": "pour survivre, para sobrevivir",
-        "reserve": "reserva",
-        "when useful": "si utile, si es útil",
-    }
-
-    dodge: Literal["never", "to survive", "reserve", "always"] = "to survive"
-    spend_protection: Literal["never", "to survive", "always"] = "to survive"
-    use: Literal["never", "when useful"] = "when useful"
-
-
 class Fighter(Named):
     spellings: ClassVar[dict[str, str]] = {
         "like": "comme, como",
@@ -147,10 +133,29 @@ class Fighter(Named):
         "actions": "acciones",
         "exploit_phase": "phase d'exploit, fase de proeza",
         "condition": "conditions, état, estado",
+        "count": "quantité, effectif, cantidad",
+        "spacing": "espacement, separación",
+        "aboard": "à bord, à bord de, a bordo, a bordo de",
+        "station": "stations, poste, postes, puesto, puestos",
+        "pilot": "pilote, piloto",
+        "gunner": "artilleur, artilleuse, canonnier, artillero, artillera",
+        "engineer": "ingénieur, ingénieure, mécanicien, mécanicienne, ingeniero, ingeniera",
+        "mans": "sert, maneja",
+        "fate": "sort, destino",
+        "standing": "en lice, debout, en pie",
+        "fled": "en fuite, enfui, huido",
+        "surrendered": "rendu, s'est rendu, rendido",
+        "taken_out": "out, hors de combat, fuera de combate",
+        "fleeing": "fuite, huida",
+        "evading": "évitement, evasión",
+        "lined_up": "aligné, alineado",
+        "power_used": "énergie dépensée, energía gastada",
     }
     open_tables = ("tactics",)
 
     like: Name | None = None  # another fighter, whose profile this one starts from
+    count: Annotated[int, Field(ge=0, le=MOST_COMBATANTS)] = 1
+    spacing: Position | None = None  # from each of them to the next
     initiative: Several
     defence: Small
     life: Count | None = None
@@ -173,8 +178,16 @@ class Fighter(Named):
     at: Position = Field(default_factory=lambda: list[Written]([0.0, 0.0]))
     cover: bool = False
     unaware: bool = False
+    aboard: Name | None = None
+    station: list[Literal["pilot", "gunner", "engineer"]] = Field(default_factory=list, max_length=3)
+    mans: list[Name] = Field(default_factory=list, max_length=MOST_ITEMS)  # by default, every weapon
 
     # In mid-fight
+    fate: Literal["standing", "fled", "surrendered", "taken_out"] = "standing"
+    fleeing: Small = 0  # the moves that it has made to get away
+    evading: Small = 0  # the attacks that a pilot's manoeuvre has yet to affect
+    lined_up: Small = 0
+    power_used: Annotated[int, Field(ge=0, le=100 * MOST_DAMAGE)] = 0
     wounds: Amount = 0
     armour_lost: Amount = 0
     structure_lost: Small = 0
@@ -199,6 +212,11 @@ class Fighter(Named):
         needs(self.fallen and self.armour, "fallen", "life")
         needs(self.gravely_wounded and self.armour, "gravely_wounded", "life")
         needs(self.shield_recharge and not self.shields, "shield_recharge", "shields")
+        needs(self.aboard and self.armour, "aboard", "life")
+        needs(self.station and not self.aboard, "station", "aboard")
+        needs(self.mans and "gunner" not in self.station, "mans", 'station = "gunner"')
+        for key in ("evading", "lined_up", "power_used"):
+            needs(getattr(self, key) and self.life, key, "armour")
         check_unique(item.name for item in self.items)
         check_unique(self.skills)
         return self
@@ -226,10 +244,22 @@ class Obstacle(Named):
 
 
 class Side(Model):
-    spellings: ClassVar[dict[str, str]] = {"fighter": "fighters, combattant, luchador, combatiente"}
+    spellings: ClassVar[dict[str, str]] = {
+        "fighter": "fighters, combattant, luchador, combatiente",
+        "tactics": Fighter.spellings["tactics"],
+    }
+    open_tables = ("tactics",)
 
     name: Name
+    tactics: Tactics = Field(default_factory=Tactics)  # for those of its fighters who do not say otherwise
     fighter: Annotated[list[Fighter], Field(min_length=1, max_length=MOST_COMBATANTS)]
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        if not 1 <= (count := sum(each.count for each in self.fighter)) <= MOST_COMBATANTS:
+            text = _("a side has 1 to {limit} fighters, not {count}", limit=MOST_COMBATANTS, count=count)
+            raise InputError(text)
+        return self
 
 
 class FirefightScenario(ScenarioModel):
@@ -252,7 +282,7 @@ class FirefightScenario(ScenarioModel):
         tables: list[Model] = [self.options, *self.obstacle, *self.fighters]
         tables += [each for fighter in self.fighters for each in (*fighter.items, *fighter.condition)]
         keys = {"at", "speed", "step", "reach", "range", "range_bonus", "blast"}
-        keys |= {"scatter_mixed", "scatter_failure"}
+        keys |= {"scatter_mixed", "scatter_failure", "dodge_to_cover", "spacing"}
         stated = [getattr(table, key) for table in tables for key in keys & table.model_fields_set]
         for value in (*stated, *(obstacle.size for obstacle in self.obstacle)):
             yield from value if isinstance(value, list) else [value or 0]
@@ -293,7 +323,7 @@ def _tables(unchecked: object) -> list[Json]:
 
 def _as_new(table: Json) -> Json:
     """A fighter's or an item's keys, without what the fight has done to it."""
-    fresh = {key: value for key, value in table.items() if key not in _WEAR}
+    fresh = {key: value for key, value in table.items() if key not in _NOT_COPIED}
     for key in ("weapon", "equipment", "special"):
         if isinstance(items := fresh.get(key), list):
             fresh[key] = [_as_new(item) if isinstance(item, dict) else item for item in items]

@@ -65,6 +65,8 @@ class Circumstances(Model):
         "attacker_moved": "attaquant en mouvement, atacante en movimiento",
         "large": "grand, grande",
         "small": "petit, pequeño",
+        "evading": "manœuvre d'évitement, manoeuvre d'évitement, maniobra evasiva",
+        "lined_up": "aligné, alineado",
     }
 
     point_blank: Step = 2
@@ -76,6 +78,8 @@ class Circumstances(Model):
     attacker_moved: Step = -1
     large: Step = 1
     small: Step = -1
+    evading: Step = -1
+    lined_up: Step = 1
 
 
 class Options(Model):
@@ -104,12 +108,23 @@ class Options(Model):
         "wound_actions": "actions par blessure, acciones por herida",
         "grave_wound": "blessure grave, herida grave",
         "grave_damage": "avarie grave, avería grave",
+        "dodge_to_cover": "esquive à couvert, esquiva a cubierto",
+        "default_tactics": "tactiques par défaut, tácticas por defecto",
+        "usual": "habituelles, habituales",
+        "simple": "simples",
+        "flee_moves": "mouvements de fuite, movimientos de huida",
+        "expert_skill": "compétence d'expert, habilidad de experto",
+        "reserve_power": "énergie de réserve, energía de reserva",
+        "wrecked_crew": "équipage naufragé, tripulación naufragada",
+        "dead": "mort, muerta, muerto",
+        "taken_out": "hors de combat, fuera de combate",
     }
 
     # F1, F2
     ties: Literal["roll off", "first side"] = "roll off"
     speed: Distance = 6
     step: Distance = 2
+    dodge_to_cover: Distance = 4
     reach: Distance = 2
     planetary_unit: Metres | None = None
     space_unit: Metres | None = None
@@ -130,6 +145,13 @@ class Options(Model):
     wound_actions: Small = 1
     grave_wound: Share = "2/3"
     grave_damage: Share = "1/2"
+    # F7, F9
+    default_tactics: Literal["usual", "simple"] = "usual"
+    flee_moves: Annotated[int, Field(ge=1, le=100)] = 2
+    # F10
+    expert_skill: Annotated[int, Field(ge=1, le=100)] = 2
+    reserve_power: Small = 2
+    wrecked_crew: Literal["dead", "taken_out"] = "dead"
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:

@@ -8,12 +8,14 @@ from math import dist
 from fracas.core.events import Json
 from fracas.core.table import Choice, Option
 from fracas.systems.firefight.geometry.distances import Point, point_id
-from fracas.systems.firefight.geometry.terrain import along
-from fracas.systems.firefight.rules import aiming, attacks, effects, useful_steps
+from fracas.systems.firefight.geometry.terrain import Obstacle, along
+from fracas.systems.firefight.rules import aiming, attacks, effects, morale, stations, useful_steps
 from fracas.systems.firefight.rules.actions import (
+    FLEE,
     HOLD,
     PASS,
     STAND,
+    SURRENDER,
     TAKE_COVER,
     WAIT,
     Action,
@@ -31,11 +33,14 @@ def choice_of_action(fight: MutableState, fighter: Fighter, tactic: Action) -> C
         route = command.action.kind, command.action.to
         # Of the ways to name one walk, the first will do.
         is_new = command.action == tactic or not command.action.to or route not in walks
+        if command.way == "behind" and command.action[:2] == tactic[:2]:
+            continue  # the tactics have picked their own spot there
         if is_new and is_legal(fight, fighter, command.action):
             commands.append(command)
             walks.add(route)
     if all(command.action != tactic for command in commands):
-        commands.insert(0, Command(tactic, "towards" if tactic.to else ""))
+        way = "behind" if isinstance(tactic.target, Obstacle) else "towards"
+        commands.insert(0, Command(tactic, way if tactic.to else ""))
     data: Json = {"actions": fight.actions[fighter.place], "speed": fighter.speed, "step": fight.rules.step}
     options = [_option(fight, fighter, command) for command in commands]
     data["unit"] = fight.rules.unit
@@ -51,12 +56,12 @@ def _typed(fight: MutableState, fighter: Fighter, text: str) -> Option[Action]:
 def _sensible(fight: MutableState, fighter: Fighter) -> Iterator[Command]:
     """Others, such as a shot at a friend or a move to any point, can be typed."""
     enemies = fight.nearest_first(fighter, 1 - fighter.side)
-    weapons = effects.stats(fight, fighter).weapons
+    weapons = aiming.ready_weapons(fight, fighter)
     uses = [
         (device, target)
-        for device in fighter.usable
+        for device in fight.devices(fighter)
         for target in fight.everyone()
-        if fight.status[fighter.place].can_use(device) and effects.would_change(fight, device.effects, target)
+        if fight.status[device.owner].can_use(device) and effects.would_change(fight, device.effects, target)
     ]
     yield Command(STAND)
     for weapon in weapons:
@@ -67,8 +72,11 @@ def _sensible(fight: MutableState, fighter: Fighter) -> Iterator[Command]:
         yield from (
             Command(Action("attack", each, weapon)) for each in fight.terrain.obstacles if each.armour
         )
+    yield from (Command(Action(task)) for task in stations.TASKS)
     yield from _steps(fight, fighter, enemies)
     yield from _moves(fight, fighter, enemies, uses)
+    if fight.status[fighter.body.place].fleeing or morale.is_shaken(fight, fighter.body):
+        yield from map(Command, (FLEE, SURRENDER))
     yield from map(Command, (TAKE_COVER, PASS) if fight.stepped else (TAKE_COVER, HOLD, WAIT))
 
 
@@ -127,4 +135,6 @@ def _option(fight: MutableState, fighter: Fighter, command: Command) -> Option[A
     elif to:
         name = f"{kind} {command.way} {named or point_id(to)}"
         data |= {"way": command.way, "target": named, "to": to}
+    elif kind in stations.TASKS:
+        data["die"] = stations.die_for(fight, fighter, kind)
     return Option(name, action, data)

@@ -9,14 +9,17 @@ from fracas.systems.firefight.geometry.distances import read_point
 from fracas.systems.firefight.geometry.terrain import Obstacle
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.rules import effects, movement
-from fracas.systems.firefight.rules.actions import Action, is_legal
+from fracas.systems.firefight.rules.actions import AT_RANDOM, Action, is_legal
 from fracas.systems.firefight.setup import Fighter, Item
 from fracas.systems.firefight.state import MutableState, Target
 from fracas.systems.firefight.tactics import targets
+from fracas.systems.firefight.tactics.survey import survey
 
 T = TypeVar("T")
 
 _VERBS = {
+    "attack at random": "attack at random, shoot at random, attaquer au hasard, tirer au hasard, "
+    "atacar al azar, disparar al azar",
     "attack": "attack, shoot at, shoot, strike, attaquer, tirer sur, frapper, atacar a, atacar, disparar a",
     "throw": "throw, lancer, lanzar",
     "use": "use, utiliser, usar",
@@ -27,6 +30,14 @@ _VERBS = {
     "hold": "hold, garder, guardar",
     "wait": "wait, attendre, esperar",
     "pass": "pass, passer, pasar",
+    "flee": "flee, fuir, huir",
+    "surrender": "surrender, se rendre, rendirse",
+    "drop out": "drop out, abandonner, abandonar",
+    "line up": "line up the guns, line up, aligner le tir, aligner, alinear el tiro, alinear",
+    "evade": "evade, éviter les tirs, éviter, evadir los disparos, evadir",
+    "mend": "mend, repair, réparer, reparar",
+    "boost shields": "boost shields, boost the shields, boost, renforcer les boucliers, renforcer, "
+    "reforzar los escudos, reforzar",
 }
 _WAYS = {
     "towards": "towards, toward, vers, hacia",
@@ -74,7 +85,14 @@ def read_command(fight: MutableState, fighter: Fighter, text: str) -> Command:
         raise InputError(
             _("{value} is not an action.", value=shown(text.strip())) + " " + suggestion(text, _VERBS)
         )
-    return Command(Action(verb))
+    return Command(_at_random(fight, fighter) if verb == AT_RANDOM.kind else Action(verb))
+
+
+def _at_random(fight: MutableState, fighter: Fighter) -> Action:
+    seen = survey(fight, fighter)
+    if not (seen.shots and (plan := targets.offensive(fight, fighter, seen))):
+        raise IllegalAction(_("{who} has no safe shot at an enemy that it can hurt", who=fighter.name))
+    return AT_RANDOM if len(seen.shots) > 1 else plan
 
 
 def _check_is_acting(fight: MutableState, acting: Fighter, named: Fighter) -> None:
@@ -125,9 +143,10 @@ def _read_walk(fight: MutableState, fighter: Fighter, kind: str, words: list[str
 
 def _read_aimed(fight: MutableState, fighter: Fighter, verb: str, words: list[str]) -> Action:
     """`attack TARGET with WEAPON`, `throw WEAPON at TARGET` or `use ITEM on TARGET`."""
-    weapons = effects.stats(fight, fighter).weapons
+    weapons = effects.weapons(fight, fighter) if fight.mans(fighter, "gunner") else ()
     suitable = [each for each in weapons if each.thrown or verb == "attack"]
-    items: Sequence[Item] = fighter.devices if verb == "use" else suitable
+    worn = [each for each in fighter.devices if not each.takes_action]
+    items: Sequence[Item] = [*fight.devices(fighter), *worn] if verb == "use" else suitable
     if not items:
         raise IllegalAction(_("{who} has nothing to do that with", who=fighter.name))
     problems = []
@@ -135,7 +154,8 @@ def _read_aimed(fight: MutableState, fighter: Fighter, verb: str, words: list[st
     for item_name, target in _readings(verb, words):
         try:
             named = [_one(item_name, {each.name: each for each in items})] if item_name else items
-            aimed_at = _target(fight, fighter, verb, target)
+            owner = fight.setup.fighters[named[0].owner]
+            aimed_at = _target(fight, owner, verb, target)
         except InputError as problem:
             problems.append(problem)
             continue

@@ -15,8 +15,9 @@ _FILLS = {"object": "░", "cover": "▒", "wall": "█"}  # the later is drawn 
 
 def draw_map(state: Json, width: int) -> list[str]:
     """Rows with x to the right and y upwards, then a legend. The first side has the capital letters."""
-    marks = _letters(state["combatants"])
-    fighters = {name: each for name, each in state["combatants"].items() if each["fate"] == "standing"}
+    on_the_map = {name: each for name, each in state["combatants"].items() if not each.get("aboard")}
+    marks = _letters(on_the_map)
+    fighters = {name: each for name, each in on_the_map.items() if each["fate"] == "standing"}
     obstacles = {name: each for name, each in state["obstacles"].items() if not each["destroyed"]}
     points = [each["at"] for each in fighters.values()]
     points += [corner for each in obstacles.values() for corner in _corners(each)]

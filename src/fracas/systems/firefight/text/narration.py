@@ -3,11 +3,12 @@
 from fracas.core.events import Json, Line
 from fracas.core.language import listed, short_number
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.text.terms import aimed, point, term
+from fracas.systems.firefight.text.terms import aimed, point, tasks, term
 
 
 def line_for(kind: str, data: Json) -> Line | None:
-    return _action(kind, data) or _attack(kind, data) or _damage(kind, data) or _effect(kind, data)
+    topics = _crew, _action, _leaving, _attack, _damage, _effect
+    return next((line for topic in topics if (line := topic(kind, data))), None)
 
 
 def _action(kind: str, data: Json) -> Line | None:
@@ -30,6 +31,9 @@ def _action(kind: str, data: Json) -> Line | None:
             return Line(_("{who} moves to {to}.", who=data["who"], to=point(data["to"])), "F1")
         case "step":
             return Line(_("{who} steps to {to}.", who=data["who"], to=point(data["to"])), "F1")
+        case "dodge_to_cover":
+            text = _("The dodge carries {who} behind {cover}, to {to}.", **data | {"to": point(data["to"])})
+            return Line(text, "F1")
         case "stand":
             return Line(_("{who} stands up.", **data), "F6")
         case "take_cover":
@@ -41,8 +45,64 @@ def _action(kind: str, data: Json) -> Line | None:
     return None
 
 
+def _leaving(kind: str, data: Json) -> Line | None:
+    match kind:
+        case "flee" if data["left"]:
+            text = _.plural(
+                "{who} flees to {to}, and needs {n} more move to get away.",
+                "{who} flees to {to}, and needs {n} more moves to get away.",
+                data["left"],
+                **data | {"to": point(data["to"])},
+            )
+            return Line(text, "F9")
+        case "flee":
+            return Line(_("{who} flees to {to}.", who=data["who"], to=point(data["to"])), "F9")
+        case "fled":
+            return Line(_("{who} gets away.", **data), "F9", "grave")
+        case "surrendered":
+            return Line(_("{who} surrenders.", **data), "F9", "grave")
+        case "taken_out":
+            return Line(_("{who} drops out of the fight.", **data), "F9", "grave")
+    return None
+
+
+def _crew(kind: str, data: Json) -> Line | None:
+    match kind:
+        case "move" | "step" if "pilot" in data:
+            return Line(_("{pilot} takes {who} to {to}.", **data | {"to": point(data["to"])}), "F10")
+        case "task":
+            values = {"who": data["who"], "task": tasks()[data["task"]], "die": term(data["die"])}
+            return Line(_("{who} tries to {task}, on the {die} die.", **values), "F10")
+        case "evading":
+            text = _.plural(
+                "The next attack on {who} will be harder.",
+                "The next {n} attacks on {who} will be harder.",
+                data["attacks"],
+                **data,
+            )
+            return Line(text, "F10")
+        case "lined_up":
+            text = _.plural(
+                "The next attack from {who} will be easier.",
+                "The next {n} attacks from {who} will be easier.",
+                data["attacks"],
+                **data,
+            )
+            return Line(text, "F10")
+        case "shares_fate" if data["fate"] == "dead":
+            return Line(_("{who} dies aboard {ship}.", **data), "F10", "grave")
+        case "shares_fate":
+            return Line(_("{who} is out of the fight, with {ship}.", **data), "F10", "grave")
+    return None
+
+
 def _attack(kind: str, data: Json) -> Line | None:
     match kind:
+        case "targets":
+            faces = ", ".join(f"{face} {name}" for face, name in enumerate(data["targets"], 1))
+            return Line(_("{who} picks a target at random: {faces}.", faces=faces, **data), "F7")
+        case "target":
+            return Line(_("The die shows {face}: {target}.", **data), "F7")
         case "attack":
             values = aimed(data)
             deed = {

@@ -12,7 +12,15 @@ def term(word: str) -> str:
         "standing": _("standing"),
         "dead": _("dead"),
         "destroyed": _("destroyed"),
+        "fled": _("fled"),
+        "surrendered": _("surrendered"),
+        "taken_out": _("taken out"),
         "all_down": _("no opponent is left"),
+        "routed": _("the other side has fled"),
+        "gave_up": _("the other side has surrendered"),
+        "pilot": _("pilot"),
+        "gunner": _("gunner"),
+        "engineer": _("engineer"),
         "both_lost": _("nobody is left on either side"),
         "protection_holds": _("no weapon that is left gets through its targets' protection"),
         "shields_hold": _("shields recharge as fast as any weapon can wear them down"),
@@ -43,6 +51,27 @@ def circumstances() -> dict[str, str]:
         "attacker_moved": _("attacker moved or dodged"),
         "large": _("large target"),
         "small": _("small target"),
+        "evading": _("target evading"),
+        "lined_up": _("lined up by the pilot"),
+    }
+
+
+def targeting() -> dict[str, str]:
+    return {
+        "spread": _("spread at random"),
+        "best shot": _("the best shot"),
+        "most dangerous": _("the most dangerous"),
+        "weakest": _("the weakest"),
+        "nearest": _("the nearest"),
+    }
+
+
+def tasks() -> dict[str, str]:
+    return {
+        "line up": _("line up the guns"),
+        "evade": _("evade"),
+        "mend": _("mend what is knocked out"),
+        "boost shields": _("boost the shields"),
     }
 
 

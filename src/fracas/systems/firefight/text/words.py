@@ -43,6 +43,11 @@ class FirefightWords(Words):
                 return _("Dodge of {who}", **values)
             case "initiative":
                 return _("Die of {who}, for equal initiative", **values)
+            case "target":
+                return _("Target that {who} picks at random", **values)
+            case "line_up" | "evade" | "mend" | "boost_shields":
+                task = terms.tasks()[prompt.purpose.replace("_", " ")]
+                return _("Die of {who}, to {task}", task=task, **values)
             case "scatter":
                 return _("Direction in which {who} misses the mark", **values)
         return _("Equipment that {who} loses", **values)
@@ -60,7 +65,13 @@ class FirefightWords(Words):
         if data["action"] == "use":
             on_itself = data["target"] == prompt.who
             return _("use {item}", **data) if on_itself else _("use {item} on {target}", **data)
+        if task := terms.tasks().get(data["action"]):
+            return _("{task} ({die} die)", task=task, die=terms.term(data["die"]))
         plain = {
+            "attack at random": _("attack an enemy at random"),
+            "flee": _("flee"),
+            "surrender": _("surrender"),
+            "drop out": _("drop out"),
             "stand": _("stand up"),
             "take cover": _("take cover"),
             "pass": _("pass"),
@@ -100,6 +111,11 @@ class FirefightWords(Words):
             (_("use ITEM on NAME"), _("equipment or a special action")),
             (_("stand, take cover, pass"), _("each costs an action")),
             (_("hold, wait"), _("keep the action for a later phase; let others go first in this one")),
+            (_("attack at random"), _("a die picks among the enemies in range and sight")),
+            (_("flee, surrender, drop out"), _("leave the fight; getting away takes more than one move")),
+            (_("line up, evade"), _("a pilot makes the ship's attacks easier, or attacks on it harder")),
+            (_("mend, boost shields"), _("an engineer's tasks")),
+            (_("set NAME.fate=surrendered"), _("or fled, taken out, or standing to come back")),
             (_("rule die hard"), _("name the die: easy, normal or hard")),
             (_("rule result mixed"), _("state the result: failure, mixed or success")),
             (_("rule damage 5"), _("change the damage of each shot")),
@@ -113,7 +129,9 @@ class FirefightWords(Words):
             for who, items in report["slots_lost"].items()
             for item, chance in items.items()
         }
+        deaths = {side: each["chance"] for side, each in report.get("anyone_dies", {}).items()}
         charts = {
+            _("Anyone on the side dies"): deaths,
             _("Falls gravely wounded"): report["gravely_wounded"],
             _("Lost with its slot"): slots,
             _("Obstacle destroyed"): report["obstacles_destroyed"],
@@ -133,14 +151,16 @@ class FirefightWords(Words):
 
         is_up = combatant["fate"] == "standing" and "at" in combatant
         actions = combatant.get("actions")
-        if "full_actions" in combatant and not combatant["order"]:
+        if combatant.get("full_actions") == 0 and not actions:
+            actions = ""  # a passenger, or a ship whose crew acts for it
+        elif "full_actions" in combatant and not combatant["order"]:
             actions = f"{actions} → {combatant['full_actions']}"  # between turns
         return {
             _("Actions"): str(actions) if is_up else "",
             _("Shields"): gauge("shields"),
             _("Prot."): str(combatant.get("protection") or ""),
             _("Structure"): gauge("structure"),
-            _("At"): terms.point(combatant["at"]) if is_up else "",
+            _("At"): terms.point(combatant["at"]) if is_up and not combatant.get("aboard") else "",
             _("Notes"): ", ".join(_notes(combatant)) if is_up else "",
         }
 
@@ -172,11 +192,18 @@ def _notes(combatant: Json) -> list[str]:
         "cover": _("in cover"),
         "moving": _("on the move"),
         "unaware": _("unaware"),
+        "fleeing": _("fleeing"),
+        "evading": _("evading ×{n}", n=combatant.get("evading")),
+        "lined_up": _("lined up ×{n}", n=combatant.get("lined_up")),
+        "reserve_power": _("power {n}", n=combatant.get("reserve_power")),
         "exploit_phase": _("exploit in phase {phase}", phase=combatant["exploit_phase"]),
     }
-    notes = [text for key, text in marks.items() if combatant[key]]
+    notes = [text for key, text in marks.items() if combatant.get(key)]
+    if ship := combatant.get("aboard"):
+        stations = listed([terms.term(each) for each in combatant["stations"]]) or _("passenger")
+        notes.insert(0, _("{stations} on {ship}", stations=stations, ship=ship))
     notes += [each["name"] for each in combatant["conditions"]]
-    for item in (*combatant["weapons"], *combatant["equipment"], *combatant["specials"]):
+    for item in (*(() if ship else combatant["weapons"]), *combatant["equipment"], *combatant["specials"]):
         if item["knocked_out"]:
             notes.append(_("{name} lost", **item) if item["slot_lost"] else _("{name} out", **item))
         elif item["uses_left"]:
