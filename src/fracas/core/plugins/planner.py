@@ -1,10 +1,26 @@
 """A system's part in deploying an army and in planning a battle. Units are tables, as a list gives them."""
 
+from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from fracas.core.events import Json
-from fracas.core.game import Game
+from fracas.core.game import Game, S
+
+
+class ScoredGame(Game[S]):
+    """Each of its standings gives the victory points given up, in place of what remains.
+
+    Its report gives those that each side gives up beyond its combatants', as `other_points`.
+    """
+
+    @abstractmethod
+    def size(self) -> int:
+        """About what exact odds cost, counted in ways in which the losses can fall."""
+
+    @abstractmethod
+    def stakes(self, side: int) -> int:
+        """The most that it can give up."""
 
 
 class Planner:
@@ -12,6 +28,8 @@ class Planner:
 
     has_victory_points = False
     frontage_key = ""
+    friend_keys: tuple[str, ...] = ()  # those whose value is the name of another unit of its list
+    flank = ""  # the face that the second of two chargers takes
 
     def marks(self, unit: Json) -> Json:
         """What tells it from another of the same name: numbers, or words parted by commas."""
@@ -42,15 +60,8 @@ class Planner:
         """Those that are worth trying."""
         return []
 
-    def scored(self, scenario: Any) -> Game[Any]:
-        """The game of a scenario's model, but each standing gives the victory points given up.
-
-        Its report gives those that each side gives up beyond its combatants', as `other_points`.
-        """
-        raise NotImplementedError
-
-    def size(self, game: Any) -> int:
-        """The ways in which the losses can fall in such a game, which is about what exact odds cost."""
+    def scored(self, scenario: Any) -> ScoredGame[Any]:
+        """The game of a scenario's model, if it has victory points."""
         raise NotImplementedError
 
     def scoring_notes(self, units: Sequence[Json]) -> list[str]:

@@ -7,4 +7,6 @@ __all__ = ["planner", "plans"]
 
 
 def planner() -> Planner:
-    return Planner()
+    from fracas.systems.regiment.plans.planning import RegimentPlanner
+
+    return RegimentPlanner()

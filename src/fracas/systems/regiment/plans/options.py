@@ -9,11 +9,8 @@ from fracas.core.prompt import Prompt
 from fracas.core.scenario.spelling import find
 from fracas.core.system import Plan
 from fracas.systems.regiment.game import Regiments
+from fracas.systems.regiment.plans.frontages import usual_widths
 from fracas.systems.regiment.scenario.model import RegimentScenario
-
-_WIDTHS = (3, 4, 5, 6, 7, 8, 10)
-_WIDTHS_OF_LARGE_BASES = (2, 3, 4, 5, 6)
-_LARGE_BASE = 40  # mm
 
 
 def plans(scenario: RegimentScenario, side: int) -> list[Plan]:
@@ -54,9 +51,8 @@ def _frontages(game: Regiments, data: Json, side: int) -> Iterator[Plan]:
         if body not in engaged or unit.joins or models < 2:
             continue
         given = formations[unit.name]["width"]
-        usual = _WIDTHS_OF_LARGE_BASES if armies.bodies[body].base[0] >= _LARGE_BASE else _WIDTHS
         scenarios = {}
-        for width in sorted({given, *(min(each, models) for each in usual)}):
+        for width in sorted({given, *(min(each, models) for each in usual_widths(unit))}):
             scenarios[str(width)] = changed = deepcopy(data)
             changed["side"][side]["unit"][place]["width"] = width
         asked = Prompt("choice", "frontage", unit.name, side=game.sides[side])
