@@ -1,4 +1,4 @@
-"""What sweeps and tournaments share at the terminal: progress, going on, and the files that they write."""
+"""What sweeps, tournaments and plans share at the terminal: progress, going on, and writing files."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager

@@ -2,8 +2,10 @@
 
 from fracas.analysis.batch.tournament import Bout, Entrant, Tournament
 from fracas.core.language import _, decimal, short_number
+from fracas.core.plugins.army import importer_of
 from fracas.core.plugins.words import Words
 from fracas.wording.chances import points_up
+from fracas.wording.deployments import has_proposals
 from fracas.wording.sweeps import method_note
 
 
@@ -27,6 +29,17 @@ def points_of(bout: Bout, points: float | None) -> str:
         return "-"
     margin = f" ±{decimal(points_up(bout.points_error / 100))}" if bout.figures["samples"] else ""
     return f"{points:.0f}{margin}"
+
+
+def deploying_note(found: Tournament) -> list[str]:
+    """If --deploy would put a character in a unit."""
+    for army in found.armies:
+        planner, host_key = army.rules.planner(), importer_of(army.rules).host_key
+        if any(
+            planner.is_character(each) and host_key not in each for each in army.members
+        ) and not has_proposals(army):
+            return [_("Characters who have joined no unit fight alone; --deploy places them.")]
+    return []
 
 
 def tournament_notes(found: Tournament) -> list[str]:

@@ -67,3 +67,10 @@ def test_lists_of_any_one_game_can_meet_but_not_those_of_two(cli, lists, tmp_pat
     run = cli("tournament", lists[0], "book.json")
     assert run.code == 2
     assert "one list is for regiment" in run.err
+
+
+def test_results_are_printed_however_many_there_are(cli, lists, tmp_path):
+    book = gamebook([(8, 2)], [(8, 2)]).to_dict()
+    fighters = [book["side"][0]["fighter"][0] | {"name": f"Imp {n}"} for n in range(15)]
+    (tmp_path / "imps.json").write_text(json.dumps({"system": "gamebook", "fighter": fighters}))
+    assert cli("tournament", "imps.json", "imps.json").out.count("50.0%") == 2 * 15 * 15

@@ -53,10 +53,14 @@ class Runner:
     def __exit__(self, *_error: object) -> None:
         self._close_pool()
 
+    def watch(self, progress: Progress | None) -> None:
+        """For a job in stages: the share that is done is counted afresh, and told to `progress`."""
+        self._progress, self.done, self.expected = progress, 0, 0
+
     def run(self, tasks: Sequence[Task]) -> list[Json]:
         scenarios = {id(task.scenario): task.scenario for task in tasks}
         digests = {which: key_of(scenario) for which, scenario in scenarios.items()}
-        keys = [key_of([digests[id(task.scenario)], task.changes]) for task in tasks]
+        keys = [key_of([digests[id(task.scenario)], task.changes, task.effort]) for task in tasks]
         todo = {key: task for key, task in zip(keys, tasks, strict=True) if key not in self._figures}
         self.expected = max(self.expected, self.done + len(tasks))
         self.done += len(tasks) - len(todo)

@@ -1,12 +1,14 @@
-"""A task is one fight of a sweep or a tournament. It and its figures are plain data, so it runs anywhere."""
+"""A task is one fight of a sweep, a tournament or a plan. Being plain data, it runs anywhere."""
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from fracas.analysis.advice.best_odds import odds_of
+from fracas.analysis.batch.scoring import Effort, score
 from fracas.analysis.odds import Progress, unwatched
 from fracas.analysis.parallel import using_cores
 from fracas.analysis.result import mean_and_error
@@ -33,6 +35,7 @@ class Request(NamedTuple):
 class Task(NamedTuple):
     scenario: Json
     changes: tuple[Change, ...] = ()
+    effort: Effort | None = None  # if given, its figures are victory points
 
 
 @cache
@@ -45,7 +48,10 @@ def release() -> str:
 
 
 def scenario_of(task: Task) -> Scenario:
-    return with_edits(system_named(task.scenario["system"]), task.scenario, task.changes)
+    rules = system_named(task.scenario["system"])
+    if task.effort:
+        rules = replace(rules, game=rules.planner().scored)
+    return with_edits(rules, task.scenario, task.changes)
 
 
 def run_task(task: Task, request: Request, progress: Progress = unwatched) -> Json:
@@ -58,13 +64,21 @@ def run_task(task: Task, request: Request, progress: Progress = unwatched) -> Js
             raise _CalledOff(error) from None
 
     try:
-        odds = odds_of(start_of(scenario_of(task)), *request, tell)
+        return _figures(task, request, tell)
     except _CalledOff as stop:
         raise stop.args[0] from None
     except InputError as error:
         return {"failure": str(error).replace("\n", "; ")}
     except Exception as error:  # a fault in one fight must not lose the others
         return {"failure": f"{type(error).__name__}: {error}"}
+
+
+def _figures(task: Task, request: Request, progress: Progress) -> Json:
+    if effort := task.effort:
+        if request.samples:
+            effort = effort._replace(least_samples=request.samples, most_samples=request.samples)
+        return score(scenario_of(task), effort, request.rounds, request.method, request.seed or 0, progress)
+    odds = odds_of(start_of(scenario_of(task)), *request, progress)
     combatants: Json = {}
     for name, each in odds.combatants.items():
         mean, margin = mean_and_error(each.remaining, odds.samples)

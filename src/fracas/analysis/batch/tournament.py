@@ -9,9 +9,9 @@ from fracas.analysis.batch.tasks import Request, Task
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.plugins.army import Army
-from fracas.core.scenario.checked import game_of
+from fracas.core.scenario.checked import Scenario, game_of
 from fracas.reading.axes import check_cells
-from fracas.reading.charge import charge, common_rules
+from fracas.reading.charge import Party, charge_data, common_rules
 
 
 class Entrant(NamedTuple):
@@ -140,7 +140,9 @@ def tournament(one: Army, other: Army, runner: Runner) -> Tournament:
         charger, target = pair[::order]
         everyone = [Entrant(table["name"], table.get("points")) for table in (*charger, *target)]
         try:
-            scenario = charge(rules, charger[0], target[0], joiners=(charger[1:], target[1:]))
+            scenario = Scenario(
+                rules, charge_data(rules, [Party(charger[0], charger[1:])], Party(target[0], target[1:]))
+            )
         except InputError as error:
             figures = {"failure": str(error).replace("\n", "; ")}
         else:

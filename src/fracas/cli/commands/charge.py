@@ -1,5 +1,6 @@
-"""One unit of a list charges another."""
+"""One or more units of a list charge another."""
 
+from functools import cache
 from typing import Annotated
 
 from fracas.analysis.batch.tasks import Request
@@ -8,16 +9,33 @@ from fracas.cli.commands.odds import show_odds
 from fracas.cli.flags import argument, flag
 from fracas.core.language import _
 from fracas.core.position import start_of
-from fracas.service import armies
+from fracas.reading.charge import charge_between
+from fracas.reading.deployments import with_proposals
+from fracas.reading.references import Lists
 from fracas.wording import exports
+
+Deploy = Annotated[bool, flag("--deploy", _("Place characters and set frontages as `fracas deploy` does."))]
+
+
+def _deploying(lists: Lists) -> Lists:
+    return cache(lambda name: with_proposals(army) if (army := lists(name)) else None)
 
 
 def run(
-    charger: Annotated[str, argument("ARMY:UNIT", _("The unit that charges: a list, a colon and its name."))],
+    charger: Annotated[
+        str,
+        argument(
+            "ARMY:UNIT", _("The unit that charges: a list, a colon and its name. +NAME adds a character.")
+        ),
+    ],
     target: Annotated[str, argument("ARMY:UNIT", _("The unit that is charged."))],
     face: Annotated[
         str | None, flag("--face", _("Where the charge strikes."), "front|left|right|rear")
     ] = None,
+    others: Annotated[
+        list[str] | None, flag("--with", _("Another charger, as in Knights@left."), "UNIT")
+    ] = None,
+    deploy: Deploy = False,
     play: flags.Play = False,
     my_dice: flags.MyDice = False,
     dice: flags.Dice = None,
@@ -34,7 +52,8 @@ def run(
     ] = None,
     as_json: flags.AsJson = False,
 ) -> None:
-    scenario = sources.changed(armies.charge_between(charger, target, face, sources.lists()), changes)
+    lists = _deploying(sources.lists()) if deploy else sources.lists()
+    scenario = sources.changed(charge_between([charger, *(others or ())], target, face, lists), changes)
     if out is not None:
         files.write(exports.editable(scenario.to_dict(), out, as_json), out)
     elif play or my_dice or auto or dice is not None:

@@ -8,14 +8,17 @@ from rich.text import Text
 from fracas.analysis.batch.tasks import Request
 from fracas.analysis.batch.tournament import Bout, Tournament, tournament
 from fracas.cli import flags, sources
-from fracas.cli.batch import MOST_ROWS_SHOWN, Batch, report_failures, running, too_many_rows
+from fracas.cli.batch import Batch, report_failures, running
+from fracas.cli.commands.charge import Deploy
 from fracas.cli.render import output
 from fracas.cli.render.odds import SIDE_STYLES
 from fracas.core.language import _
 from fracas.core.scenario.spelling import printable
+from fracas.reading.deployments import with_proposals
 from fracas.service import models
+from fracas.wording.plans import list_notes
 from fracas.wording.sweeps import chance_of
-from fracas.wording.tournaments import entrant_line, heading, points_of, tournament_notes
+from fracas.wording.tournaments import deploying_note, entrant_line, heading, points_of, tournament_notes
 
 
 def run(
@@ -23,6 +26,7 @@ def run(
         str, flags.argument("ARMY", _("A list of units, from whose side the results are given."))
     ],
     second: Annotated[str, flags.argument("ARMY", _("The list of their opponents."))],
+    deploy: Deploy = False,
     out: flags.Spreadsheet = None,
     plot: flags.Plot = None,
     rounds: flags.Rounds = None,
@@ -34,6 +38,8 @@ def run(
 ) -> None:
     batch = Batch(Request(rounds, method, False, samples, seed), out, plot, scheduler)
     armies = sources.army(first), sources.army(second)
+    if deploy:
+        armies = with_proposals(armies[0]), with_proposals(armies[1])
     warnings = list(dict.fromkeys(f"{each.name}: {warning}" for each in armies for warning in each.warnings))
     for warning in warnings:
         output.warn(warning)
@@ -71,32 +77,27 @@ def _print(console: Console, found: Tournament) -> None:
     console.print(printable(found.title), style="bold", end="\n\n")
     for number, each in enumerate(found.armies):
         console.print(printable(_("{army}, as drawn up", army=each.name)), style="bold")
-        for entrant, table in zip(found.entrants(number), each.members, strict=True):
+        for entrant in found.entrants(number):
             console.print(printable("  " + entrant_line(each.rules.words, entrant)))
-            for note in table.get("notes", ()):
-                console.print(printable(f"    {note}"), style="dim")
         console.print()
     pairs = list(zip(found.bouts[::2], found.bouts[1::2], strict=True))
-    if len(pairs) > MOST_ROWS_SHOWN:
-        console.print(too_many_rows(len(found.bouts)))
-    else:
-        figures = [_("wins"), _("points\ndestroyed"), _("points\nlost")][: 1 + 2 * found.has_points]
-        headings = [f"{heading(charging)}:\n{figures[0]}" for charging in (True, False)]
-        headings = ["", _("against"), headings[0], *figures[1:], headings[1], *figures[1:]]
-        width = len(found.armies[1].recruits)
-        rows = [
-            [
-                Text("" if number % width else charging.entrants[0].name, SIDE_STYLES[0]),
-                Text(charging.entrants[1].name, SIDE_STYLES[1]),
-                *_cells(charging)[: len(figures)],
-                *_cells(charged)[: len(figures)],
-            ]
-            for number, (charging, charged) in enumerate(pairs)
+    figures = [_("wins"), _("points\ndestroyed"), _("points\nlost")][: 1 + 2 * found.has_points]
+    headings = [f"{heading(charging)}:\n{figures[0]}" for charging in (True, False)]
+    headings = ["", _("against"), headings[0], *figures[1:], headings[1], *figures[1:]]
+    width = len(found.armies[1].recruits)
+    rows = [
+        [
+            Text("" if number % width else charging.entrants[0].name, SIDE_STYLES[0]),
+            Text(charging.entrants[1].name, SIDE_STYLES[1]),
+            *_cells(charging)[: len(figures)],
+            *_cells(charged)[: len(figures)],
         ]
-        console.print(output.table(headings, rows, right=range(2, len(headings))))
+        for number, (charging, charged) in enumerate(pairs)
+    ]
+    console.print(output.table(headings, rows, right=range(2, len(headings))))
     console.print()
-    for note in tournament_notes(found):
-        console.print(note, style="dim")
+    for note in (*list_notes(found.armies), *deploying_note(found), *tournament_notes(found)):
+        console.print(printable(note), style="dim")
 
 
 def _cells(bout: Bout) -> list[str | Text]:

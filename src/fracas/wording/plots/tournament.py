@@ -26,7 +26,7 @@ def plot_tournament(found: Tournament, form: str) -> bytes:
                     ]
                     for bouts in found.grid(charging)
                 ]
-                scale = ((-most, most), _signed) if in_points else ((0, 1), whole_percent)
+                scale = ((-most, most), signed) if in_points else ((0, 1), whole_percent)
                 image = heat_map(axes, values, opponents, units, *scale)
                 axes.set_title(f"{ours}, {heading(charging)}")
             label = _("Points destroyed less lost") if in_points else _("Chance to win")
@@ -35,5 +35,5 @@ def plot_tournament(found: Tournament, form: str) -> bytes:
     return render(draw, found.title, tournament_notes(found), form)
 
 
-def _signed(points: float) -> str:
+def signed(points: float) -> str:
     return f"{round(points):+}".replace("-", "−") if round(points) else "0"
