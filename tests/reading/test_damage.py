@@ -35,7 +35,7 @@ from army_lists import (
 from fracas.core.scenario.changes import read_change
 from fracas.reading import archives, files
 from fracas.reading.armies import read_army
-from fracas.reading.charge import charge
+from fracas.reading.charge import Party, charge_data
 from fracas.reading.duel import duel
 from fracas.reading.scenarios import examples, from_mapping
 
@@ -135,7 +135,9 @@ def is_an_army_or_refused(content):
         return
     json.dumps(army.to_dict(), allow_nan=False)
     with suppress(fracas.InputError):
-        charge(army.rules, army.members[0], army.members[-1])
+        fracas.Scenario(
+            army.rules, charge_data(army.rules, [Party(army.members[0])], Party(army.members[-1]))
+        )
 
 
 @pytest.mark.parametrize("kind", TEXTS)

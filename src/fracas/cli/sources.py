@@ -74,7 +74,7 @@ def army(file: str) -> Army:
     if file == "-":
         if sys.stdin.isatty():
             print(_("Paste the text, then press Ctrl-D (on Windows, Ctrl-Z and Enter)."), file=sys.stderr)
-        return read_army(getattr(sys.stdin, "buffer", sys.stdin).read(MOST_BYTES + 1))
+        return read_army(getattr(sys.stdin, "buffer", sys.stdin).read(MOST_BYTES + 1), lists=lists())
     if len(file.split()) > 3 and not file.rpartition(".")[2].isalpha() and not is_file(file):
         return read_army(file)
     with within(printable(file)):

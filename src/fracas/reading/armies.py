@@ -15,7 +15,8 @@ from fracas.core.plugins.importer import Muster, Recruit
 from fracas.core.scenario.normalise import key_path
 from fracas.core.scenario.spelling import fold, printable, shown, suggestion
 from fracas.core.system import System
-from fracas.reading import archives, catalogues, files, rosters, spreadsheets, unsupported
+from fracas.reading import archives, catalogues, deployments, files, rosters, spreadsheets, unsupported
+from fracas.reading.references import Lists, lists_in
 from fracas.reading.tables import Headings
 from fracas.systems import system_named, system_names
 
@@ -30,15 +31,20 @@ def open_army(path: str | os.PathLike[str]) -> Army:
     """Reads a file. A catalogue's game system and libraries are sought in the same folder."""
     path = Path(path)
     with within(printable(str(path))):
-        return _read(files.read_bytes(path), path.stem, lambda: _neighbours(path))
+        return _read(files.read_bytes(path), path.stem, lambda: _neighbours(path), lists_in(path.parent))
 
 
-def read_army(content: bytes | str, file_name: str = "", beside: Iterable[bytes] = ()) -> Army:
-    """Reads an upload or pasted text, and opens no file. `beside` are a catalogue's other files."""
+def read_army(
+    content: bytes | str, file_name: str = "", beside: Iterable[bytes] = (), lists: Lists | None = None
+) -> Army:
+    """Reads an upload or pasted text, and opens no file.
+
+    `beside` are a catalogue's other files, and `lists` finds the list that a deployment names.
+    """
     if not file_name:
-        return _read(content, "", lambda: beside)
+        return _read(content, "", lambda: beside, lists)
     with within(printable(file_name[:200])):
-        return _read(content, PurePath(file_name).stem, lambda: beside)
+        return _read(content, PurePath(file_name).stem, lambda: beside, lists)
 
 
 def _neighbours(path: Path) -> Iterator[bytes]:
@@ -56,7 +62,7 @@ def _systems() -> list[System]:
     return [system_named(name) for name in system_names()]
 
 
-def _read(content: bytes | str, name: str, beside: Beside) -> Army:
+def _read(content: bytes | str, name: str, beside: Beside, lists: Lists | None) -> Army:
     files.check_length(content, files.MOST_BYTES)
     if isinstance(content, bytes) and archives.is_zip(content):
         inside = archives.unzip(content)
@@ -68,9 +74,8 @@ def _read(content: bytes | str, name: str, beside: Beside) -> Army:
         return _from_text(files.decode(content), name, lambda: (*rest, *beside()) if rest else beside())
     if isinstance(content, bytes) and content.startswith(b"\xd0\xcf\x11\xe0"):
         raise _other_spreadsheet()
-    return _from_text(
-        files.decode(content) if isinstance(content, bytes) else files.plain(content), name, beside
-    )
+    text = files.decode(content) if isinstance(content, bytes) else files.plain(content)
+    return _from_text(text, name, beside, lists)
 
 
 def _other_spreadsheet() -> InputError:
@@ -87,7 +92,7 @@ def _unpacked(inside: Mapping[str, bytes]) -> tuple[bytes, list[bytes]]:
     return inside[lists[0]], [content for name, content in inside.items() if name != lists[0]]
 
 
-def _from_text(text: str, name: str, beside: Beside) -> Army:
+def _from_text(text: str, name: str, beside: Beside, lists: Lists | None = None) -> Army:
     if not text.strip():
         raise InputError(_("it is empty"))
     if text.lstrip().startswith("<"):
@@ -98,8 +103,10 @@ def _from_text(text: str, name: str, beside: Beside) -> Army:
     )
     if not files.is_json(text):
         files.check_length(text, files.MOST_TYPED)
-    if files.is_json(text) or re.search(toml, text):
+    if files.is_json(text) or re.search(toml, text) or deployments.NAMES_A_LIST.search(text):
         data = files.parse(text)
+        if deployments.is_deployment(data):
+            return deployments.read_deployment(data, lists)
         if (
             isinstance(data, dict)
             and isinstance(roster := data.get("roster", data), dict)

@@ -1,19 +1,17 @@
-"""Army lists: reads uploaded ones, puts their combatants into a draft, and sets up a charge."""
+"""Army lists: reads uploaded ones, and puts their combatants into a draft."""
 
 from copy import deepcopy
+from functools import partial
 from pathlib import PureWindowsPath
 
-from fracas.core.errors import InputError, within
+from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.plugins.army import Army, importer_of, leave_host
 from fracas.core.plugins.packs import UserPack
-from fracas.core.scenario.checked import Scenario
-from fracas.core.scenario.spelling import printable
 from fracas.core.system import System
 from fracas.reading.armies import read_army
-from fracas.reading.charge import charge, common_rules
-from fracas.reading.references import Lists, find_list, only_name
+from fracas.reading.deployments import holds_deployment
 from fracas.service import models
 from fracas.service.drafts.draft import Draft, Place
 from fracas.systems import system_named
@@ -23,6 +21,8 @@ _MOST_KEPT = 300
 
 def army_in(files: dict[str, bytes]) -> Army:
     """Of several files, one is the list, and the others are its game system and libraries."""
+    if deployed := [name for name, content in files.items() if holds_deployment(name, content)]:
+        return read_army(files[deployed[0]], deployed[0], (), partial(army_called, files))
     names = sorted(
         files, key=lambda name: (name.lower().endswith((".gst", ".gstz")), "library" in name.lower())
     )
@@ -32,24 +32,13 @@ def army_in(files: dict[str, bytes]) -> Army:
 def army_called(files: dict[str, bytes], path: str) -> Army | None:
     """The list that a scenario names, if it was uploaded with it."""
     name = PureWindowsPath(path).name  # which takes either kind of slash
-    return read_army(files[name], name, files.values()) if name in files else None
+    return (
+        read_army(files[name], name, files.values(), partial(army_called, files)) if name in files else None
+    )
 
 
 def check_pack(pack: UserPack) -> models.PackCheck:
     return models.PackCheck(system=pack.system, **importer_of(system_named(pack.system)).count_names(pack))
-
-
-def charge_between(charger: str, target: str, face: str | None, lists: Lists) -> Scenario:
-    """Each is `LIST:UNIT`, and brings whoever has joined it in its list."""
-
-    def taken(reference: str) -> tuple[Army, Json]:
-        army, name = find_list(reference, lists)
-        with within(printable(reference)):
-            return army, army.take(name or only_name(army), {})
-
-    (one, first), (other, second) = taken(charger), taken(target)
-    joiners = one.joiners(first["name"]), other.joiners(second["name"])
-    return charge(common_rules(one, other), first, second, face, joiners)
 
 
 def as_note(army: Army) -> Json:

@@ -19,7 +19,7 @@ _PLACING = ("at", "facing", "near", "placed", "lapping", "joins", "file")
 class RegimentImporter(Importer):
     headings = rows.HEADINGS
     host_key = "joins"
-    hosted_keys = ("file",)
+    hosted_keys = ("file", "rank")
 
     def from_rows(self, found: Sequence[Row]) -> Muster:
         return rows.muster_of(found, self.table_of)
