@@ -1,6 +1,6 @@
 """What the readers of army lists hand to a system, and what it hands back."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -83,6 +83,11 @@ def left_out_columns(row: Row) -> list[str]:
     """A note, if the row has anything in columns that are not understood."""
     cells = "; ".join(f"{heading}: {cell}" for heading, cell in row.others if cell not in BLANKS)
     return [_("Left out: {names}.", names=cells[:900])] if cells else []
+
+
+def beyond_left_out(notes: Iterable[str], left_out: Sequence[str]) -> list[str]:
+    """Without the note that repeats `left_out`, which is in the language of the day of the import."""
+    return [note for note in notes if not (left_out and note.endswith(f": {'; '.join(left_out)}."))]
 
 
 @dataclass

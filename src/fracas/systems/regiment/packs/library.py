@@ -1,8 +1,9 @@
 """Finds the packs that serve a unit, and a name in them. A shipped pack is read only when it is needed."""
 
 import tomllib
+from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, cached_property
 from itertools import takewhile
 from pathlib import Path
 
@@ -59,23 +60,36 @@ def is_known(army: str) -> bool:
     return bool(pack_for(army) or _users_for(army))
 
 
+def _every_pack() -> list[Pack]:
+    return [*_users(), *map(shipped, shipped_names())]
+
+
 def army_names() -> list[str]:
-    packs = (*_users(), *map(shipped, shipped_names()))
-    return [name for pack in packs for name in pack.data.get("armies", ())]
+    return [name for pack in _every_pack() for name in pack.data.get("armies", ())]
 
 
 class Packs:
     """The packs of one unit, in the order in which they are searched."""
 
-    def __init__(self, bearer: Bearer) -> None:
-        self.bearer = bearer
+    def __init__(self, bearer: Bearer, anywhere: bool = False) -> None:
+        """With `anywhere`, a name may be any army's."""
+        self.bearer, self._anywhere = bearer, anywhere
         self.army = self._own_army()
         armies = list(dict.fromkeys(filter(None, (self.army, bearer.army))))
         named = [pack for army in armies for pack in _users_for(army)]
-        self._users = [pack for pack in _users() if pack in named or not pack.armies or not armies]
+        self._users = [pack for pack in _users() if pack in named or not pack.armies]
         own = [pack for pack in map(pack_for, armies) if pack]
         borrowed = [pack_for(name) for pack in (*named, *own) for name in pack.data.get("borrows", ())]
         self._shipped = list(dict.fromkeys([*own, *filter(None, borrowed), shipped(RULEBOOK)]))
+
+    @property
+    def title(self) -> str:
+        return (pack_for(self.army) or next(iter(self._users), self._shipped[0])).title[:90]
+
+    @cached_property
+    def own(self) -> "Packs":
+        """The same, without those of other armies."""
+        return Packs(self.bearer) if self._anywhere else self
 
     def _with_rows(self, army: str) -> list[Pack]:
         """From the most general to the most particular."""
@@ -97,8 +111,8 @@ class Packs:
         return [row for pack in self._with_rows(self.army) for row in pack.data.get(kind, ())]
 
     def find(self, name: str, count: int = 1) -> Json | None:
-        """The entry for a name. A unit of no army may have that of any army, if they all agree on it."""
-        if (entry := self._find(name, count)) or self.bearer.army:
+        """The entry for a name. That of another army serves only if all who have the name agree on it."""
+        if (entry := self._find(name, count)) or not self._anywhere:
             return entry
         meanings = self.meanings_elsewhere(name, count)
         return meanings[0][1] if len(meanings) == 1 else None
@@ -116,22 +130,24 @@ class Packs:
         entry = next(filter(None, found), None)
         return entry if entry and "irrelevant" in entry else None
 
-    def _overridden(self, entry: Json, count: int) -> Json:
+    def _overridden(self, entry: Json, count: int, more: Sequence[Pack] = ()) -> Json:
         """A user's entry takes over every spelling of the name."""
-        found = (pack.find(entry["name"], self.bearer, count) for pack in self._users)
+        found = (pack.find(entry["name"], self.bearer, count) for pack in (*more, *self._users))
         return next(filter(None, found), entry)
 
     def meanings_elsewhere(self, name: str, count: int = 1) -> list[tuple[str, Json]]:
         """Each different meaning that any pack gives the name, with an army for which it does."""
         meanings: list[tuple[str, Json]] = []
-        for pack in (*self._users, *map(shipped, shipped_names())):
+        for pack in _every_pack():
             entries = next(filter(None, (pack.meanings(each, count) for each in self._spellings(name))), [])
             fitting = max(filter(self.bearer.fits, entries), key=precedence, default=None)
             # An item that only one hero or one data set has is still that item to whoever names it.
             most = max((each.get("count", 1) for each in entries), default=1)
             others = [each for each in entries if each.get("count", 1) == most and not _is_an_exception(each)]
             for entry in [fitting] if fitting else others:
-                entry = self._overridden(entry, count)
+                entry = self._overridden(
+                    entry, count, [each for each in _users() if each.armies & pack.armies]
+                )
                 if all(_meaning(entry) != _meaning(known) for _army, known in meanings):
                     catalogues = [each for each in entry.get("only", ()) if pack_for(each)]
                     meanings.append((catalogues[0] if catalogues else pack.title, entry))
@@ -153,9 +169,7 @@ class Packs:
                     armies=armies,
                 )
             )
-        entries = (
-            entry for pack in (*self._users, *map(shipped, shipped_names())) for entry in pack.entries()
-        )
+        entries = (entry for pack in _every_pack() for entry in pack.entries())
         known = {fold(each): each for entry in entries for each in (entry["name"], *entry.get("also", ()))}
         near = [known[each] for each in get_close_matches(fold(name[:100]), known, n=1)]
         hint = suggestion(name, near) if near else _("Give it as an effect, or add it with --pack.")

@@ -18,20 +18,25 @@ from fracas.systems.regiment.packs.names import key_of
 from fracas.systems.regiment.packs.pack import DATA_SETS, Bearer, Pack, precedence
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario import vocabulary
-from fracas.systems.regiment.scenario.units import Champion, Crew, Mount, Unit
+from fracas.systems.regiment.scenario.units import Champion, Crew, Mixed, Mount, Unit
 from fracas.systems.regiment.scenario.vocabulary import TroopType
 
 Spelling = Annotated[str, Field(min_length=1, max_length=300)]
 Names = Annotated[list[Spelling], Field(max_length=2000)]
 Kind = Literal["character", "troops", "mounted", "on foot", TroopType]
-Bonus = Annotated[int, Field(ge=-10, le=10)]
+Bonus = Annotated[int, Field(ge=-10, le=100)]
 
 # A unit's own identity, and where and how it stands, are no pack's to give.
 _NOT_GIVEN = {
-    *("name", "profile", "champion", "mount", "crew", "models", "points", "notes", "joins", "file"),
+    *("name", "profile", "champion", "mount", "crew", "mixed", "models", "points", "notes", "joins", "file"),
     *("army", "items", "applied", "left_out", "at", "facing", "near", "placed", "afraid", "lapping"),
     *("casualties", "wounds_taken", "champion_wounds", "mount_wounds", "first_round", "won_last_round"),
-    *("fought", "burnt", "using", "trophies", "fate"),
+    *("fought", "burnt", "using", "trophies", "fate", "spent", "under", "mixed_wounds", "parent"),
+}
+# The keys of an item or a row that say whom it is for and how it is given, and not what it gives.
+ABOUT_AN_ENTRY = {
+    *("name", "also", "only", "named", "except", "category", "with", "is", "army", "count", "stacks"),
+    *("items", "without", "in_profile", "irrelevant", "left_out"),
 }
 
 
@@ -58,11 +63,12 @@ if TYPE_CHECKING:
     _MountKeys = Model
     _ChampionKeys = Model
     _CrewKeys = Model
+    _MixedKeys = Model
 
     class _RowKeys(Model): ...
 
 else:  # `except`, `with` and `is` are keys that no class body can name
-    _MountKeys, _ChampionKeys, _CrewKeys = map(_keys_of, (Mount, Champion, Crew))
+    _MountKeys, _ChampionKeys, _CrewKeys, _MixedKeys = map(_keys_of, (Mount, Champion, Crew, Mixed))
     _UnitKeys = create_model("_UnitKeys", __base__=_keys_of(Unit), **{"except": _list_of(Names)})
     _RowKeys = create_model(
         "_RowKeys", __base__=Model, **{"with": _list_of(Names), "is": _list_of(list[Kind])}
@@ -70,12 +76,13 @@ else:  # `except`, `with` and `is` are keys that no class body can name
 
 
 class ProfileBonus(Model):
-    """What no effect can change in mid-fight."""
+    """Added to the list's own figures, where a dash counts as 0."""
 
     spellings: ClassVar[dict[str, str]] = vocabulary.CHARACTERISTICS
 
     M: Bonus = 0
     BS: Bonus = 0
+    T: Bonus = 0
     W: Bonus = 0
 
 
@@ -98,6 +105,7 @@ class Entry(_UnitKeys):
     mount: _MountKeys | None = None
     champion: _ChampionKeys | None = None
     crew: _CrewKeys | None = None
+    mixed: _MixedKeys | None = None
     items: Names = Field(default_factory=list)
     without: Names = Field(default_factory=list)
 
@@ -202,7 +210,8 @@ def check_references(pack: Pack) -> None:
             raise InputError(
                 _("no pack is for {army}.", army=shown(army)) + " " + suggestion(army, shipped_names())
             )
-    packs = Packs(Bearer(next(iter(pack.data.get("armies", ())), "")))
+    army = next(iter(pack.data.get("armies", ())), "")
+    packs = Packs(Bearer(army), anywhere=not army)
     items = [(f"item {shown(each['name'])}", each) for each in pack.data.get("item", ())]
     for place, entry in (*rows, *items):
         with within(place):

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from fracas.core.errors import InputError, within
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.scenario.held import with_items
 from fracas.systems.regiment.scenario.units import Profile, Unit
 from fracas.systems.regiment.scenario.vocabulary import ARMOURS
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
@@ -31,7 +32,7 @@ def _check_unit(unit: Unit) -> Unit:
     return unit
 
 
-CheckedUnit = Annotated[Unit, AfterValidator(_check_unit)]
+CheckedUnit = Annotated[Unit, BeforeValidator(with_items), AfterValidator(_check_unit)]
 
 
 def _needs(key: str, other: str) -> InputError:

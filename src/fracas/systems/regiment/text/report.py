@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from fracas.core.events import Json
 from fracas.core.game import Tallies
 from fracas.core.language import listed
-from fracas.core.scenario.model import noted
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.rules.battle import Battle, Battlefield
+from fracas.systems.regiment.scenario.items import notes_of
 from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.scenario.units import Unit
 from fracas.systems.regiment.troops import Armies, Body
@@ -71,7 +71,7 @@ def _like_centimetres(entry: Unit) -> float | None:
 def assumptions(
     scenario: RegimentScenario, battle: Battle, tactics_of: tuple[int, ...] = (0, 1)
 ) -> list[str]:
-    notes = noted(battle.armies.entries)
+    notes = notes_of(battle.armies.entries)
     for name in map(battle.name, battle.field.formed_up):
         notes.append(
             _(
