@@ -23,6 +23,7 @@ def _commands() -> dict[str, str]:
         "import": _("Read an army list, a spreadsheet or a stat block."),
         "sweep": _("The odds over a range of values."),
         "tournament": _("Every unit of one list against every unit of another."),
+        "deploy": _("Place an army's characters, and set its frontages."),
         "plan": _("Who should fight whom, in a battle between two lists."),
         "fights": _("List the saved fights."),
         "resume": _("Go on with a saved fight."),

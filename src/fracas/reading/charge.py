@@ -96,17 +96,6 @@ def _join(rules: System, party: Party) -> None:
         leave_host(importer, party.unit)
 
 
-def charge(
-    rules: System,
-    charger: Json,
-    target: Json,
-    face: str | None = None,
-    joiners: tuple[Sequence[Json], Sequence[Json]] = ((), ()),
-) -> Scenario:
-    """One combatant against one."""
-    return Scenario(rules, charge_data(rules, [Party(charger, joiners[0], face)], Party(target, joiners[1])))
-
-
 def charge_between(chargers: Sequence[str], target: str, face: str | None, lists: Lists) -> Scenario:
     """Each is `LIST:UNIT+CHARACTER@FACE`, and a later charger may leave out the first one's list.
 

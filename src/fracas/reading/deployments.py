@@ -63,7 +63,7 @@ def read_deployment(data: Mapping[str, Any], lists: Lists | None) -> Army:
     key = next(keys.pop(each) for each in FROM if each in keys)
     with within(key):
         army = _list_called(data[key], lists)
-    title = next((str(data[keys.pop(each)]) for each in _TITLE if each in keys), army.name)
+    title = next((str(data[keys.pop(each)]) for each in _TITLE if each in keys), "") or army.name
     entries = list(_entries(army, {each: data[each] for each in keys.values()}))
     return _deploy(replace(army, name=" ".join(printable(title).split())[:100]), entries, data[key])
 

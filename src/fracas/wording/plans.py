@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from fracas.analysis.plan.matchups import EVEN, Result
+from fracas.analysis.plan.matchups import EVEN, Result, ranked
 from fracas.analysis.plan.matrix import Matrix
 from fracas.analysis.plan.options import Comparison, Option
 from fracas.analysis.plan.pairs import Pairing
@@ -69,9 +69,15 @@ def _charge(result: Result) -> str:
     return _("{unit} into {enemy}: {worth}", unit=unit, enemy=enemy, worth=_worth(result))
 
 
-def _threat(results: list[Result]) -> str:
-    units = [f"{name_of(each.matchup.ours[0])} {points(each)}" for each in results[:2]]
-    return _("{enemy} into {units}", enemy=name_of(results[0].matchup.enemy), units=", ".join(units))
+def _threats(matrix: Matrix) -> list[str]:
+    """Enemies that would do just the same share a line."""
+    enemies: dict[str, list[str]] = {}
+    for results in matrix.worst_dangers():
+        units = ", ".join(f"{name_of(each.matchup.ours[0])} {points(each)}" for each in results[:2])
+        enemies.setdefault(units, []).append(name_of(results[0].matchup.enemy))
+    return [
+        _("{enemy} into {units}", enemy=some_of(names, 2), units=units) for units, names in enemies.items()
+    ]
 
 
 def what_to_do(plan: BattlePlan) -> Section:
@@ -81,13 +87,17 @@ def what_to_do(plan: BattlePlan) -> Section:
         lines += [Line(_("Charge:")), *(Line(_charge(each), 1) for each in charges)]
     else:
         lines.append(Line(_("No unit gains by charging alone.")))
-    if dangers := matrix.worst_dangers()[:_DANGERS]:
-        lines += [Line(_("Do not let the enemy charge:")), *(Line(_threat(each), 1) for each in dangers)]
+    if dangers := _threats(matrix)[:_DANGERS]:
+        lines += [Line(_("Do not let the enemy charge:")), *(Line(each, 1) for each in dangers)]
     if unbeaten := [name_of(matrix.theirs[enemy]) for enemy in matrix.unbeaten()]:
         lines.append(Line(_("Nothing beats {enemies} alone.", enemies=some_of(unbeaten, _NAMED))))
         lines += [Line(_pair(each), 1) for each in plan.pairings]
     if idle := [name_of(each) for number, each in enumerate(matrix.ours) if _is_idle(matrix, number)]:
         lines.append(Line(_("Keep out of close combat: {units}.", units=some_of(idle, 5))))
+    if failed := sum(each.failed for each in matrix.results):
+        lines.append(
+            Line(_("Fights that failed, and are left out of all this advice: {count}.", count=failed))
+        )
     return Section(_("What to do, in victory points won less lost"), lines)
 
 
@@ -136,6 +146,9 @@ def unit_by_unit(matrix: Matrix) -> Section:
         to_strike = [each for each in dangers if matrix.reply(each).verdict > 0 and matrix.charges_by(number)]
         to_avoid = [each for each in dangers if not any(each is other for other in to_strike)]
         lines.append(Line(" + ".join(party.names)))
+        if not ranked([*matrix.row(number, True), *matrix.row(number, False)]):
+            lines.append(Line(_("failed"), 1))
+            continue
         if targets:
             lines.append(Line(_("Best targets: {enemies}.", enemies=some(targets)), 1))
         elif matrix.charges_by(number):
@@ -196,6 +209,11 @@ def characters(plan: BattlePlan) -> Section:
             Line(text),
             Line(", ".join(f"{option.value} {points(option)}" for option in each.options), 1),
         ]
+    placed = [each.subject.names[0] for each in plan.places]
+    everyone = [unit for party in plan.matrix.ours for unit in party.tables]
+    heroes = [each["name"] for each in everyone if plan.matrix.planner.is_character(each)]
+    if rest := [name for name in heroes if name not in placed]:
+        lines.append(Line(_("There is no other unit to try for {names}.", names=listed(rest))))
     return Section(_("Where each character does most good"), lines)
 
 

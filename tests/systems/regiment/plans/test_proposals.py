@@ -74,3 +74,8 @@ def test_a_character_widens_a_single_rank():
 
 def test_a_detachment_takes_no_character():
     assert proposed(LEVY | {"parent": "Guard"}, hero("Baron", 80))["Baron"] is None
+
+
+def test_there_is_room_in_front_for_the_command_models_and_every_character():
+    brutes = troops("Brutes", 4, 100, type="ogre", command=["champion", "standard", "musician"])
+    assert proposed(brutes, *(hero(name, 80, type="ogre") for name in ("Chief", "Cook")))["Brutes"] == 5

@@ -31,6 +31,12 @@ def propose_width(table: Json, characters: Sequence[Json]) -> int | None:
         return None
     if 0 < unit.nature.wedge_width < abreast:  # the Lance, A1.2
         return unit.nature.wedge_width
+    # A character who finds no room beside the command models cannot fight (R10.1).
+    front_rank = len({*unit.command, *["champion"] * unit.has_champion}) + len(characters)
+    return min(abreast, max(_usual_width(unit, abreast), front_rank))
+
+
+def _usual_width(unit: Unit, abreast: int) -> int:
     if base_of(unit)[0] >= _LARGE_BASE:
         return abreast if abreast <= 5 else 3 if abreast == 6 else 4
     # Only the front rank shoots.
