@@ -285,6 +285,14 @@ def test_a_fight_is_played_by_keyboard_and_on_the_map(visit, server):
     assert moved["at"] == pytest.approx([x + moved["speed"] / 2, y], abs=0.6)
 
 
+def test_a_whole_side_is_given_a_tactic(visit, server):
+    side = new_scenario(visit, server, "firefight").locator("section.side-1")
+    side.get_by_label("More…").first.select_option(label="Morale")
+    side.get_by_role("combobox", name="Morale").select_option(label="surrender")
+    expect(side.page.locator(".odds").first).to_contain_text("surrendered")
+    assert tomllib.loads(downloaded(side.page).read_text())["side"][1]["tactics"] == {"morale": "surrender"}
+
+
 def test_an_army_list_becomes_a_charge(visit, server):
     page = visit(server.url + "/", **PHONE)
     with page.expect_file_chooser() as chooser:

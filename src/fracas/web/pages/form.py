@@ -170,6 +170,8 @@ class Form:
             with el("div", "heading"):
                 Canvas("", side_mark(number))
                 self._name(side, side.form.fields["name"], "side-name", _("Name of the side"))
+            if not self._brief and side.form.fields.keys() - {"name", slot.key}:
+                self._body(side, {"name", slot.key})
             for member in self.draft.members(side):
                 self._card(member)
             self._problem(Place(side.id, slot.key))

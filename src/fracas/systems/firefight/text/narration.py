@@ -14,7 +14,9 @@ def line_for(kind: str, data: Json) -> Line | None:
 def _action(kind: str, data: Json) -> Line | None:
     match kind:
         case "phase":
-            actions = ", ".join(f"{who} {count}" for who, count in data["actions"].items())
+            # Brackets keep a count apart from a name such as "Pirate 2".
+            form = "{} ({})" if any(who[-1].isdigit() for who in data["actions"]) else "{} {}"
+            actions = ", ".join(form.format(*each) for each in data["actions"].items())
             text = _("Phase {number}. Actions: {actions}", **data | {"actions": actions})
             return Line(text, tone="section")
         case "leads":
