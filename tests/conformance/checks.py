@@ -20,17 +20,18 @@ LONGEST = 12  # rounds; random scenarios include fights that nobody can win
 
 
 def chances_sum_to_one(scenario):
-    for odds in (
-        fracas.odds(scenario, LONGEST, samples=200),
-        fracas.odds(scenario, 1, "sampled", samples=50),
-    ):
-        assert sum(odds.wins.values()) + odds.undecided == pytest.approx(1, abs=1e-9)
-        assert sum(odds.reasons.values()) == pytest.approx(odds.undecided, abs=1e-9)
-        assert odds.error <= 1e-10 if odds.method == "exact" else odds.error > 0
-        for each in odds.combatants.values():
-            assert sum(each.fates.values()) == pytest.approx(1, abs=1e-9)
-            assert sum(each.remaining.values()) == pytest.approx(1, abs=1e-9)
-        json.dumps(odds.to_dict(), allow_nan=False)
+    odds_sum_to_one(fracas.odds(scenario, LONGEST, samples=200))
+    odds_sum_to_one(fracas.odds(scenario, 1, "sampled", samples=50))
+
+
+def odds_sum_to_one(odds):
+    assert sum(odds.wins.values()) + odds.undecided == pytest.approx(1, abs=1e-9)
+    assert sum(odds.reasons.values()) == pytest.approx(odds.undecided, abs=1e-9)
+    assert odds.error <= 1e-10 if odds.method == "exact" else odds.error > 0
+    for each in odds.combatants.values():
+        assert sum(each.fates.values()) == pytest.approx(1, abs=1e-9)
+        assert sum(each.remaining.values()) == pytest.approx(1, abs=1e-9)
+    json.dumps(odds.to_dict(), allow_nan=False)
 
 
 def figures_of(odds):
@@ -79,7 +80,7 @@ def every_dice_sequence_gives_the_exact_odds(scenario, rounds=1):
             return figures
         # Sequences that have led to the same point of the same step go on alike.
         paused = referee._playback.paused
-        key = prompt.round, paused.step.start.state, repr(paused.table.given)
+        key = prompt.round, paused.step.start.game, paused.step.start.state, repr(paused.table.given)
         if key not in known:
             figures = Counter()
             for answer, chance in [(None, 1)] if prompt.kind == "choice" else _every_answer(prompt):
@@ -93,8 +94,12 @@ def every_dice_sequence_gives_the_exact_odds(scenario, rounds=1):
             known[key] = Counter({figure: weight / whole for figure, weight in figures.items() if weight})
         return known[key]
 
-    walked, exact = walk(), figures_of(fracas.odds(scenario, rounds, "exact"))
-    for figure in (set(walked) | set(exact)) - {("wins", None)}:
+    odds = fracas.odds(scenario, rounds, "exact")
+    walked, exact = walk(), figures_of(odds)
+    # An adventure's odds leave out its enemies.
+    for figure in {each for each in (*walked, *exact) if each[0] in ("wins", *odds.combatants)} - {
+        ("wins", None)
+    }:
         assert walked[figure] == pytest.approx(exact[figure], abs=1e-9), figure
 
 

@@ -38,6 +38,8 @@ def figures_in_the_log(system, fight):
         return {}
     everyone, said = fight.state["combatants"], {}
     for kind, data in fight.events:
+        if kind in ("score", "eat", "drink", "encounter", "fight_over"):  # an adventure moves on
+            said = {}
         facts = data["changes"] if kind == "ruling" and not data["deferred"] else []
         told = [
             (fact["who"], fact["was"], fact["now"])

@@ -15,7 +15,8 @@ from fracas.systems import system_named, system_names
 from helpers import CASES, gamebook
 
 STARTERS = [system_named(name).folder / "starter.toml" for name in system_names()]
-FILES = [*examples().values(), *STARTERS]
+FIGHTS = {name: path for name, path in examples().items() if "[[encounter]]" not in path.read_text("utf-8")}
+FILES = [*FIGHTS.values(), *STARTERS]
 FILES += [path for path in sorted(CASES.glob("*.toml")) if path.name.split("-")[0] in system_names()]
 
 
@@ -92,7 +93,7 @@ def test_a_ruling_holds_only_what_was_changed_and_sets_what_is_left():
     assert differences(before, after) == ["A, STAMINA 6 → 7", "A, Leader yes → no", "+ Fighter"]
 
 
-@pytest.mark.parametrize("path", examples().values(), ids=list(examples()))
+@pytest.mark.parametrize("path", FIGHTS.values(), ids=list(FIGHTS))
 def test_any_fight_takes_a_ruling_from_its_form(path):
     referee = Referee(fracas.load(path), 1)
     referee.run(lambda _prompt: len(referee.journal) < 2)
@@ -126,3 +127,8 @@ def test_a_curve_keeps_its_ends_and_has_few_points():
     assert values_between("7", " 4") == [4, 5, 6, 7]
     many = values_between(1, 1000)
     assert (many[0], many[-1], len(many)) == (1, 1000, 25)
+
+
+def test_an_adventure_has_no_form_and_says_where_to_play_it():
+    with pytest.raises(fracas.InputError, match="fracas play FILE"):
+        Draft.of(fracas.load("sunken-tower").to_dict())

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 
+from fracas.analysis.adventures import adventure_odds
 from fracas.analysis.exact.solver import ExactSolver
 from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.optional import kernel_of
@@ -66,6 +67,8 @@ def compute_odds(
     game = game_state.game
     if method != "sampled":
         solving = progress and partial(progress, "exact")
+        if not rounds and (odds := adventure_odds(system, game_state, False, method == "exact", solving)):
+            return odds
         if totals := _solve(game_state, rounds, method == "exact", most_runs, solving):
             return summarise(system, game, totals, rounds, None)
         if method == "exact":

@@ -49,6 +49,13 @@ class Length:
 
 
 @dataclass(frozen=True)
+class EncounterOdds:
+    name: str
+    reached: float
+    lost: float  # the chance that the run ends there
+
+
+@dataclass(frozen=True)
 class Odds:
     system: str
     method: Literal["exact", "sampled"]
@@ -63,6 +70,10 @@ class Odds:
     assumptions: list[str] = field(default_factory=list)
     details: Json = field(default_factory=dict)  # the system's own figures
     play: Play = "tactics"
+    encounters: list[EncounterOdds] | None = None  # of an adventure
+    # For each rolled score, such as Hero.skill: the chance to win with each value, and its share.
+    by_score: dict[str, dict[int, float]] = field(default_factory=dict)
+    _score_shares: dict[str, dict[int, float]] = field(default_factory=dict, repr=False)
 
     def interval(self, chance: float) -> tuple[float, float]:
         """The bounds of one of these chances: 95% sure if sampled, and certain if exact."""
@@ -78,6 +89,18 @@ class Odds:
             intervals = {side: list(self.interval(chance)) for side, chance in self.wins.items()}
             view |= {"samples": self.samples, "seed": self.seed, "intervals": intervals}
             length["error"] = mean_and_error(self.rounds.spread, self.samples)[1]
+        if self.encounters is not None:
+            view["encounters"] = [vars(each) for each in self.encounters]
+        if self.by_score:
+            view["by_score"] = {score: _by_text(values) for score, values in self.by_score.items()}
+        if self.by_score and self.samples:
+            view["by_score_intervals"] = {
+                score: {
+                    str(value): list(wilson(chance, samples_with(self, score, value)))
+                    for value, chance in values.items()
+                }
+                for score, values in self.by_score.items()
+            }
         return view | {
             "wins": self.wins,
             "undecided": self.undecided,
@@ -91,6 +114,11 @@ class Odds:
             "details": self.details,
             "assumptions": self.assumptions,
         }
+
+
+def samples_with(odds: Odds, score: str, value: int) -> int:
+    """How many of the sampled fights had that value of a rolled score; 0 if the odds are exact."""
+    return round(odds._score_shares[score][value] * (odds.samples or 0))
 
 
 def _by_text(spread: dict[int, float]) -> dict[str, float]:
@@ -113,8 +141,10 @@ def add_ending(totals: Totals, game: Game[Any], state: Any, ending: Ending, weig
     """Counts the fights that end in this state. Their length is for the caller to count."""
     totals.endings[ending.winner, ending.reason] += weight
     standings = totals.standings
-    for who, (fate, remaining) in enumerate(game.standing(state)):
+    for who, (fate, remaining) in enumerate(game.standing(state)[: len(game.combatants)]):
         standings[who, fate, remaining] += weight
+    for key in game.tallies_at_end(state, ending):
+        totals.tallies[key] += weight
     for side, has_dead in enumerate(game.deaths(state)):
         totals.tallies["anyone_dies", side] += weight * has_dead
 
@@ -145,6 +175,8 @@ def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, 
     samples = None if seed is None else round(whole)
     winning = [wins[side] / whole for side in (0, 1)]
     lengths = chances(dict(sorted(totals.lengths.items())))
+    run = game.report_run(shares(totals.tallies))
+    scores, encounters = run.get("by_score", {}), run.get("encounters")
     odds = Odds(
         system=system,
         method="sampled" if samples else "exact",
@@ -163,6 +195,13 @@ def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, 
         seed=seed,
         assumptions=game.assumptions(),
         details=game.report(shares(totals.tallies), shares(totals.first_round)),
+        encounters=None if encounters is None else [EncounterOdds(*each) for each in encounters],
+        by_score={
+            name: {value: each[0] for value, each in values.items()} for name, values in scores.items()
+        },
+        _score_shares={
+            name: {value: each[1] for value, each in values.items()} for name, values in scores.items()
+        },
     )
     for number, side in enumerate(game.sides):
         if ("anyone_dies", number) in totals.tallies:

@@ -27,7 +27,12 @@ Seed = Annotated[int | None, flag("--seed", _("The same seed gives the same dice
 Changes = Annotated[
     list[str] | None, flag("--set", _("Override a value, as in Captain.skill=11."), "NAME.KEY=VALUE")
 ]
-Survivors = Annotated[str | None, flag("--survivors", _("Take the first side from a saved fight."), "ID")]
+Survivors = Annotated[
+    str | None,
+    flag(
+        "--survivors", _("Take the first side from a saved fight, or the side named, or both."), "ID[:SIDE]"
+    ),
+]
 AsJson = Annotated[bool, flag("--json", _("Print one JSON document."))]
 Play = Annotated[bool, flag("--play", _("Fight it, instead of giving the odds."))]
 MyDice = Annotated[bool, flag("--my-dice", _("Ask for each roll."))]

@@ -1,12 +1,12 @@
 """A game: one scenario made ready to run, with its rules as steps from state to state."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fracas.core.events import Json
 from fracas.core.factored import Factored
-from fracas.core.kernel import Kernel
+from fracas.core.kernel import Kernel, TallyKey
 from fracas.core.table import Table
 
 S = TypeVar("S", bound=Hashable)
@@ -132,3 +132,28 @@ class Game(ABC, Generic[S]):
     def kernel(self) -> Kernel[S] | None:
         """A faster way to the same odds, if the system has one that supports all of this scenario."""
         return None
+
+    # An adventure overrides these.
+
+    def between_fights(self, state: S) -> bool:
+        """Whether no fight is in hand. A snapshot then gives the whole state, as it does between rounds."""
+        return False
+
+    def combatants_in(self, state: S) -> tuple[Combatant, ...]:
+        """Those whom `standing` and `details` are of. `combatants` come first."""
+        return self.combatants
+
+    def has_rolled(self, state: S) -> bool:
+        """Whether it has rolled scores, all known by now, so that its snapshot makes a simpler game."""
+        return False
+
+    def may_go_on(self, state: S) -> bool:
+        """Whether a ruling can still add to it, though it has ended."""
+        return False
+
+    def tallies_at_end(self, state: S, ending: Ending) -> Iterable[TallyKey]:
+        return ()
+
+    def report_run(self, whole: Tallies) -> Json:
+        """From those tallies: the `encounters` of the odds, and each chance of `by_score` with its share."""
+        return {}

@@ -98,3 +98,21 @@ def keeps_to(model: BaseModel, supported: Supported) -> bool:
         elif value != type(model).model_fields[key].get_default(call_default_factory=True):
             return False
     return True
+
+
+class AdventureKernel(ABC):
+    """Exact odds over a whole adventure. It takes the adventure's states, and may raise TooLarge."""
+
+    left_to_tactics: set[int]  # the places of the encounters in which best play has not weighed the targets
+
+    @abstractmethod
+    def values(self, states: Sequence[Any]) -> list[float]:
+        """The chance to finish from each, under the party's best play."""
+
+    @abstractmethod
+    def solve(self, starts: Mapping[Any, float], best: bool) -> tuple[Totals, float]:
+        """How it turns out, without its lengths; and the mean number of rounds that are fought."""
+
+    @abstractmethod
+    def guide(self, starts: Mapping[Any, float]) -> tuple[float, dict[int, dict[str, Any]]]:
+        """The chance under best play; and by each encounter's place, the override nearest to that play."""

@@ -32,6 +32,7 @@ class Position(NamedTuple):
     # Where it would stand after some changes, which are not kept. Raises InputError.
     changed: Callable[[Sequence[Change]], GameState]
     scenario: Scenario | None = None  # if the fight has not begun
+    rounds_fought: int = 0  # before the state, if it has
 
 
 class HistoryEntry(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from fracas.core.adventure.rules import AdventureRules
 from fracas.core.events import Json
 from fracas.core.game import Game
 from fracas.core.plugins.display import Display
@@ -22,7 +23,7 @@ class Plan(NamedTuple):
     scenarios: Mapping[str, Json]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class System:
     """One game, as the entry point group `fracas.systems` lists it."""
 
@@ -46,3 +47,4 @@ class System:
     plans: Callable[[Any, int], Sequence[Plan]] | None = None  # of a scenario's model, for one side
     importer: Callable[[type[Model]], Importer] = Importer  # given the model of one combatant
     planner: Callable[[], Planner] = Planner
+    adventures: type[AdventureRules] | None = None  # if it has them; the base class may do

@@ -87,3 +87,15 @@ def _values(item: str) -> list[Any]:
 def check_cells(count: int) -> None:
     if count > MOST_CELLS:
         raise InputError(_("that makes {count} fights; the limit is {limit}", count=count, limit=MOST_CELLS))
+
+
+def read_chance(text: str) -> float:
+    """80%, 80 or 0.8."""
+    found = re.fullmatch(r"\s*([0-9]{0,3}[.,]?[0-9]{1,15})\s*(%?)\s*", text)
+    number = float(found[1].replace(",", ".")) if found else 0
+    chance = number / 100 if found and (found[2] or number > 1) else number
+    if not 0 < chance < 1:
+        raise InputError(
+            _("give a chance above 0% and below 100%, such as 80%, not {text}", text=shown(text))
+        )
+    return chance

@@ -27,10 +27,19 @@ class Checkpoint:
     cursor: int  # journal entries taken in
     events: int  # events told
     figures: tuple[Figure, ...] = ()  # those since the last answer
+    earlier: int = 0  # the rounds of an adventure's earlier fights, since each fight counts its own
 
     @property
     def between_rounds(self) -> bool:
         return self.game.between_rounds(self.state)
+
+    @property
+    def between_fights(self) -> bool:
+        return self.game.between_fights(self.state)
+
+    @property
+    def names(self) -> set[str]:
+        return {each.name for each in self.game.combatants_in(self.state)}
 
     @property
     def ending(self) -> Ending | None:
@@ -47,7 +56,9 @@ class Checkpoint:
     def snapshot(self) -> Json:
         ending = self.ending
         fought = self.round - (ending.before_round if ending else not self.between_rounds)
-        return self.game.snapshot(self.state) | {"rounds_fought": max(0, fought)}
+        return self.game.snapshot(self.state) | {
+            "rounds_fought": 0 if self.between_fights else max(0, fought)
+        }
 
     def partway(self, state: Any) -> "Checkpoint":
         """With the state that the step from here has got to so far."""
@@ -70,13 +81,13 @@ class Checkpoint:
         for change in changes:
             apply_change(self.rules, data, deepcopy(change), what_is_left=True)
         self.game.reconcile(self.snapshot, data)
-        for key in ("system", "rounds_fought"):
-            if data[key] != self.snapshot[key]:
+        for key in ("system", "rounds_fought", "encounters_done", "opposition"):
+            if data.get(key) != self.snapshot.get(key):
                 raise InputError(_("{key} cannot change during a fight", key=key))
         game = game_of(Scenario(self.rules, data))
-        if not {each.name for each in self.game.combatants} <= {each.name for each in game.combatants}:
+        if not self.names <= _names_in(self.rules, data) | {each.name for each in game.combatants}:
             raise InputError(_("nobody can be renamed or removed during a fight"))
-        if self.between_rounds:
+        if self.between_rounds or self.between_fights:
             return replace(self, game=game, state=game.start)
         carry_on = game.carry_on_unscored if from_outside else game.carry_on
         return replace(self, game=game, state=carry_on(self.game, self.state))
@@ -94,7 +105,9 @@ class Checkpoint:
                 "full": each.full,
                 **more,
             }
-            for each, (fate, remaining), more in zip(game.combatants, self.standing, details, strict=True)
+            for each, (fate, remaining), more in zip(
+                game.combatants_in(self.state), self.standing, details, strict=True
+            )
         }
         return {
             "finished": ending is not None,
@@ -104,3 +117,8 @@ class Checkpoint:
             "combatants": combatants,
             **whole,
         }
+
+
+def _names_in(rules: System, data: Json) -> set[str]:
+    """In an adventure's scenario: the enemies whom it is fighting are not among its own combatants."""
+    return {each["name"] for side in data["side"] for each in side[rules.members] if "encounter" in data}

@@ -19,7 +19,14 @@ def position_of(referee: Referee) -> Position:
         return copy.game_state()
 
     scenario = None if referee.journal else Scenario(referee.rules, record["scenario"])
-    return Position(referee.title, referee.rules, referee.game_state(), changed, scenario)
+    return Position(
+        referee.title,
+        referee.rules,
+        referee.game_state(),
+        changed,
+        scenario,
+        record["latest"]["rounds_fought"],
+    )
 
 
 def history(referee: Referee) -> tuple[GameState, list[HistoryEntry]]:

@@ -13,7 +13,7 @@ from fracas.referee.checkpoint import Checkpoint
 from fracas.referee.journal import Entry
 from fracas.referee.ruling import read_ruling
 from fracas.referee.step import Run, Step
-from fracas.referee.table import ChangeMet, Figure, RefereeTable, Supply, Waiting, about_figure
+from fracas.referee.table import ChangeMet, Figure, Mismatch, RefereeTable, Supply, Waiting, about_figure
 
 
 class PausedStep(NamedTuple):
@@ -58,19 +58,33 @@ class Playback:
         in_hand, self.paused = self.paused and self.paused.step, None
         while not self.paused:
             checkpoint = self.checkpoint
+            if checkpoint.game.may_go_on(checkpoint.state) and checkpoint.cursor < len(self._journal):
+                self._add_to_the_run()
+                continue
             if ending := checkpoint.ending:
                 winner = None if ending.winner is None else checkpoint.game.sides[ending.winner]
                 self.events.append(Event("end", {"winner": winner, "reason": ending.reason}))
                 return
-            if checkpoint.between_rounds:
-                if self.round_starts and self.round_starts[-1].round == checkpoint.round:
+            if checkpoint.between_rounds or checkpoint.between_fights:
+                if self.round_starts and self.round_starts[-1].events == checkpoint.events:
                     self.round_starts.pop()
                 self.round_starts.append(checkpoint)
-                if checkpoint.round == last_round and checkpoint.cursor == len(self._journal):
+            if checkpoint.between_rounds:
+                if checkpoint.earlier + checkpoint.round == last_round and checkpoint.cursor == len(
+                    self._journal
+                ):
                     return
                 self.events.append(Event("round", {"number": checkpoint.round + 1}))
             self._step(in_hand or Step(checkpoint), supply)
             in_hand = None
+
+    def _add_to_the_run(self) -> None:
+        """A ruling after an adventure's last encounter, which may add another."""
+        checkpoint, entry = self.checkpoint, self._journal[self.checkpoint.cursor]
+        if entry.kind != "change":
+            raise Mismatch
+        ruling = read_ruling(checkpoint, [Change.from_dict(each) for each in entry.value], False)
+        self._go_on_from(ruling.at_once(checkpoint), checkpoint.cursor + 1, [ruling.event()])
 
     def _step(self, step: Step, supply: Supply | None) -> None:
         round = self.checkpoint.round + self.checkpoint.between_rounds
@@ -88,7 +102,8 @@ class Playback:
                 del self.events[opening.events :]
                 self._step_starts = [each for each in self._step_starts if each.cursor < at]
                 return self._go_on_from(reopened, at + 1, [ruling.event()])
-            if (ruled := ruling.at_once(intended)).ending:
+            ruled = ruling.at_once(intended)
+            if ruled.ending or (ruled.between_fights and not now.between_fights):
                 ruled = replace(ruled, round=round)
                 return self._go_on_from(ruled, at + 1, [*run.table.events, *notes, ruling.event()])
             step = step.taking(ruling, ruled, so_far)
@@ -109,6 +124,10 @@ class Playback:
     ) -> None:
         self.events += told
         self._step_starts.append(self.checkpoint)
+        if checkpoint.between_fights:
+            checkpoint = replace(checkpoint, round=0, earlier=checkpoint.earlier + checkpoint.round)
+        if checkpoint.game.has_rolled(checkpoint.state):
+            checkpoint = checkpoint.changed([])
         self.checkpoint = replace(checkpoint, cursor=cursor, events=len(self.events), figures=figures)
 
     def now(self) -> Checkpoint:

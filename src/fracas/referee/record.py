@@ -18,7 +18,7 @@ FORMAT = 2
 
 def _with_former_defaults(saved: Json) -> Json:
     """Each scenario in the record states the options that were its system's defaults in format 1."""
-    record = deepcopy(saved) | {"format": 2}
+    record: Json = deepcopy(saved) | {"format": 2}
     with suppress(LookupError, TypeError, AttributeError, InputError):  # damage is reported later
         if options := system_named(str(record["system"])).format_1_options:
             restarts = [entry["value"] for entry in record["journal"] if entry["kind"] == "restart"]

@@ -92,6 +92,12 @@ class Referee:
         return self._ended["state"] if self._ended else self._playback.view()
 
     @property
+    def may_go_on(self) -> bool:
+        """Whether it is an adventure that has come through its last encounter, and so can take another."""
+        checkpoint = self._playback.checkpoint
+        return not self._ended and checkpoint.game.may_go_on(checkpoint.state)
+
+    @property
     def can_undo(self) -> bool:
         return not self._ended and len(self.journal) > self._floor
 
@@ -151,7 +157,8 @@ class Referee:
             raise
 
     def change(self, changes: Sequence[Change]) -> None:
-        self._prompt()
+        if not self.may_go_on:
+            self._prompt()
         if not changes:
             raise InputError(_("write a change as NAME.KEY=VALUE, not {text}", text=shown("")))
         self._add(Entry("change", [each.to_dict() for each in changes]))
@@ -299,7 +306,7 @@ class Referee:
             referee._go_on_from_saved_state(record)
         if rounds and (prompt := referee.pending):
             whole_number("rounds", rounds, 1, 1_000_000)
-            referee._last_round = prompt.round - 1 + rounds
+            referee._last_round = referee._playback.checkpoint.earlier + max(0, prompt.round - 1) + rounds
         return referee
 
     def _retrace(self, record: Json) -> bool:

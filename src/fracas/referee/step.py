@@ -77,7 +77,10 @@ class Step:
             except InputError:
                 notes.append(ruling.dropped())
             else:
-                if (worn := ruling.only(filter(self._wears, ruling.facts))).facts:
+                worn = ruling.only(
+                    each for each in filter(self._wears, ruling.facts) if each.owner in checkpoint.names
+                )
+                if worn.facts:
                     notes.append(worn.between(before, checkpoint).event())
         return checkpoint, notes
 
@@ -126,11 +129,7 @@ class Step:
     def _wears(self, fact: Fact) -> bool:
         """Whether the value is one that the dice wear down."""
         game = self.start.game
-        return (
-            len(fact.keys) == 1
-            and fact.keys[0] in game.amendable_keys
-            and any(each.name == fact.owner for each in game.combatants)
-        )
+        return len(fact.keys) == 1 and fact.keys[0] in game.amendable_keys and fact.owner in self.start.names
 
     def _restarted(
         self, ruling: Ruling, ruled: Checkpoint, before: Run, journal: list[Entry]

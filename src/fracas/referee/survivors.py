@@ -1,21 +1,31 @@
 """Carries those who lived through one fight into the next."""
 
+from fracas.core.adventure.fights import joined
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
-from fracas.core.scenario.checked import Scenario, rules_of
-from fracas.core.scenario.spelling import find, shown
+from fracas.core.scenario.checked import Scenario, game_of, rules_of
+from fracas.core.scenario.model import named
+from fracas.core.scenario.spelling import find, fold, shown
+from fracas.reading.files import is_file
 from fracas.reading.scenarios import from_mapping
 from fracas.systems import system_named
+
+_BOTH = ("both", "les deux", "ambos")
+
+
+def fight_and_side(reference: str) -> tuple[str, str | None]:
+    """Parts `ID:SIDE` or `FILE:SIDE`, though a file's name may hold a colon. The side may be absent."""
+    for cut in (n for n, letter in enumerate(reference[:500]) if letter == ":" and not is_file(reference)):
+        if reference[:cut].isdecimal() or is_file(reference[:cut]):
+            return reference[:cut], reference[cut + 1 :].strip() or None
+    return reference, None
 
 
 def survivors(record: Json, side_name: str | None = None) -> Json:
     """One side of a saved fight as a scenario lists it, wounds and all: the side so named, else the first."""
-    if not record["state"]["finished"]:
-        raise InputError(_("the fight is not over, so its survivors are not known yet"))
-    rules = system_named(record["system"])
-    sides = {side["name"]: side for side in from_mapping(record["latest"]).to_dict()["side"]}
-    side = sides[find(side_name or "", sides) or next(iter(sides))]
+    rules, sides = system_named(record["system"]), _sides(record)
+    side = sides[named(side_name, sides) if side_name else next(iter(sides))]
     fates = {name: each["fate"] for name, each in record["state"]["combatants"].items()}
     living = [
         {key: value for key, value in member.items() if key not in rules.passing_keys}
@@ -27,21 +37,42 @@ def survivors(record: Json, side_name: str | None = None) -> Json:
     return {"name": side["name"], rules.members: living}
 
 
-def with_survivors(scenario: Scenario, record: Json) -> Scenario:
-    """The scenario with survivors as its first side, beside any newcomers that it lists there."""
+def _sides(record: Json) -> dict[str, Json]:
+    if not record["state"]["finished"]:
+        raise InputError(_("the fight is not over, so its survivors are not known yet"))
+    return {side["name"]: side for side in from_mapping(record["latest"]).to_dict()["side"]}
+
+
+def with_survivors(scenario: Scenario, record: Json, which: str | None = None) -> Scenario:
+    """The scenario with survivors in it, beside any newcomers that it lists on their side.
+
+    By default they make its first side. A side that `which` names takes the place of its namesake, or else
+    the place that it had; or `which` is "both".
+    """
     rules, data = rules_of(scenario), scenario.to_dict()
     if record["system"] != rules.name:
         raise InputError(
             _("that fight is {other}, and this one is {system}", other=record["system"], system=rules.name)
         )
-    side = data["side"][0]
-    listed = {member["name"]: member for member in side[rules.members]}
-    carried = [
-        # The new scenario still says where each one stands.
-        member
-        | {key: value for key, value in listed.get(member["name"], {}).items() if key in rules.passing_keys}
-        for member in survivors(record, side["name"])[rules.members]
-    ]
-    newcomers = [member for name, member in listed.items() if not find(name, record["state"]["combatants"])]
-    side[rules.members] = carried + newcomers
+    earlier, later = list(_sides(record)), [side["name"] for side in data["side"]]
+    places = {0: find(later[0], earlier) or earlier[0]}
+    if which:
+        names = earlier if fold(which) in _BOTH and not find(which, earlier) else [named(which, earlier)]
+        places = {
+            later.index(own) if (own := find(name, later)) else min(earlier.index(name), len(later) - 1): name
+            for name in names
+        }
+        if len(places) < len(names):
+            raise InputError(
+                _("both sides would take the place of {side}", side=shown(later[next(iter(places))]))
+            )
+    game = game_of(scenario)
+    for place, name in places.items():
+        listed = data["side"][place][rules.members]
+        if len(listed) < sum(each.side == place for each in game.combatants):  # a table stands for several
+            listed = game.snapshot(game.start)["side"][place][rules.members]
+        carried = survivors(record, name)[rules.members]
+        data["side"][place][rules.members] = joined(
+            carried, listed, record["state"]["combatants"], rules.passing_keys
+        )
     return Scenario(rules, data)

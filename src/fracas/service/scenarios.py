@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from fracas.core.adventure.game import Adventure
 from fracas.core.errors import within
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -39,5 +40,16 @@ def list_examples() -> models.Examples:
 def check(scenario: Scenario) -> models.Check:
     game = game_of(scenario)
     sides = {side: [c.name for c in game.combatants if c.side == n] for n, side in enumerate(game.sides)}
-    notes = game.assumptions()
-    return models.Check(system=scenario.system, title=scenario.title, sides=sides, assumptions=notes)
+    found = {
+        "system": scenario.system,
+        "title": scenario.title,
+        "sides": sides,
+        "assumptions": game.assumptions(),
+    }
+    if isinstance(game, Adventure) and not game.setup.is_single:
+        enemies = (
+            each.name for fight in game.setup.fights.values() for each in fight.combatants if each.side
+        )
+        sides[game.sides[1]] = list(dict.fromkeys(enemies))
+        found["encounters"] = [each.name for each in game.encounters]
+    return models.Check.of(**found)

@@ -8,7 +8,7 @@ from fracas.core.language import _, decimal, listed
 from fracas.core.plugins.words import Words
 from fracas.core.scenario.spelling import printable
 from fracas.wording.chances import chance_in, mean_in, percent, points_up
-from fracas.wording.narration import option_label, term
+from fracas.wording.narration import asked, option_label, term
 from fracas.wording.rulings import changes_of
 
 _LONG = 30  # an option with a longer label goes by its number
@@ -124,15 +124,15 @@ def what_happened(words: Words, swing: Swing) -> tuple[str, str]:
     if prompt is None:
         return _("Ruling"), changes_of(words, answer)
     if prompt.kind == "choice":
-        return words.ask(prompt), option_label(words, prompt, answer)
+        return asked(words, prompt), option_label(words, prompt, answer)
     if "faces" not in answer:
-        return words.ask(prompt), "=" + "/".join(str(figure) for figure in answer.values())
+        return asked(words, prompt), "=" + "/".join(str(figure) for figure in answer.values())
     if prompt.need:
         good = sum(face >= prompt.need for face in answer["faces"])
-        return words.ask(prompt), _(
+        return asked(words, prompt), _(
             "{good} of {dice} on {need}+", good=good, dice=prompt.dice, need=prompt.need
         )
-    return words.ask(prompt), " ".join(map(str, answer["faces"]))
+    return asked(words, prompt), " ".join(map(str, answer["faces"]))
 
 
 def greatest_swings(luck: Luck) -> list[Swing]:

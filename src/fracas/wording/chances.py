@@ -48,6 +48,8 @@ def mean_in(odds: Odds, spread: dict[int, float]) -> str:
 
 def length_of(odds: Odds, rounds: str) -> str:
     """`rounds` is the game's word for them."""
+    if not odds.rounds.spread:
+        return _("{rounds}: {mean} on average.", rounds=rounds, mean=decimal(odds.rounds.mean or 0))
     (low, high), mean = middle(odds.rounds.spread), mean_in(odds, odds.rounds.spread)
     if low == high:
         return _("{rounds}: {mean} on average.", rounds=rounds, mean=mean)
@@ -63,6 +65,12 @@ def length_of(odds: Odds, rounds: str) -> str:
 def method_of(odds: Odds) -> str:
     if not odds.samples:
         return _("Exact odds.")
+    if odds.encounters is not None:
+        return _(
+            "Sampled odds: {samples} runs, seed {seed}. ± gives the 95% interval.",
+            samples=odds.samples,
+            seed=odds.seed,
+        )
     return _(
         "Sampled odds: {samples} fights, seed {seed}. ± gives the 95% interval.",
         samples=odds.samples,

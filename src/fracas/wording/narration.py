@@ -19,19 +19,35 @@ def term(words: Words, word: str) -> str:
         "still_fighting": _("still fighting"),
         "stalemate": _("nobody can win"),
         "too_long": _("it goes on too long"),
+        "completed": _("the last encounter is behind them"),
     }.get(word, word)
 
 
 def option_label(words: Words, prompt: Prompt, option: str) -> str:
-    label = words.option(prompt, option)
-    return term(words, option) if label == option else label
+    own = words.option(prompt, option)
+    return term(words, option) if own == option else own
+
+
+def label(words: Words, key: str) -> str:
+    """Of a score, as the forms call it."""
+    return words.display.labels().get(key, key)
+
+
+def asked(words: Words, prompt: Prompt) -> str:
+    """The question, or what the roll is for."""
+    kind, _space, key = prompt.purpose.partition(" ")
+    if kind == "score":
+        return _("Initial {score} of {who}", score=label(words, key), who=prompt.who)
+    if kind == "change":
+        return _("Change of {score} for {who}", score=label(words, key), who=prompt.who)
+    return words.ask(prompt)
 
 
 def question(words: Words, prompt: Prompt) -> str:
     if prompt.kind == "choice":
         return words.ask(prompt)
     dice = f"{prompt.dice}d{prompt.sides}" + (f", {prompt.need}+" if prompt.need else "")
-    return f"{words.ask(prompt)} ({dice})"
+    return f"{asked(words, prompt)} ({dice})"
 
 
 def outcome(words: Words, state: Json) -> str:
@@ -43,7 +59,7 @@ def outcome(words: Words, state: Json) -> str:
 
 def narrate(words: Words, event: Event) -> Line:
     try:
-        line = words.narrate(event) or _common(words, *event)
+        line = words.narrate(event) or _common(words, *event) or _of_an_adventure(words, *event)
     except (KeyError, IndexError, TypeError, ValueError, AttributeError):
         line = None
     # A saved fight may hold an event that this release has no words for. It is still shown.
@@ -92,3 +108,33 @@ def _common(words: Words, kind: str, data: Json) -> Line | None:
             )
             return Line(text, tone="ruling")
     return None
+
+
+def _of_an_adventure(words: Words, kind: str, data: Json) -> Line | None:
+    match kind:
+        case "score":
+            values = data | {"score": label(words, data["key"])}
+            return Line(_("{who} rolls {roll} for {score}: {value}.", **values), "V1")
+        case "encounter":
+            return Line(_("Encounter {number}: {name}", **data), tone="heading")
+        case "change":
+            return Line(_change(words, data), tone="harm" if data["gain"] < 0 else "plain")
+        case "lost_on_the_way":
+            return Line(
+                _("{who}: {figure}", who=data["who"], figure=term(words, data["fate"])) + ".", "V4", "grave"
+            )
+        case "fight_over" if data["won"]:
+            return Line(_("The fight is won: {reason}.", reason=term(words, data["reason"])), "V4", "result")
+        case "fight_over":
+            return Line(_("The fight is over, and the party goes on."), "V4", "result")
+    return None
+
+
+def _change(words: Words, data: Json) -> str:
+    values = data | {"score": label(words, data["key"])}
+    if data["was"] is None:  # it is a score of what he carries
+        gain = _("in full") if data["amount"] == "full" else f"{data['gain']:+}"
+        return _("{who}: {figure}", who=data["who"], figure=f"{values['score']} {gain}.")
+    if isinstance(data["amount"], str) and data["amount"] != "full":
+        return _("{who}: {amount} gives {gain}; {score} {was} → {now}.", **values)
+    return _("{who}: {score} {was} → {now}.", **values)

@@ -47,6 +47,11 @@ def _clause(words: Words, change: Json) -> str:
         if change.get("joins"):
             names = listed([str(item.get("name", "")) for item in items])
             return _.plural("{names} joins {side}", "{names} join {side}", len(items), names=names, side=who)
+        if key == "encounter":
+            return _(
+                "the adventure goes on to {names}",
+                names=listed([str(each.get("name", "")) for each in items]),
+            )
         if all(clauses := [isinstance(item, dict) and words.addition(key, item) for item in items]):
             return listed(list(map(str, clauses)))
         text = _("“{what}” gains {value}", what=what, value=_value(words, key, items))
@@ -67,6 +72,7 @@ def _clause(words: Words, change: Json) -> str:
 def _label(words: Words, keys: Sequence[str]) -> str:
     """As the forms call it. An item of a list, such as a weapon, is named after it."""
     labels = {"name": _("Name"), "title": _("Title"), "points": _("Points"), "notes": _("Notes")}
+    labels |= {"change": _("Change"), "pass": _("If passed"), "fail": _("If failed"), "test": _("Test")}
     labels |= words.display.labels()
     *tables, key = keys
     own = labels.get(f"{tables[-1].capitalize()}.{key}") if tables else None

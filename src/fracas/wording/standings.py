@@ -44,5 +44,5 @@ def _status(fight: Json) -> str:
     if fight["damaged"]:
         return _("damaged")
     if not fight["finished"]:
-        return _("in progress, round {round}", round=fight["round"])
+        return _("in progress, round {round}", round=fight["round"]) if fight["round"] else _("in progress")
     return _("won by {side}", side=fight["winner"]) if fight["winner"] else _("undecided")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fracas.analysis.batch.sweep import BreakEven, Point, Sweep
 from fracas.analysis.batch.tasks import Request
 from fracas.core.events import Json
-from fracas.core.language import _, decimal
+from fracas.core.language import _, decimal, short_number
 from fracas.reading.axes import Axis
 from fracas.wording.chances import percent, points_up, sampled_percent
 from fracas.wording.spreadsheets import as_text
@@ -73,10 +73,35 @@ def break_even_table(sweep: Sweep) -> tuple[list[str], list[list[str]]]:
             )
         rows += [[*values, "-"]] * (sweep.searched and not crossings)
     nearest = _("{name} nearest to even", name=first.name)
+    if sweep.aim:
+        nearest = _("{name} nearest to {chance}", name=first.name, chance=aim_of(sweep))
     return [*(axis.name for axis in others), nearest, *sweep.scenario.sides, ""], rows
 
 
+def aim_of(sweep: Sweep) -> str:
+    return _("{number}%", number=short_number(100 * (sweep.aim or 0)))
+
+
+def _nearest_to_the_aim(sweep: Sweep, found: BreakEven) -> str:
+    point = found.nearest
+    text = _(
+        "Nearest to {aim} for {side} at {setting}: {chance}.",
+        aim=aim_of(sweep),
+        side=sweep.scenario.sides[0],
+        setting=setting(sweep.axes[:1], point.place[:1]),
+        chance=chance_of(point.figures, point.wins[0]),
+    )
+    if point.too_close:
+        return text + " " + _("Too close to say on which side of it that is.")
+    between = _(
+        "It is passed between {low} and {high}.", low=found.below.values[0], high=found.above.values[0]
+    )
+    return f"{text} {between}" if point.lead else text
+
+
 def _break_even(sweep: Sweep, found: BreakEven) -> str:
+    if sweep.aim:
+        return _nearest_to_the_aim(sweep, found)
     point = found.nearest
     text = _(
         "Nearest to even at {setting}: {first} against {second}.",
@@ -100,6 +125,13 @@ def _break_even(sweep: Sweep, found: BreakEven) -> str:
 
 
 def _no_break_even(sweep: Sweep, line: Sequence[Point]) -> str:
+    if sweep.aim:
+        values = {"low": line[0].values[0], "high": line[-1].values[0], "side": sweep.scenario.sides[0]}
+        if line[0].lead > 0:
+            return _(
+                "From {low} to {high}, the chance of {side} stays above {aim}.", aim=aim_of(sweep), **values
+            )
+        return _("From {low} to {high}, the chance of {side} stays below {aim}.", aim=aim_of(sweep), **values)
     leaders = [sweep.scenario.sides[point.lead < 0] for point in line if point.lead]
     if not leaders:
         return _("No break-even point: neither side can win.")

@@ -85,7 +85,7 @@ def firefight(ours, *theirs):
 
 def test_whom_to_shoot(advise):
     (choice,) = advise(firefight({"initiative": 2}, {"weapon": []}, {"at": [41, 0]}), "--about", "action")
-    assert (choice["prompt"]["default"], choice["best"]) == ("attack X with Gun", "attack Y with Gun")
+    assert (choice["prompt"]["default"], choice["best"]) == ("attack at random", "attack Y with Gun")
     assert wins(choice)["hold"] <= wins(choice)["attack Y with Gun"]
 
 

@@ -82,7 +82,8 @@ class Adviser:
         else:
             note = _("Not optimal: each option is valued with the tactics making every later choice.")
             odds, notes = _under_tactics(system, point, options, settings), (note, *game.assumptions())
-        standing = dict(zip(game.combatants, game.standing(point.before.state), strict=True))
+        state = point.before.state
+        standing = dict(zip(game.combatants_in(state), game.standing(state), strict=True))
         return Advice(
             point.prompt,
             "now" if point.share is None else "later",

@@ -4,7 +4,7 @@ Values are worked back from the fight's ends, one set of states that lead to one
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, cast
@@ -16,6 +16,7 @@ from fracas.analysis.result import ShareDone
 from fracas.core.dice import Spread
 from fracas.core.events import Json
 from fracas.core.game import Ending, Game, Tallies
+from fracas.core.kernel import TallyKey
 from fracas.core.position import GameState
 from fracas.core.table import Table
 
@@ -253,6 +254,12 @@ class _Played(Game[int]):
 
     def deaths(self, state: int) -> Sequence[bool]:
         return self._game.deaths(self._points[state][0])
+
+    def tallies_at_end(self, state: int, ending: Ending) -> Iterable[TallyKey]:
+        return self._game.tallies_at_end(self._points[state][0], ending)
+
+    def report_run(self, whole: Tallies) -> Json:
+        return self._game.report_run(whole)
 
     def snapshot(self, state: int) -> Json:
         return self._game.snapshot(self._points[state][0])

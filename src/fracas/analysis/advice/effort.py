@@ -1,5 +1,6 @@
 """How much work to give each fight, when one question needs the odds of many."""
 
+from fracas.analysis.adventures import has_kernel
 from fracas.analysis.odds import Progress
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.sampling.simulator import Simulator
@@ -27,7 +28,8 @@ def _has_sampler(game_state: GameState) -> bool:
 
 def solves_quickly(game_state: GameState) -> bool:
     """A kernel that has no need to sample is one whose exact odds are quick."""
-    return bool(kernel_of(game_state.game)) and not _has_sampler(game_state)
+    game = game_state.game
+    return has_kernel(game) or (bool(kernel_of(game)) and not _has_sampler(game_state))
 
 
 def affordable(game_state: GameState, usual: int, steps: float) -> int:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from fracas.analysis.adventures import adventure_odds, has_kernel
 from fracas.analysis.advice.best_play import BestPlaySolver
 from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.odds import MOST_RUNS, Progress, compute_odds, unwatched
@@ -47,6 +48,11 @@ class OptimalPlay:
         takes_arrays = (
             (self._side, self._rounds) == (0, None) and method != "sampled" and is_installed("numpy")
         )
+        if takes_arrays and has_kernel(self.game):
+            solving = progress and partial(progress, "best")
+            found = [adventure_odds(self._system, each, True, method == "exact", solving) for each in starts]
+            if all(found):
+                return self._noted([each for each in found if each])
         if takes_arrays and (parts := self.game.factored()):
             with suppress(OverBudget):
                 work = _MOST_ARRAY_WORK if method == "exact" else _ARRAY_WORK
@@ -121,4 +127,7 @@ class OptimalPlay:
         if self._solver.met_unlisted_options:
             note += " " + _("Only the listed options were weighed.")
         notes = [note, *self.game.assumptions_of_best_play(self._side)]
-        return [replace(odds, play="optimal", assumptions=notes) for odds in found]
+        return [
+            odds if odds.play == "best_tactics" else replace(odds, play="optimal", assumptions=notes)
+            for odds in found
+        ]

@@ -1,4 +1,4 @@
-"""Odds over a grid of a scenario's values, and the value at which the fight is even."""
+"""Odds over a grid of a scenario's values, and the value that gives the odds that are aimed at."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -25,6 +25,7 @@ class Point(NamedTuple):
     place: Place
     values: tuple[Any, ...]
     figures: Json  # as `tasks.run_task` gives them
+    aim: float | None = None  # the chance that the first side should have, if not that of the second
 
     @property
     def failed(self) -> bool:
@@ -36,13 +37,19 @@ class Point(NamedTuple):
 
     @property
     def lead(self) -> float:
-        """Of the first side over the second."""
-        lead = self.wins[0] - self.wins[1]
+        """Of the first side over the second, or over its aim."""
+        lead = self.wins[0] - (self.wins[1] if self.aim is None else self.aim)
         return lead if abs(lead) > TIE else 0.0
 
     @property
     def too_close(self) -> bool:
-        return bool(self.figures["samples"]) and abs(self.lead) < 2 * self.figures["error"]
+        margin = self.figures["error"] * (2 if self.aim is None else 1)
+        return bool(self.figures["samples"] and abs(self.lead) < margin)
+
+    @property
+    def counts(self) -> bool:
+        """A fight that neither side can win is not an even one."""
+        return not self.failed and (self.aim is not None or sum(self.wins) > TIE)
 
 
 class BreakEven(NamedTuple):
@@ -69,6 +76,7 @@ class Sweep:
     request: Request
     points: list[Point]  # the last axis changes fastest
     searched: bool = False  # only what a search for the break-even point needed was worked out
+    aim: float | None = None
 
     def lines(self) -> dict[Place, list[Point]]:
         """The sound points along the first axis, for each place along the others."""
@@ -101,6 +109,7 @@ class Sweep:
             "system": self.scenario.system,
             "vary": {axis.name: list(axis.values) for axis in self.axes},
             "seed": self.request.seed or 0,
+            "chance": self.aim,
             "rows": self.rows(),
             "break_even": [
                 {
@@ -128,8 +137,7 @@ def _columns(figures: Json) -> Json:
 
 
 def _crossings(line: Sequence[Point]) -> list[BreakEven]:
-    # A fight that neither side can win is not an even one.
-    line = [point for point in line if sum(point.wins) > TIE]
+    line = [point for point in line if point.counts]
     found = [
         BreakEven(below, above)
         for below, above in pairwise(line)
@@ -157,14 +165,16 @@ def read_axes(scenario: Scenario, texts: Sequence[str]) -> tuple[Axis, ...]:
     return axes
 
 
-def sweep(scenario: Scenario, axes: Sequence[Axis], runner: Runner, search: bool = False) -> Sweep:
+def sweep(
+    scenario: Scenario, axes: Sequence[Axis], runner: Runner, search: bool = False, aim: float | None = None
+) -> Sweep:
     """With `search`, halves the first axis until it finds a break-even point, instead of covering it."""
     data, points = scenario.to_dict(), dict[Place, Point]()
 
     def work_out(places: Sequence[Place]) -> None:
         for place, figures in zip(places, runner.run([_task(data, axes, p) for p in places]), strict=True):
             values = tuple(axis.values[n] for axis, n in zip(axes, place, strict=True))
-            points[place] = Point(place, values, figures)
+            points[place] = Point(place, values, figures, aim)
 
     check_cells(prod(len(axis.values) for axis in axes[search:]))
     grid = list(product(*(range(len(axis.values)) for axis in axes[search:])))
@@ -180,12 +190,14 @@ def sweep(scenario: Scenario, axes: Sequence[Axis], runner: Runner, search: bool
             work_out(wanted)
     if all(point.failed for point in points.values()):
         raise InputError(next(iter(points.values())).figures["failure"])
-    return Sweep(scenario, tuple(axes), runner.request, [points[place] for place in sorted(points)], search)
+    return Sweep(
+        scenario, tuple(axes), runner.request, [points[place] for place in sorted(points)], search, aim
+    )
 
 
 def _narrow(line: list[Place], points: dict[Place, Point]) -> list[Place]:
     """Cuts the line down to the stretch that holds a break-even point, and says where to look next."""
-    line[:] = [p for p in line if p not in points or (not points[p].failed and sum(points[p].wins) > TIE)]
+    line[:] = [p for p in line if p not in points or points[p].counts]
     if ends := [place for place in dict.fromkeys(line[:1] + line[-1:]) if place not in points]:
         return ends
     known = [(at, points[place].lead) for at, place in enumerate(line) if place in points]

@@ -2,13 +2,15 @@
 
 from typing import Annotated
 
+from fracas.analysis.advice.guide import guide_of, is_a_run
 from fracas.cli import flags, sources
 from fracas.cli.render import output
-from fracas.cli.render.advice import print_advice, print_notes
+from fracas.cli.render.advice import print_advice, print_guide, print_notes
 from fracas.cli.render.progress import long_job
 from fracas.core.language import _
 from fracas.core.scenario.spelling import printable, shown
 from fracas.service import jobs
+from fracas.wording.adventures import no_guide
 from fracas.wording.advice import no_choice
 
 _ABOUT = flags.flag(
@@ -32,8 +34,10 @@ def run(
     number = None if side is None else sources.side(side, game.sides)
     with long_job() as progress:
         found = jobs.advice(progress, position, number, about, method, samples, seed)
+        guide = None if about or number else guide_of(position, method, progress)
     if as_json:
-        output.print_json({"system": position.rules.name, "choices": [each.to_dict() for each in found]})
+        document = {"system": position.rules.name, "choices": [each.to_dict() for each in found]}
+        output.print_json(document | ({"guide": guide.to_dict()} if guide else {}))
         return
     console = output.console()
     console.print(printable(position.title), style="bold", end="\n\n")
@@ -45,4 +49,9 @@ def run(
     elif not about and all(advice.when == "before" for advice in found):
         is_over = not finish_step and game.ending(state)
         console.print(_("The fight is over.") if is_over else no_choice([game.sides[number or 0]]))
+    if guide:
+        print_guide(console, guide)
+        console.print()
+    elif is_a_run(game) and not (about or number or game.ending(state)):
+        console.print(no_guide(), style="dim")
     print_notes(console, found)

@@ -31,10 +31,11 @@ def run(
 ) -> None:
     party = None
     if survivors_of:
-        from fracas.referee.survivors import survivors
+        from fracas.referee.survivors import fight_and_side, survivors
 
         with within("--survivors"):
-            party = survivors(sources.saved_fight(survivors_of).record)
+            fight, side = fight_and_side(survivors_of)
+            party = survivors(sources.saved_fight(fight).record, side)
     scenario = sources.changed(duel(scores, party), changes)
     if play or my_dice or auto or dice is not None:
         from fracas.cli.play import session

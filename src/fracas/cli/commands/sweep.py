@@ -16,6 +16,7 @@ from fracas.core.errors import InputError, within
 from fracas.core.language import _, decimal
 from fracas.core.scenario.checked import rules_of
 from fracas.core.scenario.spelling import printable
+from fracas.reading.axes import read_chance
 from fracas.wording.spreadsheets import as_text
 from fracas.wording.sweeps import break_even_lines, break_even_table, chance_of, method_note, setting
 
@@ -27,12 +28,16 @@ _VARY = flags.flag(
 _SEARCH = flags.flag(
     "--break-even", _("Only search the first --vary for the value that makes the fight even.")
 )
+_CHANCE = flags.flag("--chance", _("Aim at this chance for the first side, and not at an even fight."), "80%")
+_AIM = flags.argument("[CHANCE]", _("After --break-even: the same as --chance."))
 
 
 def run(
     file: flags.File,
+    aimed: Annotated[str | None, _AIM] = None,
     texts: Annotated[list[str] | None, _VARY] = None,
     search: Annotated[bool, _SEARCH] = False,
+    chance: Annotated[str | None, _CHANCE] = None,
     out: flags.Spreadsheet = None,
     plot: flags.Plot = None,
     rounds: flags.Rounds = None,
@@ -45,6 +50,10 @@ def run(
     as_json: flags.AsJson = False,
 ) -> None:
     batch = Batch(Request(rounds, method, best, samples, seed), out, plot, scheduler)
+    if aimed is not None and (chance is not None or not search):
+        raise InputError(_("too many arguments; put quotes round a value that holds spaces"))
+    with within("--chance" if aimed is None else "--break-even"):
+        aim = next((read_chance(each) for each in (aimed, chance) if each is not None), None)
     scenario = sources.scenario(file, changes)
     if not texts:
         raise InputError(_("say what to vary, as in {example}", example='--vary "Warriors.models=15..30"'))
@@ -64,7 +73,7 @@ def run(
         return plot_sweep(found, form)
 
     with running(batch, scenario.to_dict()) as (runner, finish):
-        found = sweep(scenario, axes, runner, search)
+        found = sweep(scenario, axes, runner, search, aim)
         finish()
         batch.save(found.rows, draw)
     if as_json:

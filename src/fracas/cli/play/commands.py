@@ -7,6 +7,7 @@ from fracas.analysis.advice.adviser import HINT_SAMPLES, Adviser
 from fracas.analysis.advice.best_odds import odds_of
 from fracas.cli.play import prompts
 from fracas.cli.play.automatic import AutomaticAnswers
+from fracas.cli.play.encounters import read_encounter
 from fracas.cli.play.screen import Screen
 from fracas.cli.render import output
 from fracas.cli.render.advice import print_advice, print_luck, print_notes
@@ -29,6 +30,7 @@ _SPELLINGS = {
     "redo": "r rétablir refaire rehacer",
     "set": "changer cambiar",
     "rule": "overrule imposer imponer règle regla",
+    "encounter": "rencontre encuentro",
     "show": "status map état carte estado mapa",
     "odds": "chances probabilités probabilidades",
     "hint": "advise advice conseil consejo pista",
@@ -45,7 +47,7 @@ def read_command(line: str) -> tuple[str | None, str]:
     """The command that a line starts with, if any, and the rest of it."""
     first, _space, rest = line.strip().partition(" ")
     command = _COMMANDS.get(fold(first))
-    return (command if not rest or command in ("set", "rule") else None), rest.strip()
+    return (command if not rest or command in ("set", "rule", "encounter") else None), rest.strip()
 
 
 class Commands:
@@ -67,6 +69,9 @@ class Commands:
             case "set":
                 referee.change([read_change(rest)])
                 screen.round_shown = None
+                self._automatic.answer()
+            case "encounter":
+                referee.change([read_encounter(referee, rest)])
                 self._automatic.answer()
             case "rule" if _RULE_NUMBER.fullmatch(rest):
                 print_rules(console, look_up(rest))
@@ -90,7 +95,7 @@ class Commands:
             case "auto":
                 self._automatic.finish()
             case _:
-                console.print(output.table(["", ""], prompts.commands_help() + words.examples()))
+                console.print(output.table(["", ""], prompts.commands_help(referee) + words.examples()))
                 if (prompt := referee.pending) and prompt.kind == "roll":
                     screen.note(how_to_type(prompt))
 

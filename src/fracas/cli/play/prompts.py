@@ -70,7 +70,8 @@ def read_ruling(words: Words, figures: Sequence[Figure], typed: str) -> tuple[st
     raise InputError(f"{_('rule FIGURE VALUE [NAME]')}. {open_to_ruling(words, figures)}")
 
 
-def commands_help() -> list[tuple[str, str]]:
+def commands_help(referee: Referee) -> list[tuple[str, str]]:
+    adding = (_("encounter NAME: 7/8"), _("add an encounter to the end: scores, a stat block or keys"))
     return [
         (_("Enter"), _("take the default, or let Fracas roll")),
         (_("undo"), _("take back the last answer or ruling, even in an earlier round")),
@@ -78,6 +79,7 @@ def commands_help() -> list[tuple[str, str]]:
         (_("set NAME.KEY=VALUE"), _("rule on any value of the scenario, as it stands now")),
         (_("rule FIGURE VALUE [NAME]"), _("overrule a figure that the rules have just worked out")),
         (_("rule NUMBER"), _("what a rule in the log says, as `fracas rule NUMBER` does")),
+        *[adding] * ("adventure" in referee.state),
         (_("show"), _("how everyone stands")),
         (_("odds"), _("the odds from here")),
         (_("hint"), _("each option with its odds")),
@@ -91,7 +93,7 @@ def completions(referee: Referee, prompt: Prompt) -> list[str]:
     """What Tab offers."""
     words = referee.rules.words
     set_, rule = _("set NAME.KEY=VALUE").split()[0], _("rule FIGURE VALUE [NAME]").split()[0]
-    offered = [*labels(words, prompt), *(typed.split()[0] for typed, _meaning in commands_help()[1:])]
+    offered = [*labels(words, prompt), *(typed.split()[0] for typed, _meaning in commands_help(referee)[1:])]
     offered += [f"{set_} {name}." for name in referee.state["combatants"]]
     offered += [f"{rule} {words.term(each.name)} " for each in referee.figures]
     return list(dict.fromkeys(offered))

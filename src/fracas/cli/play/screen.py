@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from rich.text import Text
 
 from fracas.cli.play import prompts
+from fracas.cli.play.encounters import how_to_add
 from fracas.cli.play.keyboard import Keyboard
 from fracas.cli.render import output
 from fracas.cli.render.fight import print_lines, print_sketch, print_standings
@@ -52,7 +53,7 @@ class Screen:
         """A resumed fight is told from its latest round, or from a new notice that the rules have changed."""
         kinds = list(enumerate(event.kind for event in self._fight.referee.events))
         saved = len(self._fight.saved.record.get("events", ()))
-        rounds = [n for n, kind in kinds if kind == "round"]
+        rounds = [n for n, kind in kinds if kind in ("round", "fight_over")]
         notices = [n for n, kind in kinds[saved:] if kind == "rules_changed"]
         self._told = self._fight.referee.events[: min(notices + rounds[-1:], default=0)]
 
@@ -71,20 +72,28 @@ class Screen:
             return None
 
     def _label(self, prompt: Prompt | None) -> str:
+        if not prompt and self._fight.referee.may_go_on:
+            if (way := ("encounter", False)) not in self._explained:
+                self._explained.add(way)
+                self.note(how_to_add())
+            return _("Add an encounter, or Enter to finish")
         if not prompt:
             return _("Enter to finish, or undo")
         if prompt.kind == "choice":
             return ""
         if not self.my_dice:
             return _("Enter to roll")
-        if (way := (prompt.shorthand, prompt.dice > 1)) not in self._explained:
-            self._explained.add(way)
+        if (roll := (prompt.shorthand, prompt.dice > 1)) not in self._explained:
+            self._explained.add(roll)
             self.note(f"{how_to_type(prompt)} {_('Enter lets Fracas roll.')}")
         return printable(question(self.words, prompt))
 
     def _set_the_scene(self, prompt: Prompt) -> None:
         referee, words, state = self._fight.referee, self.words, self._fight.referee.state
-        situation, rows = words.situation(state), standings(words, state)
+        if (stage := state.get("adventure", {}).get("stage", "fight")) == "scores":
+            self.round_shown = prompt.round
+            return
+        situation, rows = words.situation(state) * (stage == "fight"), standings(words, state)
         if prompt.round != self._round_drawn:
             self._round_drawn = prompt.round
             print_sketch(self.console, words, state)
@@ -108,6 +117,8 @@ class Screen:
         same = next((n for n, (told, event) in pairs if told != event), min(len(self._told), len(events)))
         if same < len(self._told):
             self.round_shown = None
+        if any(event.kind in ("encounter", "score") for event in events[same:]):
+            self.round_shown = self._round_drawn = None
         print_lines(self.console, (narrate(self.words, event) for event in events[same:]))
         self._told = list(events)
 

@@ -84,7 +84,8 @@ class Session:
         if not (prompt := referee.pending):
             # A typo in the last roll of a fight can still be taken back.
             may_undo = self._screen.keyboard.at_terminal and options.my_dice and referee.can_undo
-            return self._screen.ask(None) if may_undo else None
+            may_add = referee.may_go_on and not options.auto
+            return self._screen.ask(None) if may_undo or may_add else None
         is_out_of_dice = prompt.kind == "roll" and options.dice is not None and not options.my_dice
         return None if is_out_of_dice else self._screen.ask(prompt)
 

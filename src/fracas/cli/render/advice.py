@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from fracas.analysis.advice.comparison import Advice, OptionOdds
+from fracas.analysis.advice.guide import Guide
 from fracas.analysis.advice.luck import Luck
 from fracas.cli.render.fight import print_lines
 from fracas.cli.render.odds import bar
@@ -14,6 +15,7 @@ from fracas.core.language import _
 from fracas.core.plugins.words import Words
 from fracas.core.scenario.spelling import printable
 from fracas.wording import advice as wording
+from fracas.wording.adventures import guide_summary
 from fracas.wording.narration import narrate, option_label, question
 
 _EVENTS_SHOWN = 6
@@ -51,6 +53,15 @@ def print_advice(console: Console, words: Words, advice: Advice) -> None:
     console.print(f"{basis}  {usual}", style="dim")
 
 
+def print_guide(console: Console, guide: Guide) -> None:
+    headings, *rows = guide.rows
+    console.print(_("To keep beside the book"), style="bold")
+    if len(headings) > 1:
+        console.print(table(headings, rows, right=range(1, len(headings))))
+    for line in (*guide.notes, guide_summary(guide)):
+        console.print(printable(line))
+
+
 def print_luck(console: Console, words: Words, report: Luck, finished: bool, every: bool = False) -> None:
     for line in wording.luck_summary(report, finished):
         console.print(printable(line))
@@ -61,7 +72,7 @@ def print_luck(console: Console, words: Words, report: Luck, finished: bool, eve
         console.print("".join("▁▂▃▄▅▆▇█"[min(7, int(chance * 8))] for chance in picked), style="cyan")
     rows = [
         [
-            Text(words.round(each.entry.round), "dim"),
+            Text(words.round(each.entry.round) if each.entry.round else "", "dim"),
             *(Text(printable(cell)) for cell in wording.what_happened(words, each)),
             Text(wording.points(each.change, each.error), "green" if each.change > 0 else "red"),
             Text(wording.chance_text(each.after, finished and each is report.swings[-1])),

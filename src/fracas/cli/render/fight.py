@@ -36,6 +36,8 @@ def print_lines(console: Console, lines: Iterable[Line]) -> None:
 
 
 def print_sketch(console: Console, words: Words, state: Json) -> None:
+    if state.get("adventure", {}).get("stage", "fight") != "fight":
+        return
     if rows := words.sketch(state, min(console.width, 80) - 2):
         console.print(Padding(Text("\n".join(map(printable, rows))), (1, 0, 1, 2), expand=False))
 

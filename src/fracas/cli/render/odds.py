@@ -1,12 +1,15 @@
 """Lays the odds out as tables and bars."""
 
-from rich.console import Console
+from rich.columns import Columns
+from rich.console import Console, Group
 from rich.text import Text
 
 from fracas.analysis.result import Odds, Prospects
 from fracas.cli.render.output import table
 from fracas.core.language import _
 from fracas.core.plugins.words import Words
+from fracas.core.scenario.spelling import printable
+from fracas.wording.adventures import chance_with, score_name
 from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
 from fracas.wording.narration import term
 
@@ -54,6 +57,8 @@ def print_odds(console: Console, title: str, words: Words, odds: Odds) -> None:
     )
     print_winners(console, words, odds)
     console.print()
+    _print_encounters(console, odds)
+    _print_scores(console, words, odds)
     _print_fates(console, words, odds)
     for heading, chances in words.charts(odds.details).items():
         console.print()
@@ -72,9 +77,45 @@ def print_odds(console: Console, title: str, words: Words, odds: Odds) -> None:
             console.print(
                 Text.assemble(f"{first} ", (sparkline(spread, first, last, 40), "blue"), f" {last}")
             )
+    elif odds.rounds.mean:
+        console.print("\n" + length_of(odds, words.rounds()))
     console.print()
     for note in (method_of(odds), *odds.assumptions):
         console.print(Text(note, "dim"))
+
+
+def _print_encounters(console: Console, odds: Odds) -> None:
+    if not odds.encounters:
+        return
+    worst = max(each.lost for each in odds.encounters) or 1
+    rows = [
+        (
+            each.name,
+            _("{number}%", number=100) if each.reached > 1 - 1e-12 else chance_in(odds, each.reached),
+            bar(each.lost / worst, SIDE_STYLES[1], 20),
+            chance_in(odds, each.lost) if each.lost else "-",
+        )
+        for each in odds.encounters
+    ]
+    console.print(table([_("Encounter"), _("Reached"), "", _("Ends here")], rows, right=[1, 3]))
+    console.print()
+
+
+def _print_scores(console: Console, words: Words, odds: Odds) -> None:
+    """Side by side, as far as the width allows."""
+    side, tables = next(iter(odds.wins)), []
+    for score, values in odds.by_score.items():
+        rows = [
+            (str(value), bar(chance, SIDE_STYLES[0], 8), chance_with(odds, score, value))
+            for value, chance in values.items()
+        ]
+        tables.append(
+            Group(Text(printable(score_name(words, score)), "bold"), table(["", "", ""], rows, right=[0, 2]))
+        )
+    if tables:
+        console.print(Text(_("{side} wins, by each rolled score", side=side), "bold"))
+        console.print(Columns(tables, padding=(1, 4)))
+        console.print()
 
 
 def _print_fates(console: Console, words: Words, odds: Odds) -> None:

@@ -3,10 +3,12 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
+from fracas.core.adventure.model import adventure_model
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -18,6 +20,8 @@ from fracas.core.system import System
 _PART = r"""\s*(?:"([^"]*)"|'([^']*)'|([^."=]+?))\s*"""
 _SIGNED = re.compile(r"\+\s*[0-9]+(\.[0-9]+)?")
 _POINT = re.compile(r"-?[0-9]+(\.[0-9]+)?\s*,\s*-?[0-9]+(\.[0-9]+)?")
+
+_Named = tuple[type[Model], Json]
 
 
 class Change(NamedTuple):
@@ -106,7 +110,7 @@ class Target(NamedTuple):
     def put(self, value: Any) -> None:
         if self.lost_key and type(value) is int and value >= 0:
             full = self.table.get(self.key)
-            full = max(value, full if type(full) is int else self.value() or 0)
+            full = max(value, full if type(full) is int else 0 if full else self.value() or 0)
             self.table[self.lost_key], value = full - value, full
         self.table[self.key] = value
 
@@ -178,7 +182,7 @@ def target_of(rules: System, data: Json, path: tuple[str, ...], *, what_is_left:
         if isinstance(table, list) and inner and len(rest) > 1:
             label, table = _item(table, rest.pop(0))
             keys.append(label)
-            if inner.unique_name and isinstance(table, dict) and isinstance(table.get("name"), str):
+            if inner.unique_name and isinstance(table, dict) and _picks_out(rules, data, table, rest):
                 owner, keys = table["name"], []
         if not isinstance(table, dict) or (inner is None and len(rest) > 1):
             raise InputError(_("{key} has no part called {part}", key=key, part=shown(rest[0])))
@@ -187,25 +191,51 @@ def target_of(rules: System, data: Json, path: tuple[str, ...], *, what_is_left:
         model = inner
 
 
+def _picks_out(rules: System, data: Json, table: Json, rest: list[str]) -> bool:
+    """Whether a path that starts with the table's name reaches it. In an adventure, enemies may share one."""
+    with suppress(InputError):
+        return isinstance(table.get("name"), str) and _owner(rules, data, [table["name"], *rest])[1] is table
+    return False
+
+
 def _owner(rules: System, data: Json, path: list[str]) -> tuple[type[Model], Json, str | None, list[str]]:
     """The model and the table that a path starts in, their name, and the rest of the path."""
-    everyone = {each["name"]: (kind, each) for kind, each in _named_tables(rules.model, data)}
+    model = adventure_model(rules) if "encounter" in data else rules.model
+    at_hand = [*_named_tables(model, {key: data[key] for key in data if key != "encounter"})]
+    ahead = [*_named_tables(model, {"encounter": data["encounter"]})] if "encounter" in data else []
+    everyone = [each["name"] for _kind, each in at_hand + ahead]
     if len(path) == 1:
-        owners = [name for name, (kind, _table) in everyone.items() if key_path(kind, path[0], or_none=True)]
-        if owners and not key_path(rules.model, path[0], or_none=True):
+        owners = [each["name"] for kind, each in at_hand + ahead if key_path(kind, path[0], or_none=True)]
+        if owners and not key_path(model, path[0], or_none=True):
             raise InputError(
                 _("say whose {key}, as in {change}", key=path[0], change=f"{owners[0]}.{path[0]}=…")
             )
-        return rules.model, data, None, path
-    if name := find(path[0], everyone):
-        return *everyone[name], name, path[1:]
-    if not key_path(rules.model, path[0], or_none=True):
+        return model, data, None, path
+    if name := find(path[0], dict.fromkeys(everyone)):
+        return *_called(name, path[1], at_hand, ahead), name, path[1:]
+    if not key_path(model, path[0], or_none=True):
         unknown = _("nobody here is called {name}.", name=shown(path[0]))
         raise InputError(f"{unknown} {suggestion(path[0], [*everyone, 'options'])}")
-    return rules.model, data, None, path
+    return model, data, None, path
 
 
-def _named_tables(model: type[Model], table: Json) -> Iterator[tuple[type[Model], Json]]:
+def _called(name: str, key: str, at_hand: list[_Named], ahead: list[_Named]) -> _Named:
+    """Of the tables with that name, the one that has the key. One at hand comes before one ahead."""
+    near, far = ([each for each in tables if each[1]["name"] == name] for tables in (at_hand, ahead))
+    if fitting := [each for each in near if key_path(each[0], key, or_none=True)]:
+        return fitting[-1]
+    fitting = [each for each in far if key_path(each[0], key, or_none=True)]
+    if sum(kind is fitting[-1][0] for kind, _table in fitting) > 1:
+        text = _(
+            "several encounters have an enemy called {name}; start with the encounter's name, as in {change}",
+            name=shown(name),
+            change="Cave.fighter.Orc.skill=8",
+        )
+        raise InputError(text)
+    return (fitting or near or far)[-1]
+
+
+def _named_tables(model: type[Model], table: Json) -> Iterator[_Named]:
     """Every table that its name alone picks out. A combatant comes after its side, to win a clash."""
     for key, items in table.items():
         inner = model_in(model.model_fields[key].annotation)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
+from fracas.core.adventure.game import Adventure
+from fracas.core.adventure.model import model_for
 from fracas.core.events import Json
 from fracas.core.game import Game
 from fracas.core.scenario.normalise import normalise
@@ -12,13 +14,14 @@ from fracas.core.system import System
 
 
 class Scenario:
-    """A fight as it stands before the next roll. `fracas.load` makes one."""
+    """A fight or an adventure as it stands before the next roll. `fracas.load` makes one."""
 
     def __init__(self, rules: System, typed: Mapping[str, Any]) -> None:
         self._rules = rules
-        self._model = validate(rules.model, normalise(rules.model, typed))
-        self._game = rules.game(self._model)
-        self._data = self._model.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        model = model_for(rules, typed)
+        self._model: Any = validate(model, normalise(model, typed))
+        self._data: Json = self._model.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        self._game = rules.game(self._model) if model is rules.model else Adventure(rules, self._data)
 
     @property
     def system(self) -> str:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
+from fracas.core.scenario.dice import Written
 from fracas.core.scenario.model import Model
 from fracas.core.scenario.spelling import fold, shown, suggestion, unknown_value
 
@@ -131,7 +132,7 @@ def _normalise_word(model: type[Model], kinds: list[Any], word: str) -> object:
         raise InputError(unknown_value(word, keywords))
     if kinds == [bool]:
         return _YES_OR_NO.get(fold(word), word.strip())
-    if kinds in ([float], [int]):
+    if kinds in ([float], [int], [int, Written]):
         return number_of(word)
     return word.strip()
 

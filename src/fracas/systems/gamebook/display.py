@@ -9,7 +9,7 @@ from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
 from fracas.systems.gamebook.phrasebook import _
 from fracas.systems.gamebook.rules.special import SPECIALS
-from fracas.systems.gamebook.scenario import Fighter, GamebookScenario
+from fracas.systems.gamebook.scenario import Effect, Fighter, GamebookScenario
 
 _LABEL_AT: tuple[Literal["left", "right"], ...] = "left", "right"  # by side
 
@@ -34,12 +34,14 @@ class GamebookDisplay(Display):
                 line="skill stamina luck",
                 groups={
                     _("Tactics"): "tactics phaser",
+                    _("In an adventure"): "provisions potion doses",
                     _("Special rules"): " ".join(SPECIALS),
-                    _("In mid-fight"): "wounds luck_spent skill_lost opponents wins wins_in_a_row out",
+                    _("In mid-fight"): "wounds luck_spent skill_lost opponents wins wins_in_a_row losses out",
                 },
                 names="opponents",
                 new={"skill": 7, "stamina": 8},
             ),
+            Effect: Layout(shown="when whom stamina", new={"when": "wounds", "stamina": -1}),
         }
 
     def labels(self) -> dict[str, str]:
@@ -53,6 +55,26 @@ class GamebookDisplay(Display):
             "target": _("Attacks first"),
             "Tactics.luck": _("Tests Luck"),
             "keep_luck": _("Keeps this much LUCK"),
+            "luck_on_blows": _("Tests on his blows from LUCK"),
+            "luck_on_wounds": _("Tests on his wounds from LUCK"),
+            "luck_at_stamina": _("And only up to STAMINA"),
+            "eat_when_missing": _("Eats when this much is missing"),
+            "drink_when_missing": _("Drinks when this much is missing"),
+            "provisions": _("Provisions"),
+            "potion": _("Potion"),
+            "doses": _("Doses"),
+            "when": _("When"),
+            "every": _("Once in every"),
+            "on": _("Only on a die showing"),
+            "test": _("Avoided by a test of"),
+            "whom": _("Falls on"),
+            "blow": _("Is a free blow"),
+            "kills": _("Kills"),
+            "Effect.stamina": _("Change of STAMINA"),
+            "Effect.skill": _("Change of SKILL"),
+            "Effect.luck": _("Change of LUCK"),
+            "losses": _("Exchanges lost"),
+            "on_stop": _("A stop counts as"),
             "surrender_at": _("Surrenders at STAMINA"),
             "escape_at": _("Escapes at STAMINA"),
             "phaser": _("Phaser set to"),
@@ -100,6 +122,25 @@ class GamebookDisplay(Display):
             "always": _("always"),
             "kill": _("kill"),
             "stun": _("stun"),
+            "wound": _("wound"),
+            "strength": _("strength"),
+            "potion=skill": _("skill"),
+            "fortune": _("fortune"),
+            "skill": _("SKILL"),
+            "luck": _("LUCK"),
+            "margin": _("the margin between the totals"),
+            "higher die": _("the higher die"),
+            "lower die": _("the lower die"),
+            "both dice": _("both dice"),
+            "start": _("before his first exchange"),
+            "each round": _("each round"),
+            "wounds": _("when he wounds"),
+            "is wounded": _("when he is wounded"),
+            "opponent": _("his opponent"),
+            "self": _("himself"),
+            "undecided": _("undecided"),
+            "win": _("a win for the first side"),
+            "lose": _("a defeat for the first side"),
             "doubles": _("any double"),
             "double 6": _("a double 6"),
         }

@@ -10,11 +10,12 @@ from fracas.core.language import listed
 from fracas.core.scenario.model import named
 from fracas.core.scenario.spelling import shown
 from fracas.core.table import Table
+from fracas.systems.gamebook import tactics
 from fracas.systems.gamebook.game import STALEMATE, Gamebook
 from fracas.systems.gamebook.kernel import MeleeKernel, blows_to_kill, supports
 from fracas.systems.gamebook.kernel.factored import FactoredMelee, can_be_factored
 from fracas.systems.gamebook.phrasebook import _
-from fracas.systems.gamebook.rules import pairing, rounds, special, wounds
+from fracas.systems.gamebook.rules import effects, pairing, rounds, special, wounds
 from fracas.systems.gamebook.scenario import GamebookScenario
 from fracas.systems.gamebook.state import (
     BETWEEN_ROUNDS,
@@ -39,7 +40,8 @@ class Melee(Gamebook):
         decisive = all(
             special.can_be_decided(member, enemy) for member in self.party for enemy in self.enemies
         )
-        self._may_stall = bool(self.start.counters) or not decisive
+        self._may_stall = not decisive
+        self._has_effects = any(each.sheet.effect for each in self.fighters)
 
     def step(self, table: Table, state: State) -> State:
         """Opens a round, or fights one engagement; after the last, the round ends."""
@@ -47,9 +49,13 @@ class Melee(Gamebook):
             return self._open_round(table, state)
         fight = MutableState(table, state)
         if state.turn < len(state.engagements):
-            fighters, engaged = self._as_they_stand(state), state.engagements[state.turn]
+            fighters, engaged = self.as_they_stand(state), state.engagements[state.turn]
             for blow in rounds.blows(table, self.options, fighters, state.stamina, engaged):
                 wounds.land(fight, blow, fighters)
+            if self._has_effects:
+                for bearer, opponents in rounds.facing(self.options, fighters, engaged):
+                    count = state.round + 1 - bearer.sheet.arrives_after
+                    wounds.bring_about(fight, effects.due(bearer, "each round", count), bearer, opponents)
         state = fight.state(turn=state.turn + 1)
         if state.turn < len(state.engagements):
             return state
@@ -63,14 +69,39 @@ class Melee(Gamebook):
         """The party may leave; if it stays, everyone pairs off. G4, G2."""
         if self.may_leave and (end := self.way_out(table, state)):
             return self._leave(MutableState(table, state), end)
-        if sum(len(each.members) for each in state.engagements) < sum(self.fighting(state)):
-            opponents = pairing.lasting(state.engagements, self.fighting(state))
+        self.announce_arrivals(table, state)
+        present = self.present(state)
+        are_facing = any(present[: self.party_size]) and any(present[self.party_size :])
+        if are_facing and sum(len(each.members) for each in state.engagements) < sum(present):
+            opponents = pairing.lasting(state.engagements, present)
             table.expose(partial(_paired, state, opponents))
             pairing.pair_off(table, self.fighters, opponents, self.options.spare_enemies == "all roll")
             state = _paired(state, opponents)
-        if self._may_stall and state.round >= self.horizon and self._is_stalled(state):
+        if (self._may_stall or state.counters) and state.round >= self.horizon and self._is_stalled(state):
             return state._replace(end=STALEMATE)
-        return state._replace(turn=0)
+        state = state._replace(turn=0)
+        return (
+            self._opening_effects(table, state) if self._has_effects and state.round < self.horizon else state
+        )
+
+    def _opening_effects(self, table: Table, state: State) -> State:
+        """They come before the bearer's first exchange, and whoever they kill does not fight. G8."""
+        fight, fighters = MutableState(table, state), self.as_they_stand(state)
+        for engaged in state.engagements:
+            for bearer, opponents in rounds.facing(self.options, fighters, engaged, waiting_too=True):
+                if state.round == bearer.sheet.arrives_after and fight.stamina[bearer.place]:
+                    wounds.bring_about(fight, effects.due(bearer, "start"), bearer, opponents[:1])
+        after = fight.state()
+        if not (
+            dead := [
+                each for each in self.fighters if state.stamina[each.place] > 0 == after.stamina[each.place]
+            ]
+        ):
+            return after
+        for each in dead:
+            table.tell("dies", who=each.name)
+        after = _paired(after, pairing.lasting(after.engagements, self.fighting(after)))
+        return self.close_round(after) if self.judge(after) else after
 
     def _leave(self, fight: MutableState, end: Ending) -> State:
         """Escaping costs each member of the party one wound. G4."""
@@ -82,14 +113,9 @@ class Melee(Gamebook):
                     fight.table.tell("dies", who=member.name)
         return fight.state()._replace(end=end)
 
-    def _as_they_stand(self, state: State) -> Sequence[Fighter]:
-        if not state.counters:
-            return self.fighters
-        return [self.drained(place, counters.skill_lost) for place, counters in enumerate(state.counters)]
-
     def _is_stalled(self, state: State) -> bool:
         """It is a stalemate if no engaged fighter can affect another. G5."""
-        fighters = self._as_they_stand(state)
+        fighters = self.as_they_stand(state)
         return not any(
             special.can_be_decided(fighters[each.lone], fighters[other])
             for each in state.engagements
@@ -104,7 +130,7 @@ class Melee(Gamebook):
                 for name in fighter.sheet.opponents:
                     pairs.add(tuple(sorted((fighter.place, foes[named(name, foes)]))))
         engagements = [Engagement(one, (other,)) for one, other in sorted(pairs)]
-        opponents = pairing.lasting(engagements, self.fighting(state))
+        opponents = pairing.lasting(engagements, self.present(state))
         crowded = [self.fighters[place] for place, others in opponents.items() if len(others) > 1]
         if len({fighter.side for fighter in crowded}) > 1:
             names = listed([fighter.name for fighter in crowded])
@@ -134,13 +160,21 @@ class Melee(Gamebook):
         notes = super()._assumptions(by_tactics)
         lucky = [each for each in by_tactics if each.sheet.luck]
         if names := listed(
-            [each.name for each in lucky if "luck" not in each.sheet.tactics.model_fields_set]
+            [
+                each.name
+                for each in lucky
+                if "luck" not in each.sheet.tactics.model_fields_set and not tactics.ever_tests_luck(each)
+            ]
         ):
             notes.append(_("Luck is never tested by {names}; tactics.luck would change that.", names=names))
         return notes
 
     def factored(self) -> FactoredMelee | None:
-        return FactoredMelee(self) if can_be_factored(self) and not self._may_stall else None
+        return (
+            FactoredMelee(self)
+            if can_be_factored(self) and not (self._may_stall or self.start.counters)
+            else None
+        )
 
     def best_budget(self, state: State, rounds: int | None, side: int) -> int:
         """Each point of Luck that may be spent multiplies the states, and makes odd wounds possible."""

@@ -23,11 +23,14 @@ class Fighter:
     name: str
     skill: int  # as it counts in this fight
     sheet: scenario.Fighter
+    bonus: int  # to Attack Strength, in this round
 
     @classmethod
-    def of(cls, place: int, side: int, sheet: scenario.Fighter, skill_lost: int) -> "Fighter":
+    def of(
+        cls, place: int, side: int, sheet: scenario.Fighter, skill_lost: int, is_early: bool = False
+    ) -> "Fighter":
         skill = sheet.skill - skill_lost - (NON_COMBATANT_PENALTY if sheet.non_combatant else 0)
-        return cls(place, side, sheet.name, skill, sheet)
+        return cls(place, side, sheet.name, skill, sheet, sheet.attack_bonus + sheet.early_bonus * is_early)
 
 
 class Engagement(NamedTuple):
@@ -44,12 +47,14 @@ class Engagement(NamedTuple):
 class Attack(NamedTuple):
     strength: int
     fatal: bool  # its dice kill outright (G7)
+    damage: int | None = None  # if its dice say what a wound costs (G7)
 
 
 class Blow(NamedTuple):
     kind: Literal["wound", "kill", "stop", "damage_each_round"]
     striker: int
     victim: int
+    damage: int | None = None  # if the attack dice have said what it costs
 
 
 class Counters(NamedTuple):
@@ -59,6 +64,7 @@ class Counters(NamedTuple):
     wins: int = 0
     wins_in_a_row: int = 0
     stops_fight: bool = False
+    losses: int = 0  # the wounds that he has taken
 
 
 class State(NamedTuple):
@@ -91,6 +97,19 @@ class MutableState:
         was = self.stamina[victim.place]
         left = self.stamina[victim.place] = max(0, was - damage)
         self.table.tell("wound", who=victim.name, damage=damage, was=was, remaining=left)
+
+    def left(self, fighter: Fighter, score: str) -> int:
+        if score == "skill":
+            return fighter.sheet.skill - self.counters[fighter.place].skill_lost
+        return (self.luck if score == "luck" else self.stamina)[fighter.place]
+
+    def put(self, fighter: Fighter, score: str, left: int) -> None:
+        if score == "skill":
+            self.count(fighter, skill_lost=fighter.sheet.skill - left)
+        elif score == "luck":
+            self.luck = changed(self.luck, fighter.place, left)
+        else:
+            self.stamina[fighter.place] = left
 
     def count(self, fighter: Fighter, **values: Any) -> None:
         self.counters = changed(self.counters, fighter.place, self.counters[fighter.place]._replace(**values))

@@ -16,10 +16,20 @@ def target(fighter: Fighter, opponents: Sequence[int], stamina: Sequence[int]) -
     return opponents[0]
 
 
-def tests_luck(fighter: Fighter, could_save: bool) -> bool:
-    """Luck is tested never, always, or when a lucky test would save a life. G6."""
-    tactic = fighter.sheet.tactics.luck
-    return tactic == "always" or (tactic == "to survive" and could_save)
+def tests_luck(fighter: Fighter, is_wounded: bool, luck: int, damage: int, left: int) -> bool:
+    """Luck is tested never, always, to save his life, or while it is high enough. G6."""
+    own = fighter.sheet.tactics
+    if own.luck == "always" or (own.luck == "to survive" and is_wounded and damage == left):
+        return True
+    if is_wounded:
+        is_low = damage <= left <= (own.luck_at_stamina or left)
+        return is_low and own.luck_on_wounds is not None and luck >= own.luck_on_wounds
+    return damage < left and own.luck_on_blows is not None and luck >= own.luck_on_blows
+
+
+def ever_tests_luck(fighter: Fighter) -> bool:
+    own = fighter.sheet.tactics
+    return own.luck != "never" or own.luck_on_blows is not None or own.luck_on_wounds is not None
 
 
 def leaving(party: Sequence[Fighter], stamina: Sequence[int], ways: Sequence[str]) -> str:

@@ -17,7 +17,8 @@ class GamebookWords(Words):
 
     def narrate(self, event: Event) -> Line | None:
         kind, data = event
-        return _pairing(kind, data) or _exchange(kind, data) or _wounds(kind, data) or _shootout(kind, data)
+        topics = _pairing, _exchange, _wounds, _shootout, _special, _rest
+        return next((line for topic in topics if (line := topic(kind, data))), None)
 
     def ask(self, prompt: Prompt) -> str:
         who = prompt.who
@@ -26,6 +27,14 @@ class GamebookWords(Words):
                 return _("Attack Strength of {who}", who=who)
             case "luck":
                 return _("{who} tests Luck", who=who)
+            case "skill":
+                return _("{who} tests Skill", who=who)
+            case "damage":
+                return _("Damage dealt by {who}", who=who)
+            case "rest":
+                return _(
+                    "{who}: eat or drink before {encounter}?", who=who, encounter=prompt.data["encounter"]
+                )
             case "spare_enemy":
                 return _("Die of {who}, for the spare enemy", who=who)
             case "shot":
@@ -58,6 +67,15 @@ class GamebookWords(Words):
                 )
         return f"{self.term(prompt.purpose)}, {who}"
 
+    def option(self, prompt: Prompt, option: str) -> str:
+        if prompt.purpose != "rest":
+            return self.term(option)
+        if not (data := prompt.data["options"].get(option)):
+            return _("go on")
+        if data["way"] == "eat":
+            return _("eat: {who}, STAMINA {was} → {now}", **data)
+        return _("drink: {who}, {score} {was} → {now}", **data, score=self.term(data["key"]))
+
     def term(self, word: str) -> str:
         return _terms().get(word, word)
 
@@ -73,13 +91,25 @@ class GamebookWords(Words):
         return {
             skill: str(combatant.get("skill", "")),
             _("LUCK"): "" if luck is None else str(luck),
+            _("Provisions"): str(combatant.get("provisions", "")),
+            _("Potion"): self._potion(combatant),
+            _("Arrives after round"): str(combatant.get("arrives_after", "")),
             _("Faces"): ", ".join(combatant.get("opponents", ())),
         }
+
+    def _potion(self, combatant: Json) -> str:
+        potion, doses, words = combatant.get("potion"), combatant.get("doses"), self.display.keywords()
+        return f"{words.get(f'potion={potion}') or words[potion]} ×{doses}" if potion and doses else ""
 
 
 def _terms() -> dict[str, str]:
     return {
         "stamina": _("STAMINA"),
+        "skill": _("SKILL"),
+        "luck": _("LUCK"),
+        "provisions": _("Provisions"),
+        "doses": _("Doses"),
+        "effect": _("Effect die"),
         "shields": _("SHIELDS"),
         "standing": _("standing"),
         "dead": _("dead"),
@@ -156,7 +186,7 @@ def _wounds(kind: str, data: Json) -> Line | None:
         case "dies":
             return Line(_("{who} dies.", **data), "G5", "grave")
         case "luck":
-            values = data | {"dice": summed(data, data["rolled"]), "left": data["luck"] - 1}
+            values = data | {"dice": summed(data, data["rolled"]), "left": max(0, data["luck"] - 1)}
             if data["lucky"]:
                 text = _("{who} rolls {dice} against LUCK {luck}: lucky. LUCK drops to {left}.", **values)
                 return Line(text, "G6")
@@ -171,6 +201,8 @@ def _wounds(kind: str, data: Json) -> Line | None:
             return Line(_("{who} harms {opponent}, whoever won the exchange.", **data), "G7")
         case "skill_drain":
             return Line(_("{who} loses {lost} SKILL.", **data), "G7", "harm")
+        case "killing_blow" if data["rule"] == "effect":
+            return Line(_("That kills {who}.", **data), "G8", "harm")
         case "killing_blow":
             text = _(
                 "{striker} kills {who} outright ({rule}).", **data | {"rule": _terms()[data["rule"]].lower()}
@@ -195,4 +227,38 @@ def _shootout(kind: str, data: Json) -> Line | None:
             return Line(_("{who} is stunned.", **data), "G7", "grave")
         case "destroyed":
             return Line(_("{who} is destroyed.", **data), "G7", "grave")
+    return None
+
+
+def _special(kind: str, data: Json) -> Line | None:
+    match kind:
+        case "arrives":
+            return Line(_("{who} arrives.", **data), "G7")
+        case "damage_by":
+            by = GamebookDisplay().keywords()[data["by"]]
+            return Line(_("The wound costs {by}: {damage}.", by=by, damage=data["damage"]), "G7")
+        case "damage_roll":
+            return Line(_("{who} rolls {roll} for damage: {damage}.", **data), "G7")
+        case "effect":
+            name = data["name"] or (_("Opening move") if data["when"] == "start" else _("Effect"))
+            if data["who"] == data["on"]:
+                return Line(_("{name} ({who}).", name=name, who=data["who"]), "G8")
+            return Line(
+                _("{name} ({who}), on {victim}.", name=name, who=data["who"], victim=data["on"]), "G8"
+            )
+        case "skill_test":
+            values = data | {"dice": summed(data, data["rolled"])}
+            if data["passes"]:
+                return Line(_("{who} rolls {dice} against SKILL {skill}: passed.", **values), "V3")
+            return Line(_("{who} rolls {dice} against SKILL {skill}: failed.", **values), "V3")
+    return None
+
+
+def _rest(kind: str, data: Json) -> Line | None:
+    match kind:
+        case "eat":
+            return Line(_("{who} eats a meal: STAMINA {was} → {now}. Provisions left: {left}.", **data), "V2")
+        case "drink":
+            score = _terms()[data["key"]]
+            return Line(_("{who} drinks the potion: {score} {was} → {now}.", **data, score=score), "V2")
     return None

@@ -160,6 +160,14 @@ class Start:
             el("p", "note", rules.display.blurb())
             for path in sorted(rules.folder.glob("examples/*.toml")):
                 scenario = _example(path)
+                if "encounter" in scenario.to_dict():
+                    text = _(
+                        "{title} is an adventure. In a terminal: fracas play {name}",
+                        title=scenario.title,
+                        name=path.stem,
+                    )
+                    el("p", "note", text)
+                    continue
                 everyone = game_of(scenario).combatants
                 sides = (
                     tag("span", "", side_mark(n), ", ".join(each.name for each in everyone if each.side == n))

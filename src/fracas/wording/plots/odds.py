@@ -13,6 +13,7 @@ from fracas.core.plugins.words import Words
 from fracas.wording.advice import luck_note
 from fracas.wording.chances import chance_in, mean_in, method_of, middle
 from fracas.wording.narration import term
+from fracas.wording.plots import adventure
 from fracas.wording.plots.canvas import NEITHER, SIDE_COLOURS, as_percent, chance_axis, legend, render, short
 
 _FATE_COLOURS = ("#444444", "#e69f00", "#cc79a7", "#56b4e9", "#b8b8b8")
@@ -21,9 +22,15 @@ _FATE_COLOURS = ("#444444", "#e69f00", "#cc79a7", "#56b4e9", "#b8b8b8")
 def plot_odds(title: str, words: Words, odds: Odds, form: str) -> bytes:
     def draw(figure: Figure) -> None:
         rows = max(2.2, 0.45 * len(odds.combatants) + 0.8)
-        figure.set_size_inches(11, 3.4 + rows)
-        halves = figure.add_gridspec(2, height_ratios=(2.4, rows))
-        top, bottom = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
+        of_encounters, of_scores = adventure.heights(odds)
+        heights = [each for each in (2.4, of_encounters, of_scores, rows) if each]
+        figure.set_size_inches(11, 1 + sum(heights))
+        grid = figure.add_gridspec(len(heights), height_ratios=heights)
+        top, *between, bottom = (figure.add_subfigure(grid[n]) for n in range(len(heights)))
+        if of_encounters:
+            adventure.draw_encounters(between[0].subplots(), odds)
+        if of_scores:
+            adventure.draw_scores(between[-1], words, odds)
         winners, lengths = top.subplots(1, 2)
         fates, left = bottom.subplots(1, 2, sharey=True)
         _winners(winners, words, odds)

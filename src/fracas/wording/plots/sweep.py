@@ -21,7 +21,7 @@ from fracas.wording.plots.canvas import (
     whole_percent,
 )
 from fracas.wording.spreadsheets import as_text
-from fracas.wording.sweeps import method_note, setting
+from fracas.wording.sweeps import aim_of, method_note, setting
 
 
 def plot_sweep(sweep: Sweep, form: str) -> bytes:
@@ -62,6 +62,8 @@ def _lines(axes: Axes, sweep: Sweep) -> None:
     for each in sweep.break_even().get((), [])[:3]:
         axes.axvline(each.value, color="black", linewidth=0.8, linestyle="--")
         label = " " + _("even at {value}", value=short_number(each.value))
+        if sweep.aim:
+            label = " " + _("{chance} at {value}", chance=aim_of(sweep), value=short_number(each.value))
         axes.text(each.value, 1, label, transform=axes.get_xaxis_transform(), va="top", size=9)
     axes.set_xlabel(short(axis.name, 80))
     chance_axis(axes, _("Who wins"))
@@ -88,7 +90,12 @@ def _break_even(axes: Axes, sweep: Sweep) -> None:
         labels = [[as_text(axis.values[n]) for axis, n in zip(others, place, strict=True)] for place in found]
         _name_ticks(axes, [", ".join(each) for each in labels])
     axes.set_xlabel(short(", ".join(axis.name for axis in others), 80))
-    axes.set_ylabel(_("{name} for an even fight", name=short(sweep.axes[0].name, 40)))
+    name = short(sweep.axes[0].name, 40)
+    axes.set_ylabel(
+        _("{name} for a chance of {chance}", name=name, chance=aim_of(sweep))
+        if sweep.aim
+        else _("{name} for an even fight", name=name)
+    )
     axes.grid(axis="y")
 
 

@@ -47,6 +47,7 @@ def supports(game: Gamebook) -> bool:
         and keeps_to(game.options, OPTIONS)
         and all(keeps_to(side, SIDE) for side in game.scenario.side)
         and all(keeps_to(f.sheet, FIGHTER) and keeps_to(f.sheet.tactics, TACTICS) for f in game.fighters)
+        and all(isinstance(f.sheet.damage, int) for f in game.fighters)
         # Ties that cannot be rolled away, and stalemates, are for the rules to call.
         and not all(any(f.sheet.attack_strength is not None for f in side) for side in (party, enemies))
         and all(can_be_decided(one, other) for one in party for other in enemies)

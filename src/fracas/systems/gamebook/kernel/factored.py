@@ -33,6 +33,7 @@ FIGHTER: Supported = dict.fromkeys(
 
 def can_be_factored(game: Gamebook) -> bool:
     listed = keeps_to(game.options, OPTIONS) and all(keeps_to(each.sheet, FIGHTER) for each in game.fighters)
+    listed = listed and all(isinstance(each.sheet.damage, int) for each in game.fighters)
     # An enemy who picks the weakest looks at stamina before the dice are rolled.
     return listed and (game.party_size == 1 or all(f.sheet.tactics.target == "first" for f in game.enemies))
 

@@ -9,8 +9,9 @@ from fracas.core.kernel import Outcomes
 from fracas.core.table import Table
 from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.rules.exchange import attack
+from fracas.systems.gamebook.rules.luck import is_lucky
 from fracas.systems.gamebook.rules.special import damage_of, die_shows
-from fracas.systems.gamebook.rules.wounds import is_lucky, tests_luck
+from fracas.systems.gamebook.rules.wounds import tests_luck
 from fracas.systems.gamebook.state import Engagement, Fighter, MutableState, State
 
 Floats = NDArray[np.float64]

@@ -12,8 +12,8 @@ Blows = tuple[Blow, ...]
 
 class Exchange(NamedTuple):
     blows: Blows
-    lone_total: int  # 0 unless extra attacks will be set against it, so that more results merge
-    target_total: int
+    lone_roll: Attack | None  # None unless extra attacks will be set against it, so that more results merge
+    target_roll: Attack | None
 
 
 @merged
@@ -23,24 +23,33 @@ def attack(table: Table, fighter: Fighter) -> Attack:
     if sheet.attack_strength is not None:
         table.tell("fixed_attack", who=fighter.name, strength=sheet.attack_strength)
         return Attack(sheet.attack_strength, False)
-    if sheet.kills_on:
+    if sheet.kills_on or sheet.damage_by in ("higher die", "lower die"):
         low, high = table.faces(2, "attack", fighter.name)
-        rolled, fatal = low + high, low == high and (sheet.kills_on == "doubles" or low == 6)
+        rolled, fatal = (
+            low + high,
+            low == high and (sheet.kills_on == "doubles" or (bool(sheet.kills_on) and low == 6)),
+        )
+        by_dice = {"lower die": low, "higher die": high, "both dice": rolled}
     else:
         rolled, fatal = table.roll(2, "attack", fighter.name), False
-    strength = rolled + fighter.skill + sheet.attack_bonus
-    sums = {"rolled": rolled, "skill": fighter.skill, "bonus": sheet.attack_bonus, "strength": strength}
+        by_dice = {"both dice": rolled}
+    strength = rolled + fighter.skill + fighter.bonus
+    sums = {"rolled": rolled, "skill": fighter.skill, "bonus": fighter.bonus, "strength": strength}
     table.tell("attack", who=fighter.name, **sums)
-    return Attack(strength, fatal)
+    return Attack(strength, fatal, by_dice.get(sheet.damage_by or ""))
 
 
 def _enemy_first(one: Fighter, other: Fighter) -> tuple[Fighter, Fighter]:
     return (one, other) if one.side == ENEMY else (other, one)
 
 
-def _wound(table: Table, striker: Fighter, strength: int, victim: Fighter, against: int) -> Blows:
-    table.tell("strikes", who=striker.name, opponent=victim.name, strength=strength, against=against)
-    return (Blow("wound", striker.place, victim.place),)
+def _wound(table: Table, striker: Fighter, won: Attack, victim: Fighter, lost: Attack) -> Blows:
+    """Some fighters' wounds cost what the attack dice show, or the margin between the two totals. G7."""
+    table.tell(
+        "strikes", who=striker.name, opponent=victim.name, strength=won.strength, against=lost.strength
+    )
+    damage = won.strength - lost.strength if striker.sheet.damage_by == "margin" else won.damage
+    return (Blow("wound", striker.place, victim.place, damage),)
 
 
 def _tie(table: Table, strength: int, reroll: bool, fighters: tuple[Fighter, ...]) -> bool:
@@ -60,17 +69,17 @@ def exchange(
     blows = blows_of_roll(lone, mine, target) + blows_of_roll(target, theirs, lone)
     if not (mine.fatal or theirs.fatal):
         if mine.strength > theirs.strength:
-            blows += _wound(table, lone, mine.strength, target, theirs.strength)
+            blows += _wound(table, lone, mine, target, theirs)
         elif theirs.strength > mine.strength:
-            blows += _wound(table, target, theirs.strength, lone, mine.strength)
+            blows += _wound(table, target, theirs, lone, mine)
         elif _tie(table, mine.strength, reroll and not blows, (lone, target)):
             return None
-    return Exchange(blows, mine.strength if lone_defends else 0, theirs.strength if target_defends else 0)
+    return Exchange(blows, mine if lone_defends else None, theirs if target_defends else None)
 
 
 @merged
 def extra_attack(
-    table: Table, attacker: Fighter, defender: Fighter, against: int | None, exposed: bool
+    table: Table, attacker: Fighter, defender: Fighter, against: Attack | None, exposed: bool
 ) -> Blows:
     """An extra attack wounds if it is higher, and is otherwise parried. G3.
 
@@ -78,16 +87,17 @@ def extra_attack(
     """
     rollers = (attacker,) if against is not None else _enemy_first(attacker, defender)
     rolls = {fighter: attack(table, fighter) for fighter in rollers}
-    strength = rolls[attacker].strength
-    against = rolls[defender].strength if against is None else against
-    blows = blows_of_roll(attacker, rolls[attacker], defender)
-    if rolls[attacker].fatal:
+    rolled, against = rolls[attacker], against or rolls[defender]
+    blows = blows_of_roll(attacker, rolled, defender)
+    if rolled.fatal:
         return blows
-    if strength > against:
-        return blows + _wound(table, attacker, strength, defender, against)
-    if exposed and against > strength:
-        return blows + _wound(table, defender, against, attacker, strength)
-    table.tell("parry", who=defender.name, opponent=attacker.name, strength=against, against=strength)
+    if rolled.strength > against.strength:
+        return blows + _wound(table, attacker, rolled, defender, against)
+    if exposed and against.strength > rolled.strength:
+        return blows + _wound(table, defender, against, attacker, rolled)
+    table.tell(
+        "parry", who=defender.name, opponent=attacker.name, strength=against.strength, against=rolled.strength
+    )
     return blows
 
 
@@ -95,14 +105,18 @@ Attacks = tuple[tuple[Fighter, Fighter], ...]  # each attacker, and whom it atta
 
 
 @merged
-def _highest(table: Table, attacks: Attacks) -> tuple[int, Attacks, Blows]:
-    """The top total, the first attack of each side to reach it, and the special blows on the way."""
-    top, leaders, blows = _highest(table, attacks[:-1]) if len(attacks) > 1 else (-1000, (), ())
+def _highest(table: Table, attacks: Attacks) -> tuple[Attack, Attacks, Blows]:
+    """The top roll, the first attack of each side to reach it, and the special blows on the way."""
+    top, leaders, blows = (
+        _highest(table, attacks[:-1]) if len(attacks) > 1 else (Attack(-1000, False), (), ())
+    )
     attacker, defender = attacks[-1]
     rolled = attack(table, attacker)
-    if rolled.strength > top:
-        top, leaders = rolled.strength, (attacks[-1],)
-    elif rolled.strength == top and all(leader.side != attacker.side for leader, _defender in leaders):
+    if rolled.strength > top.strength:
+        top, leaders = rolled._replace(fatal=False), (attacks[-1],)
+    elif rolled.strength == top.strength and all(
+        leader.side != attacker.side for leader, _defender in leaders
+    ):
         leaders += (attacks[-1],)
     return top, leaders, blows + blows_of_roll(attacker, rolled, defender)
 
@@ -114,11 +128,11 @@ def highest_wins(table: Table, attacks: Attacks, reroll: bool) -> Blows | None:
     if any(blow.kind == "kill" for blow in blows):
         return blows
     if len(leaders) > 1:
-        again = _tie(table, top, reroll and not blows, tuple(each for each, _other in attacks))
+        again = _tie(table, top.strength, reroll and not blows, tuple(each for each, _other in attacks))
         return None if again else blows
     striker, victim = leaders[0]
-    table.tell("highest", who=striker.name, opponent=victim.name, strength=top)
-    return (*blows, Blow("wound", striker.place, victim.place))
+    table.tell("highest", who=striker.name, opponent=victim.name, strength=top.strength)
+    return (*blows, Blow("wound", striker.place, victim.place, top.damage))
 
 
 @merged_series

@@ -14,6 +14,20 @@ def active_opponents(options: Options, engaged: Engagement) -> tuple[int, ...]:
     return engaged.opponents[:1] if options.outnumbered == "one at a time" else engaged.opponents
 
 
+def facing(
+    options: Options, fighters: Sequence[Fighter], engaged: Engagement, waiting_too: bool = False
+) -> Iterator[tuple[Fighter, list[Fighter]]]:
+    """Each fighter of an engagement, with those whom he faces. The lone fighter comes last."""
+    lone = fighters[engaged.lone]
+    others = [
+        fighters[place]
+        for place in (engaged.opponents if waiting_too else active_opponents(options, engaged))
+    ]
+    for each in others:
+        yield each, [lone]
+    yield lone, others
+
+
 def blows(
     table: Table, options: Options, fighters: Sequence[Fighter], stamina: Sequence[int], engaged: Engagement
 ) -> Iterator[Blow]:

@@ -1,8 +1,10 @@
 """G7. Special enemies: a record for each of their keys in `scenario.Fighter`, and what they do."""
 
 from collections.abc import Callable
+from math import lcm
 from typing import NamedTuple
 
+from fracas.core.scenario.dice import read_dice
 from fracas.core.table import Table, merged
 from fracas.systems.gamebook.phrasebook import _
 from fracas.systems.gamebook.state import Attack, Blow, Counters, Fighter, MutableState
@@ -16,8 +18,12 @@ class Special(NamedTuple):
 
 SPECIALS = {
     "damage": Special(lambda: _("Damage dealt")),
+    "damage_by": Special(lambda: _("Damage by the attack dice")),
     "damage_taken": Special(lambda: _("Damage taken from a blow")),
     "attack_bonus": Special(lambda: _("Attack Strength bonus"), in_shootouts=True),
+    "early_bonus": Special(lambda: _("Bonus in the first rounds"), in_shootouts=True),
+    "early_rounds": Special(lambda: _("Rounds of that bonus"), in_shootouts=True),
+    "arrives_after": Special(lambda: _("Arrives after round"), in_shootouts=True),
     "attack_strength": Special(lambda: _("Fixed Attack Strength")),
     "attacks": Special(lambda: _("Opponents it can wound")),
     "extra_attacks": Special(lambda: _("Extra attacks")),
@@ -31,13 +37,40 @@ SPECIALS = {
     "stop_at_stamina": Special(lambda: _("Stop at STAMINA"), in_shootouts=True),
     "stop_after_wins": Special(lambda: _("Stop after its wins"), counted=True),
     "stop_on_attack_strength": Special(lambda: _("Stop on Attack Strength"), counted=True),
+    "effect": Special(lambda: _("Effect"), counted=True),
 }
 
 
 def damage_of(striker: Fighter, victim: Fighter) -> int:
-    """A wound costs the striker's `damage`, unless the victim has a `damage_taken`. G1, G7."""
-    taken = victim.sheet.damage_taken
-    return striker.sheet.damage if taken is None else taken
+    """A wound costs the striker's `damage`, unless the victim has a `damage_taken`. G1, G7.
+
+    If dice decide it, this is 1, the least that makes a difference.
+    """
+    if (taken := victim.sheet.damage_taken) is not None:
+        return taken
+    damage = striker.sheet.damage
+    return 1 if isinstance(damage, str) or striker.sheet.damage_by else damage
+
+
+def damage_dealt(table: Table, blow: Blow, striker: Fighter, victim: Fighter) -> int:
+    """What this wound costs: as the attack dice said, or by dice of its own, or as usual. G7."""
+    damage, by = striker.sheet.damage, striker.sheet.damage_by
+    if victim.sheet.damage_taken is None:
+        if blow.damage is not None:
+            table.tell("damage_by", who=striker.name, by=by, damage=blow.damage)
+            return blow.damage
+        if isinstance(damage, str):
+            return _damage_roll(table, striker.name, damage)
+        if by:  # a free blow has no attack dice
+            return damage
+    return damage_of(striker, victim)
+
+
+@merged
+def _damage_roll(table: Table, who: str, dice: str) -> int:
+    damage = max(0, read_dice(dice).roll(table, "damage", who))
+    table.tell("damage_roll", who=who, roll=dice, damage=damage)
+    return damage
 
 
 @merged
@@ -66,9 +99,14 @@ def damage_each_round(fight: MutableState, fighter: Fighter, victim: Fighter) ->
 def after_a_win(fight: MutableState, striker: Fighter, victim: Fighter) -> None:
     """A wound counts as a win and breaks the victim's run of them. It may then drain skill, or kill. G7."""
     sheet, counters = striker.sheet, fight.counters[striker.place]
-    fight.count(victim, wins_in_a_row=0)
+    if fight.counters[victim.place].wins_in_a_row:
+        fight.count(victim, wins_in_a_row=0)
+    if victim.sheet.effect:
+        fight.count(victim, losses=(fight.counters[victim.place].losses + 1) % period(victim, "is wounded"))
     if sheet.stop_after_wins:
         fight.count(striker, wins=min(counters.wins + 1, sheet.stop_after_wins))
+    elif sheet.effect:
+        fight.count(striker, wins=(counters.wins + 1) % period(striker, "wounds"))
     if not fight.stamina[victim.place]:
         return
     lost = fight.counters[victim.place].skill_lost
@@ -81,6 +119,11 @@ def after_a_win(fight: MutableState, striker: Fighter, victim: Fighter) -> None:
         kill(fight, striker, victim, "kills_after_wins")
     elif sheet.kill_die_on and die_shows(fight.table, striker, "kill_die_on"):
         kill(fight, striker, victim, "kill_die_on")
+
+
+def period(fighter: Fighter, when: str) -> int:
+    """After so many occasions of a kind, all his effects come round again."""
+    return lcm(*(each.every for each in fighter.sheet.effect if each.when == when))
 
 
 def kill(fight: MutableState, striker: Fighter, victim: Fighter, rule: str) -> None:
@@ -104,13 +147,19 @@ def _can_affect(striker: Fighter, victim: Fighter) -> bool:
     """Whether any roll of the striker's could bring the end nearer. G5."""
     sheet, most = striker.sheet, _strength(striker, 12)
     stops = sheet.stop_on_attack_strength and most >= sheet.stop_on_attack_strength
-    if sheet.kills_on or sheet.damage_each_round or stops:
+    harmful = {each.when for each in sheet.effect if each.harms}
+    if sheet.kills_on or sheet.damage_each_round or stops or "each round" in harmful:
         return True
     harms = damage_of(striker, victim) or (sheet.skill_drain and victim.skill > 0)
     a_win_counts = harms or sheet.kill_die_on or sheet.kills_after_wins or sheet.stop_after_wins
+    a_win_counts = (
+        a_win_counts
+        or "wounds" in harmful
+        or any(each.when == "is wounded" and each.harms for each in victim.sheet.effect)
+    )
     return bool(a_win_counts) and most > _strength(victim, 2)
 
 
 def _strength(fighter: Fighter, rolled: int) -> int:
     fixed = fighter.sheet.attack_strength
-    return rolled + fighter.skill + fighter.sheet.attack_bonus if fixed is None else fixed
+    return rolled + fighter.skill + fighter.bonus if fixed is None else fixed

@@ -1,0 +1,1 @@
+"""Adventures: a run of encounters, for any system that can carry its survivors on."""
