@@ -3,7 +3,7 @@
 Its combatants' tables are checked here only key by key. The system checks them whole, in each fight.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cache
@@ -165,8 +165,8 @@ def _table_or_word(value: object) -> str:
     return "word" if isinstance(value, str) else "table"
 
 
-def lists_encounters(typed: Mapping[Any, Any]) -> bool:
-    return any(key_path(AdventureModel, str(key), or_none=True) == ("encounter",) for key in typed)
+def lists_encounters(keys: Iterable[Any]) -> bool:
+    return any(key_path(AdventureModel, str(key), or_none=True) == ("encounter",) for key in keys)
 
 
 def model_for(rules: "System", typed: Mapping[Any, Any]) -> type[Model]:
