@@ -161,8 +161,8 @@ class MutableState:
 
     def nearest_first(self, fighter: Fighter, side: int) -> list[Fighter]:
         """The living of a side, by their distance from the fighter."""
-        team = distances(self.setup, fighter, side, self.at)
-        return [each for _distance, each in team if not self.status[each.place].down]
+        team = _by_distance(self.setup, fighter, side, self.at)
+        return [each for each in team if not self.status[each.place].down]
 
     def shipmates(self, fighter: Fighter) -> list[Fighter]:
         return [each for each in fighter.body.crew if not self.status[each.place].down]
@@ -178,12 +178,8 @@ class MutableState:
 
 
 @cached
-def distances(
-    setup: Setup, fighter: Fighter, side: int, at: tuple[Point, ...]
-) -> list[tuple[float, Fighter]]:
-    """How far each of a side is from a fighter, nearest first."""
-    found = [(dist(at[fighter.place], at[each.place]), each) for each in setup.teams[side]]
-    return sorted(found, key=lambda pair: round(pair[0], 6))
+def _by_distance(setup: Setup, fighter: Fighter, side: int, at: tuple[Point, ...]) -> list[Fighter]:
+    return sorted(setup.teams[side], key=lambda each: round(dist(at[fighter.place], at[each.place]), 6))
 
 
 def name_of(target: Target) -> str:

@@ -63,21 +63,31 @@ def reaches(terrain: Terrain, weapon: Item, here: Point, there: Point, target: T
     )
 
 
-def circumstances(fight: MutableState, attacker: Fighter, weapon: Weapon, target: Target) -> list[str]:
-    """Range, surprise, aim, cover, movement and size each help or hinder an attack. F3."""
+def circumstances(fight: MutableState, attacker: Fighter, weapon: Weapon, target: Target) -> tuple[str, ...]:
+    """Range, aim, surprise, cover, movement and size each help or hinder an attack. F3."""
     here = fight.at[attacker.place]
-    there = fight.spot(target, here)
+    distance = dist(here, fight.spot(target, here))
+    defence = effects.stats(fight, target).defence if isinstance(target, Fighter) else None
+    return of_weapon(fight.rules, weapon, distance, defence) + of_the_moment(fight, attacker, target)
+
+
+def of_weapon(rules: HouseRules, weapon: Weapon, distance: float, defence: int | None) -> tuple[str, ...]:
+    found = ("point_blank",) if not weapon.melee and distance <= weapon.range / 2 + SLACK else ()
+    if defence is None or abs(lead := weapon.aim - defence) < rules.options.aim_margin:
+        return found
+    return (*found, "high_aim" if lead > 0 else "low_aim")
+
+
+def of_the_moment(fight: MutableState, attacker: Fighter, target: Target) -> tuple[str, ...]:
+    """The circumstances that are the same for any weapon."""
     found = []
-    if not weapon.melee and dist(here, there) <= weapon.range / 2 + SLACK:
-        found.append("point_blank")
     if isinstance(target, Fighter):
-        status = fight.status[target.place]
+        status, terrain = fight.status[target.place], fight.terrain
         if status.unaware:
             found.append("unaware")
-        lead = weapon.aim - effects.stats(fight, target).defence
-        if abs(lead) >= fight.rules.options.aim_margin:
-            found.append("high_aim" if lead > 0 else "low_aim")
-        if status.cover or (fight.terrain.covers and fight.terrain.cover_between(here, there)):
+        if status.cover or (
+            terrain.covers and terrain.cover_between(fight.at[attacker.place], fight.at[target.place])
+        ):
             found.append("cover")
         if status.moving:
             found.append("target_moved")
@@ -89,18 +99,17 @@ def circumstances(fight: MutableState, attacker: Fighter, weapon: Weapon, target
         found.append("attacker_moved")
     if fight.status[attacker.body.place].lined_up:
         found.append("lined_up")
-    return found
+    return tuple(found)
 
 
 def die_for(fight: MutableState, attacker: Fighter, weapon: Weapon, target: Target) -> str:
+    return die_in(fight.rules, circumstances(fight, attacker, weapon, target))
+
+
+@cached
+def die_in(rules: HouseRules, found: tuple[str, ...]) -> str:
     """The steps of the circumstances are summed: above 0 is easy, 0 normal and below 0 hard. F3."""
-    steps = 0
-    for each in circumstances(fight, attacker, weapon, target):
-        steps += fight.rules.steps[each]
-    return die_at(steps)
-
-
-def die_at(steps: int) -> str:
+    steps = sum(rules.steps[each] for each in found)
     return "easy" if steps > 0 else "hard" if steps < 0 else "normal"
 
 

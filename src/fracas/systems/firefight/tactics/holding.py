@@ -23,10 +23,11 @@ def holds_fire(fight: MutableState, fighter: Fighter, shots: Shots) -> bool:
 
 
 def _is_spoilt_by_moving(fight: MutableState, fighter: Fighter, weapon: Weapon, enemy: Fighter) -> bool:
-    steps = fight.rules.steps
-    now = sum(steps[each] for each in aiming.circumstances(fight, fighter, weapon, enemy))
-    later = now - steps["attacker_moved"]
-    return later > now and aiming.die_at(later) != aiming.die_at(now)
+    now = aiming.circumstances(fight, fighter, weapon, enemy)
+    later = tuple(each for each in now if each != "attacker_moved")
+    return aiming.DICE.index(aiming.die_in(fight.rules, later)) < aiming.DICE.index(
+        aiming.die_in(fight.rules, now)
+    )
 
 
 def _is_charging(fight: MutableState, fighter: Fighter, weapons: tuple[Weapon, ...], enemy: Fighter) -> bool:

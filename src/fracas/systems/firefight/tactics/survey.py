@@ -3,6 +3,7 @@
 `_survey` is cached, so it is handed all that it reads, and never the state.
 """
 
+from collections.abc import Sequence
 from math import dist, inf
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from fracas.systems.firefight.geometry.distances import Point
 from fracas.systems.firefight.geometry.terrain import SLACK, Terrain, length_of
 from fracas.systems.firefight.rules import aiming, attacks, damage, effects, endings
 from fracas.systems.firefight.rules.actions import TAKE_COVER, Action
-from fracas.systems.firefight.setup import Fighter, HouseRules, Setup, Weapon
-from fracas.systems.firefight.state import MutableState, distances
+from fracas.systems.firefight.setup import Fighter, HouseRules, Weapon
+from fracas.systems.firefight.state import MutableState
 
 Shots = dict[Fighter, tuple[Weapon, ...]]  # by enemy, nearest first
 
@@ -23,59 +24,57 @@ class Survey(NamedTuple):
     into_cover: Action | None = None  # if it has one, and is under fire
 
 
+class Mark(NamedTuple):
+    """An enemy, as the tactics see it."""
+
+    enemy: Fighter
+    at: Point
+    protection: float  # infinite if its shields can never be worn down
+
+
 def survey(fight: MutableState, fighter: Fighter) -> Survey:
-    setup, weapons = fight.setup, aiming.ready_weapons(fight, fighter)
-    protections: list[float | None] = []
-    for enemy in setup.teams[1 - fighter.side]:
-        status = fight.status[enemy.place]
-        if status.down:
-            protections.append(None)
-        elif status.shields and endings.shields_hold(fight, enemy, fighter.initiative, weapons):
-            protections.append(inf)
-        else:
-            protections.append(status.protection)
-    friends = tuple(fight.living(fighter.side)) if fighter.has_blasts else ()
-    return _survey(setup, fighter, weapons, fight.terrain, fight.at, tuple(protections), friends)
+    at, weapons, marks = fight.at, aiming.ready_weapons(fight, fighter), []
+    for enemy in fight.setup.teams[1 - fighter.side]:
+        if not (status := fight.status[enemy.place]).down:
+            is_safe = status.shields and endings.shields_hold(fight, enemy, fighter.initiative, weapons)
+            marks.append((enemy, at[enemy.place], inf if is_safe else status.protection))
+    has_blast = fighter.has_blasts and any(each.blast is not None for each in weapons)
+    friends = tuple([at[each.place] for each in fight.living(fighter.side)]) if has_blast else ()
+    return _survey(fighter, weapons, fight.terrain, at[fighter.place], tuple(marks), friends)
 
 
 @cached
 def _survey(
-    setup: Setup,
     fighter: Fighter,
     weapons: tuple[Weapon, ...],
     terrain: Terrain,
-    at: tuple[Point, ...],
-    protections: tuple[float | None, ...],  # of each enemy that is still in the fight
-    friends: tuple[Fighter, ...],  # that a blast must spare
+    here: Point,
+    enemies: tuple[tuple[Fighter, Point, float], ...],
+    friends: tuple[Point, ...],  # that a blast must spare
 ) -> Survey:
-    here, side = at[fighter.place], 1 - fighter.side
-    protection_of = dict(zip(setup.teams[side], protections, strict=True))
-    enemies, quarry, shots = [], {}, {}
-    for _distance, enemy in distances(setup, fighter, side, at):
-        if (protection := protection_of[enemy]) is None:
-            continue
-        enemies.append(enemy)
-        there, safe = at[enemy.place], []
-        for weapon in weapons:
-            if weapon.penetration > protection:
-                quarry[enemy] = protection
-                if aiming.reaches(terrain, weapon, here, there) and not (
-                    weapon.blast is not None
-                    and _endangers(setup.rules, weapon.blast, here, there, [at[f.place] for f in friends])
-                ):
-                    safe.append(weapon)
-        if safe:
-            shots[enemy] = tuple(safe)
+    marks = sorted(map(Mark._make, enemies), key=lambda each: round(dist(here, each.at), 6))
+    quarry, shots = [], {}
+    for mark in marks:
+        if hurting := [each for each in weapons if each.penetration > mark.protection]:
+            quarry.append(mark)
+        in_range = [each for each in hurting if aiming.reaches(terrain, each, here, mark.at)]
+        if safe := [each for each in in_range if not _endangers(fighter.rules, each, here, mark.at, friends)]:
+            shots[mark.enemy] = tuple(safe)
     if not shots:
-        return Survey(shots, closing_in=close_in(fighter, weapons, terrain, at, quarry))
-    return Survey(shots, into_cover=_into_cover(fighter, terrain, at, enemies, shots))
+        return Survey(shots, closing_in=close_in(fighter, weapons, terrain, here, quarry))
+    return Survey(shots, into_cover=_into_cover(fighter, terrain, here, marks, shots))
 
 
-def _endangers(rules: HouseRules, radius: float, here: Point, there: Point, friends: list[Point]) -> bool:
-    """Whether any roll can catch the fighter or a friend in the blast."""
-    near = [each for each in friends if dist(each, there) <= radius + SLACK + max(rules.scatter.values())]
+def _endangers(
+    rules: HouseRules, weapon: Weapon, here: Point, there: Point, friends: Sequence[Point]
+) -> bool:
+    """Whether any roll can catch the fighter or a friend in a blast."""
+    if weapon.blast is None:
+        return False
+    radius = weapon.blast + SLACK
+    near = [each for each in friends if dist(each, there) <= radius + max(rules.scatter.values())]
     return any(
-        dist(friend, centre) <= radius + SLACK
+        dist(friend, centre) <= radius
         for friend in near
         for result in aiming.RESULTS
         for centre in attacks.landings(rules, here, there, result)
@@ -83,21 +82,12 @@ def _endangers(rules: HouseRules, radius: float, here: Point, there: Point, frie
 
 
 def close_in(
-    fighter: Fighter,
-    weapons: tuple[Weapon, ...],
-    terrain: Terrain,
-    at: tuple[Point, ...],
-    quarry: dict[Fighter, float],
+    fighter: Fighter, weapons: tuple[Weapon, ...], terrain: Terrain, here: Point, quarry: list[Mark]
 ) -> Action | None:
-    """Makes for the enemy that is the shortest walk away. With no way round a wall, it breaks the wall.
-
-    `quarry` has the enemies that are worth it, nearest first, each with its protection.
-    """
-    here, enemies = at[fighter.place], [*quarry]
+    """Makes for the enemy that is the shortest walk away. With no way round a wall, it breaks the wall."""
     if terrain.walls:
-        enemies.sort(key=lambda enemy: (terrain.walking_distance(here, at[enemy.place]), enemy.place))
-    for enemy in enemies:
-        there = at[enemy.place]
+        quarry = sorted(quarry, key=lambda each: (terrain.walking_distance(here, each.at), each.enemy.place))
+    for enemy, there, protection in quarry:
         wall = terrain.wall_between(here, there)
         if wall and wall.armour and not (fighter.speed and terrain.route(here, there)):
             for weapon in weapons:
@@ -106,7 +96,7 @@ def close_in(
                 )
                 if breaks and aiming.reaches(terrain, weapon, here, wall.nearest(here), wall):
                     return Action("attack", wall, weapon)
-        keep_off = distance_to_keep(fighter.rules, terrain.margin, weapons, quarry[enemy])
+        keep_off = distance_to_keep(fighter.rules, terrain.margin, weapons, protection)
         to = terrain.towards(here, there, fighter.speed, keep_off)
         # Rounding can leave a sliver of the way, which is not worth an action.
         if to != here and dist(here, to) >= min(terrain.margin, fighter.speed) / 4:
@@ -125,21 +115,21 @@ def distance_to_keep(rules: HouseRules, margin: float, ready: tuple[Weapon, ...]
 
 
 def _into_cover(
-    fighter: Fighter, terrain: Terrain, at: tuple[Point, ...], enemies: list[Fighter], shots: Shots
+    fighter: Fighter, terrain: Terrain, here: Point, marks: list[Mark], shots: Shots
 ) -> Action | None:
     """A character under fire steps behind cover; else takes cover; else moves behind it. F7."""
-    here, rules = at[fighter.place], fighter.rules
+    rules = fighter.rules
     if fighter.body.is_structure or not terrain.near(here, max(fighter.speed, rules.reach)):
         return None
 
     def threats(spot: Point) -> list[Point]:
         """Where the clear shots at it come from. Cover does little against one at point blank."""
-        guns = ((at[enemy.place], longest_range(enemy)) for enemy in enemies)
+        guns = ((each.at, longest_range(each.enemy)) for each in marks)
         in_range = (there for there, range_ in guns if range_ / 2 < dist(there, spot) - SLACK <= range_)
         return [there for there in in_range if not terrain.shelter_of(spot, there)]
 
     def keeps_a_shot(spot: Point) -> bool:
-        return any(aiming.reaches(terrain, w, spot, at[enemy.place]) for enemy in shots for w in shots[enemy])
+        return any(aiming.reaches(terrain, w, spot, m.at) for m in marks for w in shots.get(m.enemy, ()))
 
     if not (exposed_to := threats(here)):
         return None

@@ -5,8 +5,8 @@ from fracas.systems.firefight.rules import aiming, effects, endings, wounds
 from fracas.systems.firefight.rules.actions import AT_RANDOM, Action
 from fracas.systems.firefight.setup import Fighter, Weapon
 from fracas.systems.firefight.state import MutableState
-from fracas.systems.firefight.tactics.survey import Shots, Survey, close_in, distance_to_keep, survey
-from fracas.systems.firefight.tactics.weapons import best_weapon, danger, expected_damage
+from fracas.systems.firefight.tactics.survey import Mark, Shots, Survey, close_in, distance_to_keep, survey
+from fracas.systems.firefight.tactics.weapons import best_attack, best_weapon, danger
 
 
 def offensive(fight: MutableState, fighter: Fighter, seen: Survey | None = None) -> Action | None:
@@ -31,7 +31,7 @@ def _attack(fight: MutableState, fighter: Fighter, shots: Shots) -> Action:
 
 def _appeal(fight: MutableState, fighter: Fighter, enemy: Fighter, weapons: tuple[Weapon, ...]) -> float:
     if fighter.tactics.target == "best shot":
-        return max(expected_damage(fight, fighter, each, enemy) for each in weapons)
+        return best_attack(fight, fighter, weapons, enemy)[0]
     if fighter.tactics.target == "most dangerous":
         return danger(fight, enemy, effects.stats(fight, fighter.body).defence)
     status = fight.status[enemy.place]
@@ -55,10 +55,10 @@ def _stripping(fight: MutableState, fighter: Fighter) -> Action | None:
     weapons = [w for w in ready if w.damage and w.blast is None and not w.effects.bypass_shields]
     quarry = [each for each in enemies if weapons and _worth_stripping(fight, fighter, each)]
     for enemy in quarry:
-        if shots := [each for each in weapons if aiming.has_shot(fight, fighter, each, enemy)]:
+        if shots := tuple(each for each in weapons if aiming.has_shot(fight, fighter, each, enemy)):
             return Action("attack", enemy, best_weapon(fight, fighter, shots, enemy))
-    protections: dict[Fighter, float] = {each: fight.status[each.place].protection for each in quarry}
-    return close_in(fighter, ready, fight.terrain, fight.at, protections)
+    marks = [Mark(each, fight.at[each.place], fight.status[each.place].protection) for each in quarry]
+    return close_in(fighter, ready, fight.terrain, fight.at[fighter.place], marks)
 
 
 def _worth_stripping(fight: MutableState, fighter: Fighter, target: Fighter) -> bool:

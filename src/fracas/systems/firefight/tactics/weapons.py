@@ -1,6 +1,6 @@
 """F7. Which weapon the tactics attack with, and what an attack is worth."""
 
-from collections.abc import Sequence
+from math import dist
 
 from fracas.core.caching import cached
 from fracas.systems.firefight.rules import aiming, attacks, damage, effects, wounds
@@ -8,24 +8,52 @@ from fracas.systems.firefight.setup import Fighter, HouseRules, Weapon
 from fracas.systems.firefight.state import MutableState
 
 
-def best_weapon(fight: MutableState, fighter: Fighter, weapons: Sequence[Weapon], target: Fighter) -> Weapon:
-    if len(weapons) == 1:
-        return weapons[0]
-    return max(weapons, key=lambda weapon: round(expected_damage(fight, fighter, weapon, target), 9))
+def best_weapon(
+    fight: MutableState, fighter: Fighter, weapons: tuple[Weapon, ...], target: Fighter
+) -> Weapon:
+    return weapons[0] if len(weapons) == 1 else best_attack(fight, fighter, weapons, target)[1]
 
 
-def expected_damage(fight: MutableState, fighter: Fighter, weapon: Weapon, target: Fighter) -> float:
-    """To the shields and life of every enemy that it may catch, if nobody dodges."""
-    rules, status = fight.rules, fight.status[target.place]
-    die = aiming.die_for(fight, fighter, weapon, target)
-    if weapon.blast is None:
-        defence = effects.stats(fight, target).defence
-        return _expected_of_shots(rules, weapon, die, defence, status.shields, status.protection)
+def best_attack(
+    fight: MutableState, fighter: Fighter, weapons: tuple[Weapon, ...], target: Fighter
+) -> tuple[float, Weapon]:
+    """The most damage that it can expect to do if nobody dodges, and the weapon that does it."""
+    status, distance = fight.status[target.place], dist(fight.at[fighter.place], fight.at[target.place])
+    moment, defence = aiming.of_the_moment(fight, fighter, target), effects.stats(fight, target).defence
+    shots = _expected_of_each(
+        fight.rules, weapons, distance, moment, defence, status.shields, status.protection
+    )
+    best = -1.0, weapons[0]
+    for weapon, expected in zip(weapons, shots, strict=True):
+        if weapon.blast is not None:
+            expected = round(_expected_of_blast(fight, fighter, weapon, target), 9)
+        if expected > best[0]:
+            best = expected, weapon
+    return best
+
+
+@cached
+def _expected_of_each(
+    rules: HouseRules,
+    weapons: tuple[Weapon, ...],
+    distance: float,
+    moment: tuple[str, ...],
+    defence: int,
+    shields: int,
+    protection: int,
+) -> list[float]:
+    dice = {w: aiming.die_in(rules, aiming.of_weapon(rules, w, distance, defence) + moment) for w in weapons}
+    return [round(_expected_of_shots(rules, w, dice[w], defence, shields, protection), 9) for w in weapons]
+
+
+def _expected_of_blast(fight: MutableState, fighter: Fighter, weapon: Weapon, target: Fighter) -> float:
+    """To every enemy that it may catch."""
+    rules, die = fight.rules, aiming.die_for(fight, fighter, weapon, target)
     total = 0.0
     for result, chance in aiming.chances(rules, die):
         centres = attacks.landings(rules, fight.at[fighter.place], fight.at[target.place], result)
         for centre in centres:
-            for victim in attacks.caught(fight, centre, weapon.blast):
+            for victim in attacks.caught(fight, centre, weapon.blast or 0):
                 status = fight.status[victim.place]
                 worth = _worth(rules, weapon, 1, weapon.damage, status.shields, status.protection)
                 total += chance * worth / len(centres)
