@@ -44,10 +44,11 @@ def scenario(name: str, changes: Sequence[str] | None, survivors: str | None = N
         raise InputError(_("{id} is a saved fight; `fracas resume {id}` goes on with it", id=name))
     loaded = scenarios.load(name)
     if survivors:
-        from fracas.referee.survivors import with_survivors
+        from fracas.referee.survivors import fight_and_side, with_survivors
 
         with within("--survivors"):
-            loaded = with_survivors(loaded, saved_fight(survivors).record)
+            fight, whose = fight_and_side(survivors)
+            loaded = with_survivors(loaded, saved_fight(fight).record, whose)
     return changed(loaded, changes)
 
 

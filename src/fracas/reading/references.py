@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from fracas.core.adventure.model import lists_encounters
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -71,6 +72,9 @@ def only_name(army: Army) -> str:
 def resolve_references(rules: System, typed: Mapping[str, Any], lists: Lists | None) -> dict[str, Any]:
     """A copy in which each such combatant is whole. With no `lists`, one is an error."""
     whole: dict[str, Any] = dict(typed)
+    for number, encounter in enumerate(_copied(whole, lambda key: lists_encounters([key]))):
+        with within(place_of("encounter", number, encounter)):  # it lists its enemies as a side does
+            encounter.update(resolve_references(rules, {"side": [encounter]}, lists)["side"][0])
     sides = _copied(whole, lambda key: key_path(rules.model, key, or_none=True) == ("side",))
     members = [
         _copied(side, lambda key: key_path(side_model(rules), key, or_none=True) == (rules.members,))

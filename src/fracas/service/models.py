@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self, Union
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from fracas.core.adventure.model import adventure_model
 from fracas.core.events import Json
 from fracas.core.scenario.model import Model
 from fracas.systems import system_named, system_names
@@ -17,8 +18,14 @@ Play = Literal["tactics", "optimal", "best_tactics"]
 
 
 def scenario_type(system: str | None = None) -> TypeAdapter[Any]:
-    """Of that game, or of any."""
-    models = tuple(system_named(name).model for name in ([system] if system else system_names()))
+    """Of that game's fights; or of any game's, with their adventures."""
+    models: tuple[type[Model], ...] = tuple(
+        system_named(name).model for name in ([system] if system else system_names())
+    )
+    if not system:
+        models += tuple(
+            adventure_model(each) for each in map(system_named, system_names()) if each.adventures
+        )
     either: Any = Union[models]  # noqa: UP007 (built from a tuple)
     return TypeAdapter(either)
 
@@ -34,6 +41,15 @@ class Answer(Move):
     """Give `revision`, `prompt` or both. With no `answer`, the seeded dice roll or the tactic chooses."""
 
     answer: Any = Field(None, examples=[[3, 4], {"total": 7}, {"successes": 3, "sixes": 1}, "yes"])
+
+
+class Ruling(Move):
+    """Give `revision`, `prompt` or both."""
+
+    changes: Annotated[
+        list[Annotated[str, Field(max_length=20_000)]],
+        Field(min_length=1, max_length=100, examples=[["Captain.stamina=12"]]),
+    ]
 
 
 class Shape(BaseModel, extra="allow", from_attributes=True, defer_build=True):
@@ -67,6 +83,12 @@ class Length(Shape):
     limit: int | None
 
 
+class EncounterOdds(Shape):
+    name: str
+    reached: float
+    lost: float
+
+
 class Odds(Shape):
     system: str
     method: Method
@@ -82,6 +104,9 @@ class Odds(Shape):
     play: Play
     details: Json
     assumptions: list[str]
+    encounters: list[EncounterOdds] | None = None
+    by_score: dict[str, dict[str, float]] | None = None
+    by_score_intervals: dict[str, dict[str, tuple[float, float]]] | None = None
 
 
 class Pending(Shape):
@@ -187,9 +212,16 @@ class Advice(Shape):
     assumptions: list[str]
 
 
+class Guide(Shape):
+    encounters: list[Json]  # each with its name and its tactics
+    win: dict[str, float]
+    play: Play
+
+
 class Choices(Shape):
     system: str
     choices: list[Advice]
+    guide: Guide | None = None
 
 
 class Chance(Shape):
@@ -232,6 +264,7 @@ class Sweep(Shape):
     rows: list[Json]  # their columns are named after the scenario's own sides and combatants
     break_even: list[BreakEven]
     assumptions: list[str]
+    chance: float | None = None
 
 
 class Tournament(Shape):
@@ -268,6 +301,7 @@ class Check(Shape):
     title: str
     sides: dict[str, list[str]]
     assumptions: list[str]
+    encounters: list[str] | None = None
 
 
 class Example(Shape):
