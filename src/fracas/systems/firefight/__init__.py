@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fracas.core.scenario.model import MOST_COMBATANTS
 from fracas.core.system import System
+from fracas.systems.firefight.adventures import FirefightAdventures
 from fracas.systems.firefight.display import FirefightDisplay
 from fracas.systems.firefight.game import Firefight
 from fracas.systems.firefight.scenario.base import GAUGES, PASSING_KEYS
@@ -20,6 +21,7 @@ SYSTEM = System(
     folder=Path(__file__).parent,
     members="fighter",
     importer=FirefightImporter,
+    adventures=FirefightAdventures,
     gauges=GAUGES,
     passing_keys=PASSING_KEYS,
     stakes=dict.fromkeys(("dodge", "spend_protection"), ("dead", "destroyed")),
