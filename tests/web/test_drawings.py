@@ -7,8 +7,8 @@ from fracas.core.language import speaking
 from fracas.core.plugins.display import Area, Stroke, Token
 from fracas.reading.scenarios import examples
 from fracas.systems import system_named
-from fracas.web.pages.drawing import draw
-from fracas.web.pages.markup import tag
+from fracas.web.views.drawing import draw
+from fracas.web.views.markup import tag
 from helpers import feed, gamebook
 
 SOLDIER = {"M": 4, "WS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}

@@ -2,7 +2,7 @@ import pytest
 
 from fracas.analysis.odds import compute_odds
 from fracas.core.position import start_of
-from fracas.web.pages.odds_view import in_plain_words
+from fracas.web.views.odds import in_plain_words
 from helpers import gamebook
 
 

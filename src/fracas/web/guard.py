@@ -1,4 +1,4 @@
-"""Stands before every request and websocket: checks where it comes from, its token and its size."""
+"""Stands before every request: checks where it comes from, its token and its size."""
 
 import secrets
 import socket
@@ -11,16 +11,15 @@ from starlette.responses import JSONResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fracas.core.language import _, negotiate, speaking
+from fracas.web.routing import MOST_UPLOAD
+from fracas.web.views.shell import POLICY
 
 MOST_BODY = 1_000_000
-MOST_UPLOAD = 20_000_000
 
 _YEAR = 365 * 24 * 3600
 _HEADERS = {
-    # NiceGUI needs inline scripts and eval. Nothing may come from, or go to, another site.
-    "content-security-policy": "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; "
-    "style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; "
-    "form-action 'self'",
+    "cache-control": "no-cache",  # so that a page never meets the script of an earlier release
+    "content-security-policy": f"{POLICY}; frame-ancestors 'none'",
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
@@ -52,24 +51,18 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        # NiceGUI would put a proxy's prefix before each address, and there is no proxy.
-        scope["headers"] = [each for each in scope["headers"] if not each[0].startswith(b"x-forwarded-")]
         asked, app = HTTPConnection(scope), self._app
         is_api = scope["path"].startswith("/api/")
         with speaking(self._language_of(asked, is_api)):
             try:
                 self._check_source(asked)
                 self._check_token(asked)
-                if scope["type"] == "http":
-                    receive = await _within_size(asked, receive)
-                    if not is_api and scope["method"] == "GET":
-                        app = self._remembered(asked) or app
+                receive = await _within_size(asked, receive)
+                if not is_api and scope["method"] == "GET":
+                    app = self._remembered(asked) or app
             except ClientDisconnect:  # nobody is left to answer
                 return
             except Refused as refusal:
-                if scope["type"] == "websocket":
-                    await send({"type": "websocket.close", "code": 1008})
-                    return
                 app = (
                     JSONResponse({"error": str(refusal)}, refusal.status)
                     if is_api
@@ -132,8 +125,7 @@ class Guard:
 
 async def _within_size(asked: HTTPConnection, receive: Receive) -> Receive:
     """Reads the whole body first, so that one with no stated length is held to the limit too."""
-    path = asked.scope["path"]
-    most = MOST_UPLOAD if path.startswith("/_nicegui/") and "/upload/" in path else MOST_BODY
+    most = MOST_BODY + (MOST_UPLOAD * 4 // 3 if asked.scope["path"] == "/call/upload" else 0)  # in base 64
     too_large = Refused(413, _("The request is larger than the limit of {limit} MB.", limit=most // 10**6))
     stated = asked.headers.get("content-length", "")
     if stated.isdecimal() and (len(stated) > 12 or int(stated) > most):

@@ -19,9 +19,10 @@ from fracas.referee.store import Store, home
 from fracas.service.drafts.store import DraftStore
 from fracas.service.fights import Fights
 from fracas.web.api import make_api
-from fracas.web.guard import MOST_BODY, Guard
-from fracas.web.pages.routes import mount_pages
-from fracas.web.pages.screen import Services
+from fracas.web.calls import mount_pages
+from fracas.web.guard import Guard
+from fracas.web.routing import Host
+from fracas.web.site import Site
 from fracas.web.workers import Workers
 
 USUAL_PORT = 8266
@@ -70,26 +71,27 @@ def serve(port: int | None, lan: bool, new_token: bool, ready: Callable[[str, li
         port, token = listener.getsockname()[1], table_token(home(), new_token) if lan else None
         ending = f":{port}/" + (f"?token={token}" if token else "")
         links = [f"http://{address}{ending}" for address in lan_addresses()] if lan else []
-        services = Services(Fights(Store()), DraftStore(home()), Workers(), links if lan else None)
+        host, workers = Host(Fights(Store()), DraftStore(home()), links if lan else None), Workers()
 
         @asynccontextmanager
         async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-            services.workers.warm_up()
+            workers.warm_up()
             ready(f"http://127.0.0.1{ending}", links)
             try:
                 yield
             finally:
-                services.workers.close()
+                workers.close()
 
         app = FastAPI(lifespan=lifespan, openapi_url=None)
-        app.mount("/api", GZipMiddleware(make_api(services.fights, services.workers)))
-        mount_pages(app, services)
+        app.mount("/api", GZipMiddleware(make_api(host.fights, workers)))
+        mount_pages(app, Site(host), workers, lambda: server.should_exit)
         config = uvicorn.Config(
             Guard(app, token, language()),
             log_level="warning",
             proxy_headers=False,
             server_header=False,
-            ws_max_size=MOST_BODY,
+            ws="none",
             timeout_graceful_shutdown=2,
         )
-        uvicorn.Server(config).run([listener])
+        server: uvicorn.Server = uvicorn.Server(config)
+        server.run([listener])

@@ -1,1 +1,1 @@
-"""The screens of the web table."""
+"""The pages. Each module or package here answers the addresses that start with its name."""

@@ -1,33 +1,72 @@
 """The start page: a quick duel, fights to resume, the user's scenarios and the examples."""
 
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from babel.dates import format_timedelta
+from markupsafe import Markup
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, language
-from fracas.core.scenario.checked import Scenario, game_of
 from fracas.core.system import System
-from fracas.reading import scenarios
-from fracas.service.drafts.draft import Checked, Draft
+from fracas.reading.files import decode, parse
+from fracas.service.drafts.draft import Draft
+from fracas.service.drafts.store import SavedDraft
+from fracas.service.errors import NotFound
 from fracas.systems import system_named, system_names
-from fracas.web.pages.form import Form
-from fracas.web.pages.markup import side_mark, tag
-from fracas.web.pages.odds_panel import Headline, weigh
-from fracas.web.pages.screen import Screen, title_of
-from fracas.web.pages.setup import Starter, open_file, set_up
-from fracas.web.pages.widgets import Canvas, button, el, icon
+from fracas.web.pages.scenarios import odds
+from fracas.web.routing import Done, Page, Request, action, address, page
+from fracas.web.views.controls import actions, button, dialog, first_few, upload
+from fracas.web.views.form import Form
+from fracas.web.views.frame import title_of
+from fracas.web.views.icons import icon
+from fracas.web.views.markup import Content, side_mark, tag
 
 _AT_FIRST = 5  # rows of a list, before the rest is folded away
-_MOST_ROWS = 100
 
 
-@cache
-def _example(path: Path) -> Scenario:
-    return scenarios.load(path)
+@page("/")
+def start(request: Request) -> Page:
+    systems = [system_named(name) for name in system_names()]
+    rules, quick = next((each, quick) for each in systems if (quick := each.display.quick()))
+    drafts = request.host.drafts
+    duel = drafts.open(drafts.add(Draft.of(quick), purpose=f"quick {rules.name}"))
+    content = (
+        tag("div", "page-heading", tag("h1", "", _("Know the odds. Fight by the book."))),
+        tag(
+            "div",
+            "columns start",
+            tag("div", "column", _quick(duel)),
+            _fights(request.host.fights.store.summaries()),
+            _scenarios(drafts.listed()),
+        ),
+        tag("h2", "chapter", _("Start from an example")),
+        tag("div", "gallery", map(_examples, systems)),
+    )
+    return Page("", content, watch=("scenario", duel.id, duel.revision))
+
+
+def _quick(saved: SavedDraft) -> Markup:
+    scenario, problems = saved.draft.checked()
+    return tag(
+        "section",
+        "card quick",
+        tag(
+            "div",
+            "heading",
+            tag("h2", "", _("Quick duel")),
+            tag("span", "note", _("Your hero is remembered.")),
+        ),
+        Form(saved, problems, brief=True).html(),
+        odds.headline(saved, scenario),
+        actions(
+            button(_("Play"), f"/scenarios/{saved.id}/play", "primary grows", "play"),
+            button(_("More options"), f"/scenarios/{saved.id}/duplicate", "", "sliders"),
+        ),
+        aria_label=_("Quick duel"),
+    )
 
 
 def _ago(moment: datetime) -> str:
@@ -52,129 +91,108 @@ def _status(fight: Json) -> str:
     )
 
 
-class Start:
-    def __init__(self, screen: Screen, fights: list[Json]) -> None:
-        self._screen, self._deleted = screen, 0
-        systems = [system_named(name) for name in system_names()]
-        with el("div", "page-heading"):
-            el("h1", "", _("Know the odds. Fight by the book."))
-        with el("div", "columns start"):
-            with el("div", "column"):
-                for rules in systems:
-                    if quick := rules.display.quick():
-                        self._quick(rules, quick)
-            self._fights(fights)
-            self._mine = el("section", "card", aria_label=_("Your scenarios"))
-            self._list_mine()
-        el("h2", "chapter", _("Start from an example"))
-        with el("div", "gallery"):
-            for rules in systems:
-                self._examples(rules)
+def _row(to: str, symbol: str, title: str, about: str) -> Markup:
+    return tag(
+        "a",
+        "listed",
+        icon(symbol),
+        tag("div", "grows", tag("b", "", title), tag("span", "note", about)),
+        href=to,
+    )
 
-    def _quick(self, rules: System, quick: Json) -> None:
-        screen, starter = self._screen, Starter(self._screen)
-        number = screen.shelf.add(Draft.of(quick), purpose=f"quick {rules.name}")
 
-        async def work(scenario: Scenario) -> None:
-            await weigh(screen, {"scenario": scenario.to_dict()}, {}, headline.show)
+def _fights(fights: list[Json]) -> Markup:
+    rows = [
+        _row(
+            f"/fights/{f['id']}",
+            "flag" if f.get("finished") else "play",
+            f"{f['id']}. {f.get('title', '')}",
+            _status(f),
+        )
+        for f in sorted(fights, key=lambda each: each.get("finished", True))
+    ]
+    empty = tag("p", "note", _("Each fight is saved as you play it."))
+    listed = first_few(rows, _AT_FIRST) if rows else empty
+    return tag("section", "card fights", tag("h2", "", _("Your fights")), listed, aria_label=_("Your fights"))
 
-        def checked(found: Checked) -> None:
-            if found.scenario:
-                headline.wait()
-                screen.start(("quick", number), partial(work, found.scenario))
-            else:
-                screen.stop(("quick", number))
-                headline.fail(_("Correct the marked fields to see the odds."))
 
-        with el("section", "card quick", aria_label=_("Quick duel")):
-            with el("div", "heading"):
-                el("h2", "", _("Quick duel"))
-                el("span", "note", _("Your hero is remembered."))
-            form = Form(screen, screen.shelf.open(number), checked, brief=True)
-            headline = Headline(screen)
-            with el("div", "actions"):
-                button(_("Play"), screen.doing(starter.start, form), "primary grows", "play_arrow")
-                button(_("More options"), screen.doing(lambda: set_up(screen, form.draft)), "", "tune")
+def _scenarios(mine: list[SavedDraft]) -> Markup:
+    def row(saved: SavedDraft) -> Markup:
+        title = saved.draft.title()
+        about = f"{title_of(saved.draft.rules)} · {_ago(datetime.fromtimestamp(saved.updated, UTC))}"
+        deleting = button(
+            _("Delete {name}", name=title), address("/delete", id=saved.id), "icon quiet", "bin"
+        )
+        return tag("div", "with-button", _row(f"/scenarios/{saved.id}", "edit", title, about), deleting)
 
-    def _fights(self, fights: list[Json]) -> None:
-        def rows(listed: list[Json]) -> None:
-            for fight in listed:
-                with el("a", "listed", href=f"/fights/{fight['id']}"):
-                    icon("flag" if fight.get("finished") else "play_arrow")
-                    title = f"{fight['id']}. {fight.get('title', '')}"
-                    Canvas("grows", tag("b", "", title), tag("span", "note", _status(fight)))
+    empty = tag("p", "note", _("Change an example, or start a new one, and it is kept here."))
+    return tag(
+        "section",
+        "card",
+        tag("h2", "", _("Your scenarios")),
+        first_few(list(map(row, mine)), _AT_FIRST) if mine else empty,
+        actions(upload(_("Open a file"), "/scenarios/open")),
+        aria_label=_("Your scenarios"),
+    )
 
-        fights = sorted(fights, key=lambda each: each.get("finished", True))[:_MOST_ROWS]
-        with el("section", "card fights", aria_label=_("Your fights")):
-            el("h2", "", _("Your fights"))
-            if not fights:
-                el("p", "note", _("Each fight is saved as you play it, here or in the terminal."))
-            rows(fights[:_AT_FIRST])
-            if older := fights[_AT_FIRST:]:
-                with el("details"):
-                    el("summary", "", _("{count} more", count=len(older)))
-                    rows(older)
 
-    def _list_mine(self) -> None:
-        screen, mine = self._screen, self._screen.shelf.listed()
+@action("/delete")
+def delete(request: Request) -> Done:
+    with request.host.drafts.editing(number := request.number("id")) as saved:
+        saved.listed = False
+    said = tag("span", "grows", _("Removed: {name}", name=saved.draft.title()))
+    return Done(notice=(said, button(_("Undo"), address("/restore", id=number), "", "undo")))
 
-        def rows(first: int, last: int) -> None:
-            for each in mine[first:last]:
-                title = each.draft.title()
-                about = f"{title_of(each.draft.rules)} · {_ago(datetime.fromtimestamp(each.updated, UTC))}"
-                with el("div", "with-button"):
-                    with el("a", "listed", href=f"/scenarios/{each.id}"):
-                        icon("edit_note")
-                        Canvas("grows", tag("b", "", title), tag("span", "note", about))
-                    deleting = screen.doing(self._list, each.id, False)
-                    button(_("Delete {name}", name=title), deleting, "icon quiet", "delete_outline")
 
-        with self._mine.clear():
-            el("h2", "", _("Your scenarios"))
-            if not mine:
-                el("p", "note", _("Change an example, or start a new one, and it is kept here."))
-            rows(0, _AT_FIRST)
-            if len(mine) > _AT_FIRST:
-                with el("details"):
-                    el("summary", "", _("{count} more", count=len(mine) - _AT_FIRST))
-                    rows(_AT_FIRST, len(mine))
-            with el("div", "actions"):
-                screen.upload(_("Open a file"), partial(open_file, screen))
-                if self._deleted:
-                    button(_("Undo delete"), screen.doing(self._list, self._deleted, True), "", "undo")
+@action("/restore")
+def restore(request: Request) -> None:
+    with request.host.drafts.editing(request.number("id")) as saved:
+        saved.listed = True
 
-    def _list(self, number: int, wanted: bool) -> None:
-        with self._screen.shelf.editing(number) as shelved:
-            shelved.listed = wanted
-        self._deleted = 0 if wanted else number
-        self._list_mine()
 
-    def _examples(self, rules: System) -> None:
-        screen = self._screen
+@cache
+def _example(path: Path) -> Json:
+    """As it is written. Checking each would hold up the first page."""
+    data: Json = parse(decode(path.read_bytes()))
+    return data
 
-        def open_(path: Path) -> None:
-            set_up(screen, Draft.of(_example(path).to_dict()))
 
-        with el("section", "card", aria_label=title_of(rules)):
-            el("h3", "", title_of(rules))
-            el("p", "note", rules.display.blurb())
-            for path in sorted(rules.folder.glob("examples/*.toml")):
-                scenario = _example(path)
-                if "encounter" in scenario.to_dict():
-                    text = _(
-                        "{title} is an adventure. In a terminal: fracas play {name}",
-                        title=scenario.title,
-                        name=path.stem,
-                    )
-                    el("p", "note", text)
-                    continue
-                everyone = game_of(scenario).combatants
-                sides = (
-                    tag("span", "", side_mark(n), ", ".join(each.name for each in everyone if each.side == n))
-                    for n in (0, 1)
-                )
-                with el("button", "listed example", type="button").on("click", screen.doing(open_, path), []):
-                    Canvas("grows", tag("b", "", scenario.title), tag("span", "note", sides))
-                    icon("chevron_right")
-            with el("div", "actions"):
-                button(_("New scenario"), screen.doing(open_, rules.folder / "starter.toml"), "", "add")
+def _examples(rules: System) -> Markup:
+    def row(path: Path) -> Content:
+        data = _example(path)
+        if "encounter" in data:
+            names = {"title": data["title"], "name": path.stem}
+            return tag("p", "note", _("{title} is an adventure. In a terminal: fracas play {name}", **names))
+        sides = (
+            tag("span", "", side_mark(n), ", ".join(each["name"] for each in side[rules.members]))
+            for n, side in enumerate(data["side"])
+        )
+        about = tag("div", "grows", tag("b", "", data["title"]), tag("span", "note", sides))
+        opening = address("/scenarios/example", name=path.stem)
+        return tag("button", "listed example", about, icon("next"), type="button", data_do=opening)
+
+    return tag(
+        "section",
+        "card",
+        tag("h3", "", title_of(rules)),
+        tag("p", "note", rules.display.blurb()),
+        map(row, sorted(rules.folder.glob("examples/*.toml"))),
+        actions(button(_("New scenario"), address("/scenarios/new", system=rules.name), "", "add")),
+        aria_label=title_of(rules),
+    )
+
+
+@page("/invite")
+def invite(request: Request) -> Page:
+    if (links := request.host.phone_links) is None:
+        raise NotFound(_("There is no such page."))
+    content: Content = tag("p", "", _("This computer is on no network, so no phone can join yet."))
+    if links:
+        import segno
+
+        code = tag("img", src=segno.make(links[0]).svg_data_uri(scale=8, light="white"), alt=_("QR code"))
+        content = (
+            tag("div", "invite", code, (tag("code", "", each) for each in links)),
+            tag("p", "note", _("Whoever has this link can see and change every fight and scenario.")),
+        )
+    return start(request)._replace(dialog=dialog(_("Invite a phone"), "/", content))

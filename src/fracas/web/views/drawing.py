@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from fracas.core.language import _, decimal
 from fracas.core.plugins.display import Area, Caption, Drawing, Point, Ring, Shape, Stroke, Token
-from fracas.web.pages.markup import Content, tag
-from fracas.web.pages.room import Box, Room
+from fracas.web.views.icons import icon
+from fracas.web.views.markup import Content, tag
+from fracas.web.views.room import Box, Room
 
 _SIZES = {"on-narrow": (340, 290), "on-wide": (640, 430)}  # the width, and the greatest height
 _MARGIN = 34
@@ -19,7 +20,7 @@ _RADIUS = 12
 _ROW = 50
 _CROWD = 24  # tokens, past which they are drawn small and only the one who acts is named
 _WORTH_ZOOMING = 1.4
-_ZOOM_ICONS = (("whole", "zoom_in"), ("close", "zoom_out"))
+_ZOOM_ICONS = (("whole", "zoom in"), ("close", "zoom out"))
 _SLIGHT = 30  # square pixels of overlap
 _HATCHING = Markup(
     '<svg class="spoken" aria-hidden="true"><pattern id="hatching" width="5" height="5" '
@@ -59,7 +60,7 @@ def _track(drawing: Drawing) -> Markup:
 
 
 def _zoom_button() -> Markup:
-    icons = (tag("i", f"material-icons {when}", name, aria_hidden="true") for when, name in _ZOOM_ICONS)
+    icons = (icon(name, when) for when, name in _ZOOM_ICONS)
     label = _("Zoom in or out")
     return tag(
         "button", "button icon zoom", icons, type="button", data_unfold="", aria_label=label, title=label

@@ -9,49 +9,48 @@ from fracas.analysis.advice.luck import Chance
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.plugins.words import Words
-from fracas.core.prompt import Prompt
 from fracas.service.jobs import ChancePoint
-from fracas.web.pages.markup import Content, side_mark, tag, width
-from fracas.web.pages.screen import sentence
+from fracas.web.routing import address
+from fracas.web.views.controls import button
+from fracas.web.views.markup import Content, sentence, side_mark, tag, width
 from fracas.wording.advice import chance_text
 from fracas.wording.chances import percent
-from fracas.wording.narration import question, saved_lines
+from fracas.wording.narration import saved_lines
 
 _MOST_LINES = 400
-_MOST_SPOKEN = 8
 
 
-def log(words: Words, events: list[Json], seen: int) -> Content:
-    """The events after those `seen` are marked as new."""
+def log(words: Words, events: list[Json]) -> Content:
+    """Each line has an id, by which the script knows which are new."""
     first = max(0, len(events) - _MOST_LINES)
     lines = (
         tag(
             "li",
-            line.tone + " new" * (n >= seen),
+            line.tone,
             line.text,
             tag("small", "", f" {line.rule}") if line.rule else None,
+            id=f"line-{n}",
         )
         for n, line in enumerate(saved_lines(words, events[first:]), first)
     )
     earlier = (
         tag("li", "note", _("Earlier lines are in the report, which can be downloaded.")) if first else None
     )
-    return tag("ol", "", earlier, lines)
+    return tag("ol", "", earlier, lines, aria_live="polite")
 
 
-def standings(words: Words, state: Json, sides: tuple[str, str], can_rule: bool) -> Iterator[Markup]:
+def standings(words: Words, state: Json, sides: tuple[str, str], ruling: str | None) -> Iterator[Markup]:
     for number, side in enumerate(sides):
         rows = (
-            _standing(words, name, each, can_rule)
+            _standing(words, name, each, ruling)
             for name, each in state["combatants"].items()
             if each["side"] == side
         )
         yield tag("div", f"side-{number}", tag("h3", "", side_mark(number), side), tag("ul", "plain", rows))
 
 
-def _standing(words: Words, name: str, each: Json, can_rule: bool) -> Markup:
+def _standing(words: Words, name: str, each: Json, ruling: str | None) -> Markup:
     is_out = each["fate"] != "standing"
-    pencil = tag("i", "material-icons", "edit", aria_hidden="true")
     label = _("Change {name}", name=name)
     columns = (
         tag("span", "", f"{heading} ", tag("b", "", value))
@@ -78,24 +77,8 @@ def _standing(words: Words, name: str, each: Json, can_rule: bool) -> Markup:
             tag("div", "meter", tag("i", style=width(each["remaining"] / (each["full"] or 1)))),
             tag("p", "key", columns),
         ),
-        tag(
-            "button",
-            "button icon quiet",
-            pencil,
-            type="button",
-            data_name=name,
-            aria_label=label,
-            title=label,
-        )
-        if can_rule
-        else None,
+        button(label, address(ruling, who=name), "icon quiet", "edit") if ruling else None,
     )
-
-
-def news(words: Words, events: list[Json], prompt: Prompt | None) -> str:
-    """For a screen reader: what has just happened, and what is asked."""
-    lines = [line.text for line in saved_lines(words, events[-_MOST_SPOKEN:])]
-    return " ".join([*lines, question(words, prompt) if prompt else ""]) if events else ""
 
 
 def along_the_rounds(points: Sequence[ChancePoint], finished: bool) -> list[float]:

@@ -11,8 +11,7 @@ from fracas.analysis.result import Odds, Prospects, half_width
 from fracas.core.events import Json
 from fracas.core.language import _, decimal
 from fracas.core.plugins.words import Words
-from fracas.web.pages.markup import Content, side_mark, tag, width
-from fracas.web.pages.screen import sentence
+from fracas.web.views.markup import Content, sentence, side_mark, tag, width
 from fracas.wording.advice import chance_text, points, verdict, win_of
 from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
 from fracas.wording.narration import option_label, term
@@ -80,7 +79,12 @@ def who_wins(odds: Odds) -> Markup:
     )
 
 
-def undecided(words: Words, odds: Odds) -> Iterator[Markup]:
+def headline(words: Words, odds: Odds, is_final: bool) -> Content:
+    said = in_plain_words(odds) if is_final else _("A first estimate…")
+    return who_wins(odds), _undecided(words, odds), tag("p", "verdict" + " final" * is_final, said)
+
+
+def _undecided(words: Words, odds: Odds) -> Iterator[Markup]:
     for why, chance in odds.reasons.items():
         text = _("Undecided, {reason}: {chance}", reason=term(words, why), chance=win_text(odds, chance))
         yield tag("p", "note centred", text)
@@ -94,13 +98,11 @@ def pin_of(odds: Odds) -> Json:
     }
 
 
-def against_the_pin(words: Words, odds: Odds, pin: Json, changes: list[str]) -> Markup:
-    now = pin_of(odds)
-
+def against_the_pin(words: Words, sides: list[str], now: Json, pin: Json) -> Markup:
     def row(n: int, side: str) -> Markup:
-        was, error = pin["wins"][n], pin["errors"][n]
-        change = points(now["wins"][n] - was, hypot(error, now["errors"][n]))
-        cells = chance_text(Chance(was, error), settled=was in (0, 1)), win_text(odds, now["wins"][n]), change
+        was, is_now = (Chance(each["wins"][n], each["errors"][n]) for each in (pin, now))
+        cells = [chance_text(each, settled=each.value in (0, 1)) for each in (was, is_now)]
+        cells.append(points(is_now.value - was.value, hypot(was.error, is_now.error)))
         return tag(
             "tr", "", tag("th", "", side_mark(n), side), (tag("td", "", _figure(each)) for each in cells)
         )
@@ -113,12 +115,12 @@ def against_the_pin(words: Words, odds: Odds, pin: Json, changes: list[str]) -> 
             "table",
             "",
             tag("tr", "", tag("td"), (tag("th", "", each) for each in (_("Pinned"), _("Now"), _("Change")))),
-            (row(n, side) for n, side in enumerate(odds.wins)),
+            (row(n, side) for n, side in enumerate(sides)),
             tag(
                 "tr", "", tag("th", "", words.rounds()), (tag("td", "", each) for each in lengths), tag("td")
             ),
         ),
-        tag("p", "note", " · ".join(changes) or _("Change a value to compare it with this result.")),
+        tag("p", "note", " · ".join(pin["changes"]) or _("Change a value to compare it with this result.")),
     )
 
 

@@ -1,0 +1,130 @@
+"""The page on which a fight is played."""
+
+import json
+
+from markupsafe import Markup
+
+from fracas.core.language import _
+from fracas.service.fights import FightView
+from fracas.web.pages.fights import chances, prompt, sequel
+from fracas.web.pages.fights.moves import move_address
+from fracas.web.routing import Done, Download, Page, Request, action, address, page
+from fracas.web.views import fight as view
+from fracas.web.views.controls import actions, button, checkbox, dialog, link
+from fracas.web.views.drawing import draw
+from fracas.web.views.frame import file_name
+from fracas.web.views.markup import tag
+from fracas.wording import markdown
+
+
+@page("/fights/{id}")
+def play(request: Request, number: int) -> Page:
+    return table(request.host.fights.view(number))
+
+
+def table(fight: FightView) -> Page:
+    words, state, events = fight.rules.words, fight.state, fight.record["events"]
+    situation = _("The fight is over") if state["finished"] else words.situation(state)
+    drawing = fight.rules.display.draw(state, fight.pending, events)
+    described = _("A drawing of the fight. The standings say the same in words.")
+    unfolding = button(_("Show more of the log"), None, "icon quiet", "unfold", data_unfold=True)
+    asked = prompt.card(fight, drawing.at_a_point if drawing else {}) if fight.pending else sequel.card(fight)
+    ruling = f"/fights/{fight.id}/ruling" if fight.pending else None
+    left = (
+        tag("div", "card drawing", draw(drawing, described)) if drawing else None,
+        tag(
+            "section",
+            "card log",
+            unfolding,
+            tag("div", "lines", view.log(words, events), tabindex=0),
+            aria_label=_("Log"),
+        ),
+        tag("div", "card standings", view.standings(words, state, fight.sides, ruling)),
+    )
+    right = (
+        tag(
+            "section",
+            "card prompt moves",
+            asked,
+            aria_label=_("What is needed next"),
+            id=f"at-{fight.revision}",
+        ),
+        chances.card(fight),
+    )
+    heading = (
+        tag("h1", "", fight.record["title"]),
+        tag("p", "situation", situation or words.round(state["round"])),
+    )
+    content = (
+        tag("div", "page-heading in-play", tag("div", "grows", heading), _tools(fight)),
+        tag("div", "table", tag("div", "column", left), tag("div", "column", right)),
+    )
+    return Page(fight.record["title"], content, watch=("fight", fight.id, fight.revision))
+
+
+def _tools(fight: FightView) -> Markup:
+    return actions(
+        button(
+            _("Undo"),
+            move_address(fight, "undo"),
+            "short",
+            "undo",
+            disabled=not fight.can_undo,
+            data_undo=True,
+        ),
+        button(
+            _("Redo"),
+            move_address(fight, "redo"),
+            "icon",
+            "redo",
+            disabled=not fight.can_redo,
+            data_redo=True,
+        ),
+        button(_("Game master"), f"/fights/{fight.id}/ruling", "short", "gavel") if fight.pending else None,
+        link(_("More"), f"/fights/{fight.id}/more", "icon", "more"),
+        classes="moves",
+    )
+
+
+@page("/fights/{id}/more")
+def more(request: Request, number: int) -> Page:
+    fight, here = request.host.fights.view(number), f"/fights/{number}"
+    playing = (
+        tag("h3", "", _("Ask for the choices of")),
+        [
+            checkbox(
+                side, side in fight.played, name="wanted", data_do=address(f"{here}/play-side", side=side)
+            )
+            for side in fight.sides
+        ],
+        tag("p", "note", _("The tactics choose for any other side.")),
+        actions(button(_("Let Fracas finish the fight"), move_address(fight, "finish"), "", "skip")),
+    )
+    seed = fight.record["seed"]
+    elsewhere = _("Seed {seed}. In a terminal: fracas resume {id}", seed=seed, id=number)
+    content = (
+        playing if fight.pending else None,
+        tag("h3", "", _("Download")),
+        actions(
+            button(_("Report"), f"{here}/report", "", "page"),
+            button(_("Saved fight"), f"{here}/export", "", "download"),
+        ),
+        tag("p", "note", _("Seed {seed}.", seed=seed) if request.host.is_browser else elsewhere),
+    )
+    return table(fight)._replace(dialog=dialog(_("Fight {id}", id=number), here, content))
+
+
+@action("/fights/{id}/report")
+def report(request: Request, number: int) -> Done:
+    fight = request.host.fights.view(number)
+    return _download(fight, ".md", markdown.report(fight.rules.words, fight.record))
+
+
+@action("/fights/{id}/export")
+def export(request: Request, number: int) -> Done:
+    fight = request.host.fights.view(number)
+    return _download(fight, ".json", json.dumps(fight.record, indent=1) + "\n")
+
+
+def _download(fight: FightView, ending: str, text: str) -> Done:
+    return Done(download=Download(file_name(fight.record["title"], ending), text.encode()))

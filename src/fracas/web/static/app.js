@@ -1,0 +1,6 @@
+// All that the page does on either host.
+
+import "./controls.js";
+import "./play.js";
+
+export { start } from "./page.js";

@@ -1,0 +1,90 @@
+// Sends what the user does to the host, in order, and keeps each edit and move until it has been taken.
+
+import { pause, root } from "./dom.js";
+import { lasting } from "./memory.js";
+import { Unreachable } from "./unreachable.js";
+
+const TYPING = 150; // ms for which an edit waits for the next key
+const RETRY = 1000;
+
+/**
+ * @typedef {object} Errand
+ * @property {string} [do] the address of an action
+ * @property {string} [page] the page to show afterwards, if it is not the one in view
+ * @property {Record<string, string>} [values]
+ * @property {Record<string, string>} [files]
+ * @property {boolean} [lasts] it is sent by the next page, if this one is closed first
+ * @property {(reply: Reply | null) => void} then given null if the host failed
+ */
+
+/** @type {(Errand & {id: string, isSent?: boolean})[]} */
+const queue = [];
+/** @type {Host} */
+let host;
+let isSending = false;
+let waiting = 0;
+
+/** @type {(id: string, call: object | undefined) => void} */
+const keep = (id, call) => lasting.set("unsent", { ...lasting.get("unsent", {}), [id]: call });
+
+/** @type {(own: Host, then: Errand["then"]) => void} */
+export function startCalls(own, then) {
+  host = own;
+  for (const [id, call] of Object.entries(lasting.get("unsent", {}))) queue.push({ ...call, id, lasts: true, then });
+}
+
+/** @param {Errand} errand */
+function add(errand) {
+  const id = `${Date.now()} ${Math.random()}`;
+  queue.push({ ...errand, id });
+  if (errand.lasts) keep(id, { do: errand.do, values: errand.values });
+}
+
+/** @param {Errand} errand */
+export function send(errand) {
+  add(errand);
+  void sendAll();
+}
+
+/** As `send`, but it takes the place of an edit of the same field that is still waiting. @param {Errand} errand */
+export function sendEdit(errand) {
+  const last = queue.at(-1);
+  if (last && last.do === errand.do && !last.isSent) keep(queue.pop()?.id ?? "", undefined);
+  add(errand);
+  clearTimeout(waiting);
+  waiting = setTimeout(sendAll, TYPING);
+}
+
+/** The latest call to that address that has not been answered. @param {string | undefined} address */
+export const unanswered = (address) => (address ? queue.findLast((each) => each.do === address) : undefined);
+
+export const isIdle = () => !queue.length;
+
+async function sendAll() {
+  if (isSending) return;
+  isSending = true;
+  for (let errand; (errand = queue[0]); ) {
+    const { id, values, files } = errand;
+    errand.isSent = true;
+    let reply = null;
+    try {
+      reply = await host.answer({ page: errand.page ?? host.address(), do: errand.do, id, values, files });
+    } catch (error) {
+      if (error instanceof Unreachable) {
+        root.dataset.link = "lost";
+        await pause(RETRY);
+        continue;
+      }
+      console.error(error);
+    }
+    queue.shift();
+    if (errand.lasts) keep(id, undefined);
+    try {
+      errand.then(reply);
+    } catch (error) {
+      reportError(error);
+    }
+    root.dataset.link = "up";
+  }
+  isSending = false;
+}

@@ -1,0 +1,63 @@
+// What a fight's page does without its host: the dice pad, the map's pin and the keyboard.
+
+import { hold, keep } from "./controls.js";
+import { all, on, one, pause, phrase, root } from "./dom.js";
+import { say } from "./notice.js";
+
+const SURPRISE = 1000; // ms for which a prompt that somebody else has brought takes no tap
+
+/** @returns {HTMLInputElement | null} */
+const facesField = () => one("[data-dice] [name=typed]");
+
+on("click", "[data-face]", (button) => {
+  const field = facesField();
+  if (!field?.form) return;
+  const dice = Number(field.form.dataset.dice);
+  const faces = field.value.includes("=") ? [] : (field.value.match(field.form.hasAttribute("data-digits") ? /\d/g : /\d+/g) ?? []);
+  const face = button.dataset.face ?? "";
+  const now = face === "back" ? faces.slice(0, -1) : [...(faces.length < dice ? faces : []), face];
+  field.value = now.join(" ");
+  keep(field);
+  if (face !== "back" && now.length === dice) field.form.requestSubmit();
+});
+
+on("click", "[data-map]", (/** @type {SVGSVGElement} */ map, event) => {
+  const field = /** @type {HTMLInputElement | null} */ (one("[data-point]"));
+  if (!field) return;
+  const tapped = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM()?.inverse());
+  const [left, top, zoom, places] = JSON.parse(map.dataset.map ?? "");
+  field.value = [left + tapped.x / zoom, top - tapped.y / zoom].map((x) => +x.toFixed(places)).join(",");
+  field.closest("details")?.setAttribute("open", "");
+  keep(field);
+  one(".pin", map)?.setAttribute("transform", `translate(${tapped.x} ${tapped.y})`);
+  if (innerWidth > 860) field.form?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+});
+
+on("keydown", "*", (element, event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.repeat || one("dialog")) return;
+  if (element.matches("textarea, [data-field]") || (element instanceof HTMLInputElement && element.value)) return;
+  const button = one(event.shiftKey ? "[data-redo]" : "[data-undo]");
+  if (button) event.preventDefault(), button.click();
+});
+
+// When the prompt changes
+
+let typesDice = false;
+on("submit", "[data-dice]", () => (typesDice = true));
+on("click", ".prompt .primary", () => (typesDice = false));
+
+let before = { prompt: "", dice: "", lines: new Set() };
+
+document.addEventListener("fracas:showing", () => {
+  const lines = new Set(all(".lines li").map((each) => each.id));
+  before = { prompt: one(".prompt")?.id ?? "", dice: facesField()?.value ?? "", lines };
+});
+
+document.addEventListener("fracas:shown", ({ detail: { isAsked, isNewPlace } }) => {
+  if (isNewPlace || !before.prompt || before.prompt === one(".prompt")?.id) return;
+  for (const line of all(".lines li")) line.toggleAttribute("data-new", !before.lines.has(line.id));
+  if (!isAsked) void hold(pause(SURPRISE));
+  if (!isAsked && before.dice) say(phrase("dice-dropped"));
+  if (root.hasAttribute("data-by-keyboard") && document.activeElement === document.body)
+    ((typesDice && facesField()) || one(".prompt :is(.primary, .usual)"))?.focus({ preventScroll: true });
+});

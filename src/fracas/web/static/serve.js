@@ -1,0 +1,33 @@
+// Starts the page with `fracas serve` as its host. calls.py is the other end.
+
+import { start } from "./app.js";
+import { Unreachable } from "./unreachable.js";
+
+/** @type {(route: string, call: Call, signal?: AbortSignal) => Promise<Response>} */
+async function post(route, call, signal) {
+  const response = await fetch(`/call/${route}`, { method: "POST", body: JSON.stringify(call), signal }).catch(lost);
+  if (response.status === 401) location.reload(); // the page that comes says why
+  if (!response.ok) throw new (response.status === 401 ? Unreachable : Error)(await response.text());
+  return response;
+}
+
+/** @returns {never} */
+function lost() {
+  throw new Unreachable();
+}
+
+start({
+  address: () => location.pathname + location.search,
+  href: (address) => address,
+  answer: async (call) => (await post(call.files ? "upload" : "page", call)).json().catch(lost),
+  watch: async (call, signal) => (await post("watch", call, signal)).json(),
+  async job(call, signal, take) {
+    const reader = (await post("job", call, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
+    let unread = "";
+    for (let piece; (piece = await reader?.read().catch(lost)) && !piece.done; ) {
+      const lines = (unread + piece.value).split("\n");
+      unread = lines.pop() ?? "";
+      for (const line of lines) take(JSON.parse(line));
+    }
+  },
+});
