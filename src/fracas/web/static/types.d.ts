@@ -41,6 +41,13 @@ interface Host {
   watch?(call: Call, signal: AbortSignal): Promise<boolean>;
 }
 
+/** What browser/start.js asks of a worker. */
+type Order =
+  | { kind: "start"; runtime: ArrayBuffer }
+  | { kind: "open" }
+  | { kind: "answer" | "work"; call: string; language: string }
+  | { kind: "run"; work: Uint8Array; language: string; lifeline: string };
+
 interface DocumentEventMap {
   /** Just before the page is brought up to date, and just after. */
   "fracas:showing": CustomEvent;

@@ -72,11 +72,13 @@ class Form:
     def _side(self, number: int, side: Part) -> Markup:
         field = side.form.fields[self._draft.rules.members]
         name = self._name(side, side.form.fields["name"], "side-name", _("Name of the side"))
+        has_more = side.form.fields.keys() - {"name", field.key}
         importing = address(f"/scenarios/{self._id}/import", side=side.id)
         return tag(
             "section",
             f"side side-{number}",
             tag("div", "heading", side_mark(number), name),
+            self._body(side, {"name", field.key}) if has_more and not self._brief else None,
             [self._card(member) for member in self._draft.members(side)],
             self._problem(Place(side.id, field.key)),
             self._problem(Place(side.id)),

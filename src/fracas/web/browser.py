@@ -1,0 +1,74 @@
+"""The browser as the pages' host. static/browser/worker.js runs this in Pyodide, for pages and for jobs."""
+
+import json
+import pickle
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from fracas.analysis.odds import one_job
+from fracas.core.errors import InputError
+from fracas.core.language import _, speaking
+from fracas.referee.store import Store
+from fracas.service.drafts.store import DraftStore
+from fracas.service.fights import Fights
+from fracas.web.routing import Host
+from fracas.web.site import Call, Site
+from fracas.web.views.markup import sentence
+
+_LISTEN = 0.1  # seconds between looks at whether a job has been dropped
+
+
+class Pages:
+    """Each call and reply is JSON text."""
+
+    def __init__(self, folder: str) -> None:
+        self._site = Site(Host(Fights(Store(Path(folder))), DraftStore(Path(folder)), is_browser=True))
+
+    def answer(self, call: str, code: str) -> str:
+        with speaking(code):
+            return json.dumps(self._site.answer(Call.read(call)))
+
+    def not_stored(self, call: str, code: str, cause: str) -> str:
+        """The page as it was before the call, whose changes the browser could not store."""
+        with speaking(code):
+            refusal = _("That was not taken, since this browser could not store it ({cause}).", cause=cause)
+            return json.dumps(self._site.answer(Call(page=Call.read(call).page)) | {"refusal": refusal})
+
+    def work(self, call: str, code: str) -> bytes | str:
+        """What the other worker is to run, or else the update that says why there is nothing."""
+        with speaking(code):
+            try:
+                return pickle.dumps(self._site.work(Call.read(call)))
+            except InputError as error:
+                return _failure(error)
+
+
+class _Dropped(Exception):
+    pass
+
+
+def run(work: bytes, code: str, tell: Callable[[str], None], is_dropped: Callable[[], bool]) -> None:
+    """`work` comes from `Pages.work`, and never from outside."""
+    looked = time.monotonic()
+
+    def progress(*_how_far: object) -> None:
+        nonlocal looked
+        if time.monotonic() - looked > _LISTEN:
+            looked = time.monotonic()
+            if is_dropped():
+                raise _Dropped
+
+    function, arguments = pickle.loads(work)
+    with speaking(code), one_job(), suppress(_Dropped):
+        try:
+            for update in function(progress, *arguments):
+                tell(json.dumps(update._asdict()))
+                progress()
+        except InputError as error:
+            tell(_failure(error))
+
+
+def _failure(error: InputError) -> str:
+    return json.dumps({"failure": sentence(str(error))})
