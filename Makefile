@@ -1,12 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test benchmark messages
+.PHONY: run site test benchmark messages
 
 run: .venv/installed
 	$(BIN)/fracas serve
 
-test: .venv/installed
+# Writes the page that needs no server to site/.
+site: .venv/installed node_modules/installed
+	$(BIN)/python tools/build_site.py
+
+# Without npm, the script is not checked, and the tests of the static site are skipped.
+test: .venv/installed $(if $(shell command -v npm),site)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
@@ -27,4 +32,8 @@ messages: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	touch $@
+
+node_modules/installed: package.json
+	npm install --silent --no-fund --no-audit
 	touch $@

@@ -11,9 +11,7 @@ import httpx
 
 
 def environment(home):
-    # NiceGUI behaves otherwise if it sees that pytest is running.
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}
-    return kept | {
+    return os.environ | {
         "FRACAS_HOME": str(home),
         "FRACAS_LANG": "en",
         "PYTHONIOENCODING": "utf-8",

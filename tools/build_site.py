@@ -1,8 +1,8 @@
 """Writes the page that needs no server: `python tools/build_site.py [FOLDER]`, after `npm install`.
 
-Python, its libraries and Fracas go into one file, which the page unpacks. A plain web host compresses nothing,
-so the file is compressed here. All but the entry page lie in a folder named for their content, so that a
-browser never mixes two releases.
+Python, its libraries and Fracas go into one file, which the page unpacks. A plain web host compresses
+nothing, so the file is compressed here. All but the entry page lie in a folder named for their content, so
+that a browser never mixes two releases.
 """
 
 import gzip
@@ -25,12 +25,36 @@ ROOT = Path(__file__).parent.parent
 PYODIDE = ROOT / "node_modules" / "pyodide"
 MARK = ".nojekyll"  # tells GitHub Pages to serve the files as they are, and tells us that the folder is ours
 
-LIBRARIES = """annotated-types babel charset-normalizer defusedxml et-xmlfile markupsafe openpyxl pydantic segno
-tomlkit typing-extensions typing-inspection""".split()
-UNUSED = """*.so *.c *.pyi *.pyc __pycache__ sboms RECORD direct_url.json""".split()
-UNUSED_PACKAGES = "fracas/cli fracas/web/static pydantic/v1".split()
-UNUSED_STANDARD = """_pydatetime.py _pydecimal.py _pyrepl doctest.py imaplib.py mailbox.py pdb.py pickletools.py
-pydoc.py unittest wsgiref xmlrpc""".split()
+LIBRARIES = [
+    "annotated-types",
+    "babel",
+    "charset-normalizer",
+    "defusedxml",
+    "et-xmlfile",
+    "markupsafe",
+    "openpyxl",
+    "pydantic",
+    "segno",
+    "tomlkit",
+    "typing-extensions",
+    "typing-inspection",
+]
+UNUSED = ["*.so", "*.c", "*.pyi", "*.pyc", "__pycache__", "sboms", "RECORD", "direct_url.json"]
+UNUSED_PACKAGES = ["fracas/cli", "fracas/web/static", "pydantic/v1"]
+UNUSED_STANDARD = [
+    "_pydatetime.py",
+    "_pydecimal.py",
+    "_pyrepl",
+    "doctest.py",
+    "imaplib.py",
+    "mailbox.py",
+    "pdb.py",
+    "pickletools.py",
+    "pydoc.py",
+    "unittest",
+    "wsgiref",
+    "xmlrpc",
+]
 
 
 def run(*command: object) -> None:
@@ -50,7 +74,9 @@ def gather_packages(into: Path) -> None:
                 if Path(file.locate()).exists():
                     shutil.copy(file.locate(), into / file)
     shutil.copytree(ROOT / "src" / "fracas", into / "fracas")
-    for path in [each for pattern in UNUSED for each in into.rglob(pattern)] + [into / p for p in UNUSED_PACKAGES]:
+    for path in [each for pattern in UNUSED for each in into.rglob(pattern)] + [
+        into / p for p in UNUSED_PACKAGES
+    ]:
         remove(path)
     for path in (into / "babel" / "locale-data").glob("*.dat"):
         if path.stem not in (*LANGUAGES, "root"):

@@ -4,7 +4,7 @@ import sys
 PROGRAM = """
 import importlib, pkgutil, sys, threading
 
-absent = "fastapi starlette typer rich nicegui uvicorn numpy numba multiprocessing _multiprocessing"
+absent = "fastapi starlette typer rich uvicorn numpy numba multiprocessing _multiprocessing"
 sys.modules.update(dict.fromkeys(absent.split()))
 threading.Thread.start = None
 

@@ -3,7 +3,12 @@ import shutil
 
 import pytest
 
+from browsing import SITE, StaticServer, Visitor
 from serving import Server
+
+
+def lacking(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
 
 
 @pytest.fixture(scope="session")
@@ -13,41 +18,48 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def static_site():
+    if not (SITE / "index.html").exists():
+        lacking("`make site` has not been run; it needs npm")
+    with StaticServer(SITE) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def chromium():
     from playwright.sync_api import expect, sync_playwright
 
     path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "Chromium is not on PATH, or named by CHROMIUM"
-        )
-    expect.set_options(timeout=60_000)
+        lacking("Chromium is not on PATH, or named by CHROMIUM")
+    expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens an address in a new browser. Its scripts must raise nothing, and it must ask no other site."""
-    contexts, faults = [], []
+def visit(chromium):
+    """Opens an address in a new browser."""
+    with Visitor(chromium) as visitor:
+        yield visitor.open
 
-    def open_(address, width=1280, **options):
-        context = browser.new_context(viewport={"width": width, "height": 844}, **{"locale": "en"} | options)
-        contexts.append(context)
-        context.set_default_timeout(60_000)
-        page, site = context.new_page(), "/".join(address.split("/")[:3]) + "/"
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
-        page.on(
-            "request",
-            lambda asked: asked.url.removeprefix("blob:").startswith(site) or faults.append(asked.url),
+
+@pytest.fixture(scope="session")
+def static_page(chromium, static_site):
+    """Python takes seconds to start in a browser, so the tests share one page."""
+    with Visitor(chromium) as visitor:
+        yield visitor, visitor.open(static_site.url, width=390, has_touch=True)
+
+
+@pytest.fixture(params=["served", "static"])
+def page(request):
+    """The start page on each host, on a phone. It may hold the data of other tests."""
+    if request.param == "served":
+        yield request.getfixturevalue("visit")(
+            request.getfixturevalue("server").url, width=390, has_touch=True
         )
-        page.goto(address)
-        page.wait_for_selector("html[data-link=up]")
-        return page
-
-    yield open_
-    for context in contexts:
-        context.close()
-    assert faults == []
+        return
+    visitor, shared = request.getfixturevalue("static_page")
+    visitor.start_afresh(shared)
+    yield shared
+    visitor.check()

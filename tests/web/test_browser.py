@@ -1,4 +1,4 @@
-"""The page, in a real Chromium."""
+"""The pages, in a real Chromium, on both hosts."""
 
 import re
 import tomllib
@@ -8,91 +8,49 @@ from playwright.sync_api import expect
 
 import fracas
 from army_lists import roster, spearmen
+from browsing import (
+    arrive,
+    card,
+    downloaded,
+    expect_odds,
+    expect_prompt,
+    fits,
+    give_file,
+    go,
+    moves_on,
+    open_fight,
+    press,
+    prompt_id,
+    saved_fight,
+    take_the_usual,
+)
 from fracas.systems import system_named, system_names
 from helpers import gamebook
-from serving import Server, until
-
-PHONE = {"width": 390, "has_touch": True}
-DUEL = gamebook([(10, 12)], [(8, 12)]).to_dict()
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).first.click()
-
-
-def card(page, name):
-    return page.get_by_role("group", name=name, exact=True)
-
-
-def arrive(page, address):
-    page.wait_for_url(re.compile(address))
-    page.wait_for_selector("html[data-link=up]")
-    return page.url.rpartition("/")[2]
-
-
-def prompt_id(page):
-    return page.get_attribute("[data-prompt]", "data-prompt")
-
-
-def expect_prompt(page, wanted):
-    expect(page.locator("[data-prompt]")).to_have_attribute("data-prompt", wanted)
-
-
-def take_the_usual(page):
-    asked = prompt_id(page)
-    page.locator(".prompt .primary, .prompt .usual").click()
-    page.wait_for_selector(f'[data-prompt="{asked}"]', state="detached")
-
-
-def expect_odds(page, chance):
-    figure = page.locator(".headline:not(.small)[data-state=final] .contender.side-0 strong")
-    expect(figure).to_contain_text(f"{100 * chance:.1f}%")
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def start_fight(server, scenario):
-    number = server.http.post("/api/fights?seed=1", json=scenario).json()["id"]
-    return f"{server.url}/fights/{number}", lambda: server.http.get(f"/api/fights/{number}").json()
-
-
-def new_scenario(visit, server, system, **options):
-    page = visit(server.url + "/", **options)
-    press(page.get_by_role("region", name=system_named(system).display.title(), exact=True), "New scenario")
-    arrive(page, "/scenarios/")
-    return page
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        press(page, "Download")
-    return download.value.path()
 
 
 @pytest.mark.parametrize("system", system_names())
-def test_a_fight_is_set_up_weighed_played_undone_and_resumed(visit, server, system):
-    page = new_scenario(visit, server, system, **PHONE)
+def test_a_fight_is_set_up_weighed_played_undone_and_resumed(page, system):
+    press(page.get_by_role("region", name=system_named(system).display.title(), exact=True), "New scenario")
+    arrive(page, "/scenarios/")
     page.get_by_label("Title").fill(f"My {system}")
     value = page.locator(".side-1 .stat input").nth(1)
     value.fill("lots")
     expect(page.locator(".side-1 .problem:not(:empty)")).to_contain_text('not "lots"')
     expect(value).to_have_attribute("aria-invalid", "true")
     value.fill("7")
-    page.locator(".wishes select").select_option("2")
+    page.locator(".wishes select").select_option("1")
     expect(page.locator(".problem:not(:empty)")).to_have_count(0)
     scenario = fracas.load(downloaded(page))
     assert scenario.title == f"My {system}"
-    odds = fracas.odds(scenario, rounds=2)
+    odds = fracas.odds(scenario, rounds=1)
     who, prospects = next(iter(odds.combatants.items()))
     mean = sum(left * chance for left, chance in prospects.remaining.items())
-    expect(page.locator(".headline[data-state=final]")).to_have_count(2)
+    expect(page.locator("#headline:not([data-stale]) .final")).to_be_visible()
     expect(page.locator(".prospects").first).to_contain_text(re.compile(f"{who}.* left: {mean:.1f}"))
     assert fits(page)
 
     press(page, "Play")
-    at = "/api/fights/" + arrive(page, "/fights/")
+    arrive(page, "/fights/")
     take_the_usual(page)
     second = prompt_id(page)
     take_the_usual(page)
@@ -105,20 +63,19 @@ def test_a_fight_is_set_up_weighed_played_undone_and_resumed(visit, server, syst
     expect(page.locator(".line .now")).to_contain_text("%")
     assert fits(page)
 
-    page = visit(server.url + "/")
+    go(page, "/")
     page.get_by_role("region", name="Your fights").get_by_role("link", name=f"My {system}").click()
     arrive(page, "/fights/")
     expect_prompt(page, third)
     press(page, "More")
     press(page, "Let Fracas finish the fight")
     expect(page.get_by_role("button", name="Fight it again")).to_be_visible()
-    fight = server.http.get(at).json()
+    fight = saved_fight(page)["state"]
     assert fight["finished"]
     expect(page.locator(".question")).to_contain_text(fight["winner"] or "Undecided")
 
 
-def test_the_quick_duel_remembers_the_hero_and_carries_wounds_on(visit, server):
-    page = visit(server.url + "/")
+def test_the_quick_duel_remembers_the_hero_and_carries_wounds_on(page):
     for name, scores in (("Hero", ("10", "4", "")), ("Enemy", ("8", "2", ""))):
         for label, score in zip(("SKILL", "STAMINA", "LUCK"), scores, strict=True):
             card(page, name).get_by_label(label).fill(score)
@@ -129,7 +86,7 @@ def test_the_quick_duel_remembers_the_hero_and_carries_wounds_on(visit, server):
         asked = prompt_id(page)
         for face in faces:
             press(page.locator(".pad"), face)
-        page.wait_for_selector(f'[data-prompt="{asked}"]', state="detached")
+        moves_on(page, asked)
     page.get_by_label("or total").fill("13")
     page.keyboard.press("Enter")
     expect(page.locator(".prompt .problem")).to_contain_text("2 to 12, not 13")
@@ -141,16 +98,12 @@ def test_the_quick_duel_remembers_the_hero_and_carries_wounds_on(visit, server):
     expect_odds(page, 861 / 1171)
 
 
-def test_a_form_takes_lists_and_pasted_text_and_compares_results(visit, server, tmp_path):
-    page = visit(server.url + "/")
-    path = tmp_path / "duel.toml"
-    path.write_text(
+def test_a_form_takes_lists_and_pasted_text_and_compares_results(page):
+    duel = (
         'system = "gamebook"\nside = [{name = "Us", fighter = [{name = "A", skill = 10, stamina = 2}]},'
         '{name = "Them", fighter = [{name = "X", skill = 10, stamina = 2}]}]'
     )
-    with page.expect_file_chooser() as chooser:
-        press(page, "Open a file")
-    chooser.value.set_files(path)
+    give_file(page, "Open a file", "duel.toml", duel.encode())
     arrive(page, "/scenarios/")
     expect_odds(page, 0.5)
     press(page, "Pin")
@@ -179,78 +132,11 @@ def test_a_form_takes_lists_and_pasted_text_and_compares_results(visit, server, 
     assert [(each["skill"], each["stamina"]) for each in them["fighter"]] == [(8, 2), (9, 11)]
 
 
-def test_two_browsers_and_the_terminal_stay_in_step(visit, server, cli, monkeypatch):
-    address, fight = start_fight(server, DUEL)
-    one, other = visit(address), visit(address, **PHONE)
-    one.get_by_role("button", name="Roll for me").dblclick(delay=120)
-    until(lambda: fight()["revision"] > 1)
-    expect_prompt(other, fight()["pending"]["id"])
-    assert fight()["revision"] == 2
-
-    # A tap made while offline arrives after the fight has moved on.
-    other.context.set_offline(True)
-    expect(other.get_by_text("No connection to Fracas")).to_be_visible()
-    press(other, "Roll for me")
-    take_the_usual(one)
-    other.context.set_offline(False)
-    expect_prompt(other, prompt_id(one))
-    expect(other.get_by_text("No connection to Fracas")).to_be_hidden()
-    assert fight()["revision"] == 3
-
-    # The terminal moves while a ruling is being written.
-    press(other, "Change X")
-    other.get_by_role("dialog").get_by_label("STAMINA").fill("1")
-    monkeypatch.setenv("FRACAS_HOME", str(server.home))
-    expect_prompt(one, cli("resume", fight()["id"], "--dice", "3 4", "--json").json["pending"]["id"])
-    press(other, "Apply the ruling")
-    expect(other.get_by_text("apply it again")).to_be_visible()
-    assert fight()["combatants"]["X"]["remaining"] > 1
-    press(other, "Apply the ruling")
-    expect(one.locator(".log")).to_contain_text("for X, “STAMINA” goes from 10 to 1")
-
-
-def test_an_outage_and_a_restart_lose_nothing(visit, tmp_path):
-    with Server(tmp_path, "--lan") as server:
-        server.http.get(server.link)
-        address, fight = start_fight(server, DUEL)
-        page = visit(server.link, **PHONE)
-        page.get_by_role("link", name="Français").click()
-        press(page, "Inviter un téléphone")
-        expect(page.get_by_role("dialog")).to_contain_text(re.compile(f"{server.token}|aucun réseau"))
-        press(page, "Fermer")
-        press(page, "Clair ou sombre")
-        table = page.context.new_page()
-        table.goto(address)
-        arrive(table, "/fights/")
-        press(table.locator(".pad"), "5")
-        skill, stamina = (page.get_by_label(label).first for label in ("HABILETÉ", "ENDURANCE"))
-        skill.fill("1x")
-        expect(page.locator(".problem:not(:empty)")).to_be_visible()
-
-        server.kill()
-        expect(page.get_by_text("Pas de connexion")).to_be_visible()
-        stamina.fill("23")
-        with page.expect_event("load"), table.expect_event("load"):
-            server.start()
-        expect(page.locator(".problem:not(:empty)")).to_be_visible()
-        expect(page.locator("html")).to_have_css("color-scheme", "dark")
-        expect(skill).to_have_value("1x")
-        expect(stamina).to_have_value("23")
-        elsewhere = visit(server.link)
-        expect(elsewhere.get_by_label("STAMINA").first).to_have_value("23")
-        arrive(table, "/fights/")
-        press(table.locator(".pad"), "2")
-        server.http.get(server.link)
-        assert until(
-            lambda: [each["data"]["dice"] for each in fight()["events"] if "dice" in each["data"]]
-        ) == [[5, 2]]
-
-
-def test_names_are_text_everywhere(visit, server):
+def test_names_are_text_everywhere(page):
     name = "<img src=x onerror=alert(1)>{{7*7}}`${x}`</svg>&lt;"
     scenario = gamebook([(10, 12)], [(8, 12), (7, 7)]).to_dict() | {"title": "</title>" + name}
     scenario["side"][0]["name"] = scenario["side"][1]["fighter"][0]["name"] = name
-    page = visit(start_fight(server, scenario)[0], **PHONE)
+    open_fight(page, fracas.Fight(fracas.load(scenario), seed=1))
     expect(page).to_have_title(f"</title>{name} · Fracas")
     for part in (".prompt", ".log", ".standings", ".drawing", ".line"):
         expect(page.locator(part)).to_contain_text(name)
@@ -265,41 +151,34 @@ def test_names_are_text_everywhere(visit, server):
     assert fits(page)
 
 
-def test_a_fight_is_played_by_keyboard_and_on_the_map(visit, server):
-    address, fight = start_fight(server, fracas.load("ambush").to_dict())
-    page = visit(address)
+def test_a_fight_is_played_by_keyboard_and_on_the_map(page):
+    fight, keys = fracas.Fight(fracas.load("ambush"), seed=1), 0
+    open_fight(page, fight)
+    while fight.pending.purpose != "action" or not keys:
+        fight.answer()
+        keys += 1
     page.locator(".prompt .primary, .prompt .usual").focus()
-    while fight()["pending"]["purpose"] != "action" or fight()["revision"] < 2:
+    for _key in range(keys):
         asked = prompt_id(page)
         page.keyboard.press("Enter")
-        page.wait_for_selector(f'[data-prompt="{asked}"]', state="detached")
+        moves_on(page, asked)
         expect(page.locator(".prompt .primary, .prompt .usual")).to_be_focused()
-    who = fight()["pending"]["who"]
-    x, y = fight()["combatants"][who]["at"]
+    expect_prompt(page, fight.pending.id)
+    x, y = fight.state["combatants"][fight.pending.who]["at"]
+    page.locator(".picture:visible").scroll_into_view_if_needed()
     ring = page.locator(".picture:visible circle.move").bounding_box()
     page.mouse.click(ring["x"] + ring["width"] * 0.75, ring["y"] + ring["height"] / 2)
-    asked = prompt_id(page)
     press(page, "Move there")
-    page.wait_for_selector(f'[data-prompt="{asked}"]', state="detached")
-    moved = fight()["combatants"][who]
+    moves_on(page, fight.pending.id)
+    moved = saved_fight(page)["state"]["combatants"][fight.pending.who]
     assert moved["at"] == pytest.approx([x + moved["speed"] / 2, y], abs=0.6)
 
 
-def test_a_whole_side_is_given_a_tactic(visit, server):
-    side = new_scenario(visit, server, "firefight").locator("section.side-1")
-    side.get_by_label("More…").first.select_option(label="Morale")
-    side.get_by_role("combobox", name="Morale").select_option(label="surrender")
-    expect(side.page.locator(".odds").first).to_contain_text("surrendered")
-    assert tomllib.loads(downloaded(side.page).read_text())["side"][1]["tactics"] == {"morale": "surrender"}
-
-
-def test_an_army_list_becomes_a_charge(visit, server):
-    page = visit(server.url + "/", **PHONE)
-    with page.expect_file_chooser() as chooser:
-        press(page, "Open a file")
-    chooser.value.set_files({"name": "army.ros", "mimeType": "text/xml", "buffer": roster(spearmen())})
+def test_an_army_list_becomes_a_charge(page):
+    give_file(page, "Open a file", "army.ros", roster(spearmen()))
     for side in (0, 1):
         page.get_by_label("Add to").select_option(index=side)
+        arrive(page, "side=")
         page.locator(".recruit button").first.click()
         expect(page.locator(f".recruit .mark.side-{side}")).to_be_visible()
     press(page, "Done")

@@ -1,24 +1,9 @@
 """Every request here goes to the test's own server on the loopback; only its headers name other sites."""
 
-import socket
-
 import pytest
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from fracas.web.server import listen
 from serving import Server
-
-SOCKET = "/_nicegui_ws/socket.io/?EIO=4&transport="
-
-
-def websocket_status(server, host=None, **options):
-    with socket.create_connection(("127.0.0.1", server.port)) as own:
-        try:
-            with connect(f"ws://{host or '127.0.0.1'}:{server.port}{SOCKET}websocket", sock=own, **options):
-                return 101
-        except InvalidStatus as refusal:
-            return refusal.response.status_code
 
 
 def test_it_listens_on_the_loopback_and_says_when_a_port_is_taken(cli):
@@ -29,7 +14,7 @@ def test_it_listens_on_the_loopback_and_says_when_a_port_is_taken(cli):
     assert f"port {port} cannot be used" in run.err
 
 
-@pytest.mark.parametrize("path", ["/", "/api/fights", "/static/icon.svg", SOCKET + "polling"])
+@pytest.mark.parametrize("path", ["/", "/api/fights", "/static/icon.svg", "/static/page.js"])
 def test_foreign_hosts_and_origins_are_refused(server, path):
     own = f"localhost:{server.port}"
     assert server.http.get(path, headers={"host": own, "origin": f"http://{own}"}).status_code == 200
@@ -45,10 +30,14 @@ def test_foreign_hosts_and_origins_are_refused(server, path):
         assert server.http.get(path, headers=headers).status_code == 403, headers
 
 
-def test_so_are_they_on_the_websocket(server):
-    assert websocket_status(server, origin=server.url) == 101
-    assert websocket_status(server, origin="http://elsewhere.test") == 403
-    assert websocket_status(server, host="elsewhere.test") == 403
+def test_so_are_they_on_the_pages_calls(server):
+    call = {"page": "/"}
+    assert server.http.post("/call/page", json=call, headers={"origin": server.url}).json()["status"] == 200
+    assert (
+        server.http.post("/call/page", json=call, headers={"origin": "http://elsewhere.test"}).status_code
+        == 403
+    )
+    assert server.http.post("/call/page", json={"page": 1}).status_code == 400
 
 
 def test_a_body_of_no_stated_length_is_held_to_the_limit(server):
@@ -65,10 +54,9 @@ def test_a_missing_page_says_so_in_the_browsers_language(server):
 def test_on_a_network_everything_needs_the_token(tmp_path):
     with Server(tmp_path, "--lan") as server:
         token, bearer = server.token, {"authorization": f"Bearer {server.token}"}
-        for path in ("/", "/?token=", "/?token=é", "/api/fights", "/static/icon.svg", SOCKET + "polling"):
+        for path in ("/", "/?token=", "/?token=é", "/api/fights", "/static/icon.svg", "/static/page.js"):
             assert server.http.get(path).status_code == 401
-        assert websocket_status(server) == 403
-        assert websocket_status(server, additional_headers=bearer) == 101
+        assert server.http.post("/call/page", json={"page": "/"}).status_code == 401
         assert server.http.get("/api/fights", headers=bearer).status_code == 200
         assert server.http.get("/", headers=bearer | {"host": "elsewhere.test"}).status_code == 403
         # The link leaves a cookie, and takes the token out of the address.

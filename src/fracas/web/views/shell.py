@@ -73,7 +73,9 @@ def _states() -> list[Markup]:
             _("Fracas is open in another tab. Only one tab at a time can use your saved fights."),
             button(_("Use it here"), data_take_over=True),
         ),
-        "unsaved": _("This browser will not store anything for Fracas, so all is lost when you close the page."),
+        "unsaved": _(
+            "This browser will not store anything for Fracas, so all is lost when you close the page."
+        ),
         "update": (_("A new version of Fracas is ready."), button(_("Use it now"), data_update=True)),
     }
     return [tag("p", "", content, data_state=state, role="status") for state, content in states.items()]
@@ -82,7 +84,8 @@ def _states() -> list[Markup]:
 def manifest(static: str) -> Json:
     """What lets a phone install the page."""
     icons = [
-        {"src": f"{static}icon-{size}.png", "sizes": f"{size}x{size}", "purpose": "any maskable"} for size in (192, 512)
+        {"src": f"{static}icon-{size}.png", "sizes": f"{size}x{size}", "purpose": "any maskable"}
+        for size in (192, 512)
     ]
     look = {"display": "standalone", "theme_color": _COLOUR, "background_color": "#f5f2ec"}
     return {"name": "Fracas", "start_url": "./", "scope": "./", "icons": icons} | look
