@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run site test benchmark messages
+.PHONY: run site test before-pytest check-python check-script pytest benchmark messages
 
 run: .venv/installed
 	$(BIN)/fracas serve
@@ -11,12 +11,23 @@ site: .venv/installed node_modules/installed
 	$(BIN)/python tools/build_site.py
 
 # Without npm, the script is not checked, and the tests of the static site are skipped.
-test: .venv/installed $(if $(shell command -v npm),site)
+test: before-pytest
+	$(MAKE) pytest
+
+before-pytest: check-python $(if $(shell command -v npm),site check-script)
+
+check-python: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest -q -n auto
+
+check-script: node_modules/installed
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc
+
+pytest: .venv/installed
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 # Prints the tables of docs/performance.md, in about four minutes.
 benchmark: .venv/installed

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 from typing import NamedTuple
 
 import pytest
@@ -16,6 +17,22 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _never_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _never_skipped_in_ci((yield))
+
+
+def _never_skipped_in_ci(report):
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI. {report.longrepr[-1]}"
+    return report
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,13 @@ from browsing import SITE, StaticServer, Visitor
 from serving import Server
 
 
-def lacking(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests that share the static page run in one process, so that Python starts once for them."""
+    for item in items:
+        on_either = getattr(item, "callspec", None) and item.callspec.params.get("page")
+        if on_either == "static" or "static_page" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("static page"))
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +25,7 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="session")
 def static_site():
     if not (SITE / "index.html").exists():
-        lacking("`make site` has not been run; it needs npm")
+        pytest.skip("`make site` has not been run; it needs npm")
     with StaticServer(SITE) as running:
         yield running
 
@@ -31,7 +36,7 @@ def chromium():
 
     path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
-        lacking("Chromium is not on PATH, or named by CHROMIUM")
+        pytest.skip("Chromium is not on PATH, or named by CHROMIUM")
     expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)

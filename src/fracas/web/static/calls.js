@@ -14,7 +14,7 @@ const RETRY = 1000;
  * @property {Record<string, string>} [values]
  * @property {Record<string, string>} [files]
  * @property {boolean} [lasts] it is sent by the next page, if this one is closed first
- * @property {(reply: Reply | null) => void} then given null if the host failed
+ * @property {(reply: Reply | null) => void} onReply given null if the host failed
  */
 
 /** @type {(Errand & {id: string, isSent?: boolean})[]} */
@@ -27,10 +27,11 @@ let waiting = 0;
 /** @type {(id: string, call: object | undefined) => void} */
 const keep = (id, call) => lasting.set("unsent", { ...lasting.get("unsent", {}), [id]: call });
 
-/** @type {(own: Host, then: Errand["then"]) => void} */
-export function startCalls(own, then) {
+/** @type {(own: Host, onReply: Errand["onReply"]) => void} */
+export function startCalls(own, onReply) {
   host = own;
-  for (const [id, call] of Object.entries(lasting.get("unsent", {}))) queue.push({ ...call, id, lasts: true, then });
+  for (const [id, call] of Object.entries(lasting.get("unsent", {})))
+    queue.push({ ...call, id, lasts: true, onReply });
 }
 
 /** @param {Errand} errand */
@@ -63,7 +64,7 @@ export const isIdle = () => !queue.length;
 async function sendAll() {
   if (isSending) return;
   isSending = true;
-  for (let errand; (errand = queue[0]); ) {
+  for (let errand = queue[0]; errand; errand = queue[0]) {
     const { id, values, files } = errand;
     errand.isSent = true;
     let reply = null;
@@ -80,7 +81,7 @@ async function sendAll() {
     queue.shift();
     if (errand.lasts) keep(id, undefined);
     try {
-      errand.then(reply);
+      errand.onReply(reply);
     } catch (error) {
       reportError(error);
     }

@@ -3,7 +3,7 @@
 import { unanswered } from "./calls.js";
 import { all, on, one, pause, phrase, root } from "./dom.js";
 import { lasting, thisTab } from "./memory.js";
-import { setValue, valueOf } from "./morph.js";
+import { controlValue, setValue } from "./morph.js";
 import { say } from "./notice.js";
 import { act, edit, go, target } from "./page.js";
 
@@ -39,7 +39,10 @@ on("click", "button[data-do]", (button) => press(button));
 
 on("submit", "form", (/** @type {HTMLFormElement} */ form, event) => {
   event.preventDefault();
-  press(form, /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form, event.submitter))));
+  press(
+    form,
+    /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form, event.submitter))),
+  );
 });
 
 on("click", "a[href]", (link, event) => {
@@ -57,11 +60,13 @@ on("cancel", "dialog", (dialog, event) => {
 
 // Fields
 
-on("input", "[data-field]", (/** @type {Control} */ field) => edit(field.dataset.field ?? "", valueOf(field)));
+on("input", "[data-field]", (/** @type {Control} */ field) =>
+  edit(field.dataset.field ?? "", controlValue(field)),
+);
 
 /** @param {Control} control */
 function pick(control) {
-  void act(control, control.dataset.do ?? "", { values: { [control.name]: valueOf(control) } });
+  void act(control, control.dataset.do ?? "", { values: { [control.name]: controlValue(control) } });
 }
 
 // An arrow key changes a closed list at once, so a menu then waits for Enter. The keys of an open list never reach the page.
@@ -69,7 +74,10 @@ let browsedAt = -Infinity;
 
 on("keydown", "select.menu", (/** @type {HTMLSelectElement} */ menu, event) => {
   if (event.key !== "Enter") browsedAt = performance.now();
-  else if (menu.value) event.preventDefault(), pick(menu);
+  else if (menu.value) {
+    event.preventDefault();
+    pick(menu);
+  }
 });
 
 on("change", ":is(select, input)[data-do]", (/** @type {Control} */ control) => {
@@ -110,9 +118,11 @@ on("click", "[data-upload]", (button) => {
   picker.value = "";
   picker.onchange = async () => {
     const chosen = [...(picker.files ?? [])];
-    if (chosen.reduce((sum, file) => sum + file.size, 0) > Number(phrase("most-upload"))) return say(phrase("too-large"));
+    if (chosen.reduce((sum, file) => sum + file.size, 0) > Number(phrase("most-upload")))
+      return say(phrase("too-large"));
     const files = await Promise.all(chosen.map(encoded)).catch(() => say(phrase("unreadable")));
-    if (files?.length) void hold(act(button, button.dataset.upload ?? "", { files: Object.fromEntries(files) }));
+    if (files?.length)
+      void hold(act(button, button.dataset.upload ?? "", { files: Object.fromEntries(files) }));
   };
   picker.click();
 });
@@ -121,8 +131,13 @@ on("click", "[data-upload]", (button) => {
 
 on("click", "[data-unfold]", (button) => button.closest(".card")?.toggleAttribute("data-unfolded"));
 on("click", "[data-skip]", () => one("#main")?.focus());
-on("click", "[data-scroll-to]", (button) => document.getElementById(button.dataset.scrollTo ?? "")?.scrollIntoView());
+on("click", "[data-scroll-to]", (button) =>
+  document.getElementById(button.dataset.scrollTo ?? "")?.scrollIntoView(),
+);
 on("click", "[data-theme-switch]", () => {
-  const wasDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  lasting.set("theme", (root.dataset.theme = wasDark ? "light" : "dark"));
+  const wasDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = wasDark ? "light" : "dark";
+  lasting.set("theme", root.dataset.theme);
 });

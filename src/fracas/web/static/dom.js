@@ -6,7 +6,8 @@ export const root = document.documentElement;
 export const one = (selector, within = document) => within.querySelector(selector);
 
 /** @type {<T extends Element = HTMLElement>(selector: string, within?: ParentNode) => T[]} */
-export const all = (selector, within = document) => /** @type {never[]} */ ([...within.querySelectorAll(selector)]);
+export const all = (selector, within = document) =>
+  /** @type {never[]} */ ([...within.querySelectorAll(selector)]);
 
 /**
  * Listens on the whole page, so that it holds for elements that come later.

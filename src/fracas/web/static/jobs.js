@@ -53,7 +53,10 @@ async function run(host, owner, job, signal) {
   } catch (error) {
     if (signal.aborted) return;
     // It is tried again when the page is next shown.
-    if (error instanceof Unreachable) return void (running = null);
+    if (error instanceof Unreachable) {
+      running = null;
+      return;
+    }
     console.error(error);
     take({ failure: phrase("failed") });
   }
@@ -72,7 +75,8 @@ function show(owner, job, { parts = {}, memo, failure }) {
     else if (failure && part.hasAttribute("data-stale")) part.replaceChildren();
     part.removeAttribute("data-stale");
   }
-  if (failure) owner.append(Object.assign(document.createElement("p"), { className: "problem", textContent: failure }));
+  if (failure)
+    owner.append(Object.assign(document.createElement("p"), { className: "problem", textContent: failure }));
 }
 
 on("click", "[data-stop]", () => {

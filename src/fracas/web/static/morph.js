@@ -60,11 +60,15 @@ function writtenValue(control) {
   return isCheckbox(control) ? (control.defaultChecked ? "on" : "") : control.defaultValue;
 }
 
-/** @type {(control: Control) => control is HTMLInputElement & {type: "checkbox"}} */
+/**
+ * @param {Control} control
+ * @returns {control is HTMLInputElement & {type: "checkbox"}}
+ */
 const isCheckbox = (control) => control.type === "checkbox";
 
 /** @param {Control} control */
-export const valueOf = (control) => (isCheckbox(control) ? (control.checked ? "on" : "") : control.value);
+export const controlValue = (control) =>
+  isCheckbox(control) ? (control.checked ? "on" : "") : control.value;
 
 /** @type {(control: Control, value: string) => void} */
 export function setValue(control, value) {

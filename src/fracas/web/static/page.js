@@ -26,12 +26,15 @@ export function start(own) {
 
 export function refresh() {
   watching.abort();
-  send({ then: (reply) => reply && reply.address === host.address() && show(reply, { isAsked: false }) });
+  send({ onReply: (reply) => reply && reply.address === host.address() && show(reply, { isAsked: false }) });
 }
 
 /** @type {(address: string, options?: {replaces?: boolean}) => void} */
 export function go(address, { replaces = false } = {}) {
-  send({ page: address, then: (reply) => (reply ? show({ ...reply, is_new_page: !replaces }) : say(phrase("failed"))) });
+  send({
+    page: address,
+    onReply: (reply) => (reply ? show({ ...reply, is_new_page: !replaces }) : say(phrase("failed"))),
+  });
 }
 
 /** The address of the page that a link leads to, if it is one of ours. @param {Element} link */
@@ -40,7 +43,7 @@ export const target = (link) => link.getAttribute("href")?.match(/^#?(\/.*)/s)?.
 /** @type {(field: string, value: string) => void} */
 export function edit(field, value) {
   watching.abort();
-  sendEdit({ do: field, values: { value }, lasts: true, then: (reply) => finish(reply, null) });
+  sendEdit({ do: field, values: { value }, lasts: true, onReply: (reply) => finish(reply, null) });
 }
 
 /**
@@ -56,14 +59,20 @@ export function act(source, address, given = {}) {
   const box = source.closest(".dialog") ?? source.closest(".card");
   return new Promise((done) => {
     /** @param {Reply | null} reply */
-    const then = (reply) => (finish(reply, box), done());
-    send({ do: address, ...given, lasts: !!source.closest(".prompt"), then });
+    const onReply = (reply) => {
+      finish(reply, box);
+      done();
+    };
+    send({ do: address, ...given, lasts: !!source.closest(".prompt"), onReply });
   });
 }
 
 /** @type {(reply: Reply | null, box: Element | null) => void} */
 function finish(reply, box) {
-  if (!reply) return say(phrase("failed")), refresh();
+  if (!reply) {
+    say(phrase("failed"));
+    return refresh();
+  }
   show(reply);
   if (reply.download) download(...reply.download);
   if (reply.notice) showNotice(reply.notice);
@@ -131,7 +140,8 @@ function focusOn(id) {
 async function watch(shown) {
   watching.abort();
   if (!host.watch || document.hidden || !isIdle()) return;
-  const { signal } = (watching = new AbortController());
+  watching = new AbortController();
+  const { signal } = watching;
   try {
     while (!(await host.watch({ page: shownAt, watch: shown }, signal)));
   } catch {

@@ -13,7 +13,9 @@ on("click", "[data-face]", (button) => {
   const field = facesField();
   if (!field?.form) return;
   const dice = Number(field.form.dataset.dice);
-  const faces = field.value.includes("=") ? [] : (field.value.match(field.form.hasAttribute("data-digits") ? /\d/g : /\d+/g) ?? []);
+  const faces = field.value.includes("=")
+    ? []
+    : (field.value.match(field.form.hasAttribute("data-digits") ? /\d/g : /\d+/g) ?? []);
   const face = button.dataset.face ?? "";
   const now = face === "back" ? faces.slice(0, -1) : [...(faces.length < dice ? faces : []), face];
   field.value = now.join(" ");
@@ -34,10 +36,14 @@ on("click", "[data-map]", (/** @type {SVGSVGElement} */ map, event) => {
 });
 
 on("keydown", "*", (element, event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.repeat || one("dialog")) return;
-  if (element.matches("textarea, [data-field]") || (element instanceof HTMLInputElement && element.value)) return;
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.repeat || one("dialog"))
+    return;
+  if (element.matches("textarea, [data-field]") || (element instanceof HTMLInputElement && element.value))
+    return;
   const button = one(event.shiftKey ? "[data-redo]" : "[data-undo]");
-  if (button) event.preventDefault(), button.click();
+  if (!button) return;
+  event.preventDefault();
+  button.click();
 });
 
 // When the prompt changes

@@ -5,7 +5,11 @@ import { Unreachable } from "./unreachable.js";
 
 /** @type {(route: string, call: Call, signal?: AbortSignal) => Promise<Response>} */
 async function post(route, call, signal) {
-  const response = await fetch(`/call/${route}`, { method: "POST", body: JSON.stringify(call), signal }).catch(lost);
+  const response = await fetch(`/call/${route}`, {
+    method: "POST",
+    body: JSON.stringify(call),
+    signal,
+  }).catch(lost);
   if (response.status === 401) location.reload(); // the page that comes says why
   if (!response.ok) throw new (response.status === 401 ? Unreachable : Error)(await response.text());
   return response;
@@ -24,7 +28,9 @@ start({
   async job(call, signal, take) {
     const reader = (await post("job", call, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();
     let unread = "";
-    for (let piece; (piece = await reader?.read().catch(lost)) && !piece.done; ) {
+    while (reader) {
+      const piece = await reader.read().catch(lost);
+      if (piece.done) return;
       const lines = (unread + piece.value).split("\n");
       unread = lines.pop() ?? "";
       for (const line of lines) take(JSON.parse(line));

@@ -48,6 +48,9 @@ type Order =
   | { kind: "answer" | "work"; call: string; language: string }
   | { kind: "run"; work: Uint8Array; language: string; lifeline: string };
 
+/** tools/build_site.py writes it at the top of the service worker. */
+declare const SITE: { release: string; files: string[] };
+
 interface DocumentEventMap {
   /** Just before the page is brought up to date, and just after. */
   "fracas:showing": CustomEvent;

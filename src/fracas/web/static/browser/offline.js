@@ -24,7 +24,9 @@ export async function fetchRuntime(progress) {
     });
     packed = await new Response(response.body?.pipeThrough(counter)).blob();
   }
-  const runtime = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const runtime = await new Response(
+    packed.stream().pipeThrough(new DecompressionStream("gzip")),
+  ).arrayBuffer();
   if (!(await cache?.match(RUNTIME))) await cache?.put(RUNTIME, new Response(packed)).catch(console.warn);
   return runtime;
 }

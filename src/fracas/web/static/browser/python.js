@@ -10,7 +10,8 @@ function untar(archive) {
   const decoder = new TextDecoder();
   for (let at = 0; at < archive.byteLength; ) {
     /** @type {(start: number, length: number) => string} */
-    const field = (start, length) => decoder.decode(new Uint8Array(archive, at + start, length)).split("\0")[0] ?? "";
+    const field = (start, length) =>
+      decoder.decode(new Uint8Array(archive, at + start, length)).split("\0")[0] ?? "";
     const name = [field(345, 155), field(0, 100)].filter(Boolean).join("/");
     if (!name) break;
     const size = Number.parseInt(field(124, 12), 8);
@@ -28,7 +29,8 @@ export async function startPython(archive) {
   /** @param {string} name */
   const module = (name) => import(URL.createObjectURL(blob(name, "text/javascript")));
   // Pyodide asks for its WebAssembly and its standard library by address.
-  self.fetch = async (address) => new Response(blob(String(address).split("/").at(-1) ?? "", "application/wasm"));
+  self.fetch = async (address) =>
+    new Response(blob(String(address).split("/").at(-1) ?? "", "application/wasm"));
   const pyodide = await (await module("pyodide.mjs")).loadPyodide({
     indexURL: "/",
     createPyodideModule: (await module("pyodide.asm.mjs")).default,

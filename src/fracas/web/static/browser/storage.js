@@ -59,7 +59,9 @@ export class Storage {
   async save() {
     /** @type {[string, Uint8Array][]} */
     const all = this.#names().map((name) => [name, this.#disk.readFile(`${FOLDER}/${name}`)]);
-    const changed = all.filter(([name, now]) => changesOf(now) !== changesOf(this.#stored.get(name) ?? new Uint8Array()));
+    const changed = all.filter(
+      ([name, now]) => changesOf(now) !== changesOf(this.#stored.get(name) ?? new Uint8Array()),
+    );
     if (!this.#database || !changed.length) return;
     const transaction = this.#database.transaction("files", "readwrite", { durability: "strict" });
     for (const [name, content] of changed) transaction.objectStore("files").put(content, name);
