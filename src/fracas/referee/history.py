@@ -36,19 +36,17 @@ def history(referee: Referee) -> tuple[GameState, list[HistoryEntry]]:
     start, found = playback.game_state(), []
     for entry in entries:
         paused = playback.paused
-        assert paused
         journal.append(entry)
         if entry.kind != "answer":
             playback.rewind(len(journal) - 1)
         playback.advance()
-        prompt = paused.waiting.prompt if entry.kind == "answer" else None
+        prompt = paused.waiting.prompt if paused and entry.kind == "answer" else None
         answer = entry.value if entry.kind != "overrule" else {**(entry.question or {}), "value": entry.value}
         if entry.kind == "change":
             logged = [each for kind, data in playback.events if kind == "ruling" for each in data["changes"]]
             answer = logged[-len(answer) :]
+        round = paused.round if paused else 0  # a ruling may follow the end of an adventure
         found.append(
-            HistoryEntry(
-                prompt.kind if prompt else "ruling", paused.round, prompt, answer, playback.game_state()
-            )
+            HistoryEntry(prompt.kind if prompt else "ruling", round, prompt, answer, playback.game_state())
         )
     return start, found

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from fracas.core.errors import IllegalAction, InputError, within
 from fracas.core.events import Json
 from fracas.core.language import _
+from fracas.core.scenario.changes import read_change
 from fracas.core.scenario.model import Model
 from fracas.core.scenario.normalise import normalise
 from fracas.core.scenario.spelling import printable, shown, suggestion
@@ -175,6 +176,13 @@ def make_api(fights: Fights, workers: Workers) -> FastAPI:
         """Answers the pending prompt."""
         given = await _read(request, models.Answer)
         return await move(id, given, lambda referee, _saved: referee.answer(given.answer))
+
+    @api.post("/fights/{id}/set", **openapi.takes("Ruling", gives=models.Fight))
+    async def set_values(request: Request, id: int) -> JSONResponse:
+        """A game master's ruling. It can also add an encounter to an adventure, even after the last."""
+        given = await _read(request, models.Ruling)
+        changes = [read_change(text) for text in given.changes]
+        return await move(id, given, lambda referee, _saved: referee.change(changes))
 
     @api.post("/fights/{id}/undo", **openapi.takes("Move", gives=models.Fight))
     async def undo(request: Request, id: int) -> JSONResponse:

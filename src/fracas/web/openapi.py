@@ -7,9 +7,9 @@ from fastapi import FastAPI
 from pydantic import BaseModel, TypeAdapter
 
 from fracas.core.events import Json
-from fracas.service.models import Answer, Error, Fight, Fights, Move, Odds, Rules, scenario_type
+from fracas.service.models import Answer, Error, Fight, Fights, Move, Odds, Rules, Ruling, scenario_type
 
-_MODELS = Move, Answer, Error, Odds, Fight, Fights, Rules
+_MODELS = Move, Answer, Ruling, Error, Odds, Fight, Fights, Rules
 
 
 def _content(name: str) -> Json:

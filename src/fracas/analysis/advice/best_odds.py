@@ -64,7 +64,8 @@ def _best_tactics(
     game = position.game_state.game
     side, names = game.sides[0], [each.name for each in game.combatants if each.side == 0]
     trials = list(tactics_of(position.rules))
-    method, fights = "auto", affordable(position.game_state, _TRIAL_SAMPLES, _TRIAL_STEPS)
+    steps = _TRIAL_STEPS * 10 // max(10, len(trials))  # many trials share the work of ten
+    method, fights = "auto", affordable(position.game_state, _TRIAL_SAMPLES, steps)
 
     def weigh(game_state: GameState, done: int) -> Odds:
         nonlocal method

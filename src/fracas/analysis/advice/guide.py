@@ -82,13 +82,16 @@ def _snapshot(position: Position) -> Json:
 def _following(data: Json, members: str, overrides: dict[int, Json]) -> Json:
     """The adventure with a lone hero who has just those tactics in each encounter."""
     data = deepcopy(data)
-    hero, aside = data["side"][0][members][0], data.get("set_aside", {}).get("party", [{}])[0]
+    hero = data["side"][0][members][0]
+    aside: Json = next(
+        (each for each in data.get("set_aside", {}).get("party", ()) if each["name"] == hero["name"]), {}
+    )
     dropped = {"tactics": dict.fromkeys(next(iter(overrides.values()))["tactics"])}
     for table in (hero, aside):
         table |= Sheet(table).overridden(dropped) if "tactics" in table else {}
     for place, override in overrides.items():
-        if place == data.get("encounters_done", 0) and "set_aside" in data:
-            aside["tactics"] = aside.get("tactics", hero.get("tactics", {}))
+        if place == data.get("encounters_done", 0) and "set_aside" in data:  # the fight in hand
+            data["set_aside"]["party"] = [{"name": hero["name"], "tactics": hero.get("tactics", {})} | aside]
             hero |= Sheet(hero).overridden(override)
             continue
         encounter = data["encounter"][place]

@@ -30,7 +30,7 @@ def read_encounter(referee: Referee, typed: str) -> Change:
     if not typed:
         raise InputError(how_to_add())
     # A French stat block has colons of its own, each before a number that no slash follows.
-    found = re.fullmatch(r"([^:={]+):\s*((?![0-9]+(?:\s|$))(?![\\/]).*)", typed)
+    found = re.fullmatch(r"([^:={]+):\s*+((?![0-9]+(?:\s|$))(?![\\/]).*)", typed)
     name, text = (found[1].strip(), found[2].strip()) if found else ("", typed)
     table = _table(referee, name, text)
     enemies = table.get(referee.rules.members)

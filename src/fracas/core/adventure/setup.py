@@ -113,7 +113,8 @@ class Setup:
         """The party as its game lists it, so that a table which stands for several gives a sheet for each."""
         if not self.is_begun:
             rules, written = self.rules, {each.name: each for each in party}
-            game = rules.game_of(data := rules.alone(self.sides[0], self.with_scores(party, max)))
+            for pick in (min, max):
+                game = rules.game_of(data := rules.alone(self.sides[0], self.with_scores(party, pick)))
             listed = map(Sheet, rules.snapshot(game, game.start, data)["side"][0][self.system.members])
             kept = (
                 *rules.rolled_keys,

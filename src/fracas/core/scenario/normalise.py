@@ -132,7 +132,7 @@ def _normalise_word(model: type[Model], kinds: list[Any], word: str) -> object:
         raise InputError(unknown_value(word, keywords))
     if kinds == [bool]:
         return _YES_OR_NO.get(fold(word), word.strip())
-    if kinds in ([float], [int], [int, Written]):
+    if kinds in ([float], [int]) or Written in kinds:
         return number_of(word)
     return word.strip()
 

@@ -5,7 +5,7 @@ Arrays are indexed by his stamina, then his Luck, then all else about him.
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from fracas.core.caching import cached
 from fracas.core.kernel import TooLarge
 from fracas.systems.gamebook import tactics
+from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.kernel.run_guide import Gains
 from fracas.systems.gamebook.kernel.run_rounds import (
     HERO,
@@ -30,6 +31,25 @@ Floats = NDArray[np.float64]
 BETTER = 1 + 1e-12  # an option must beat the tactic's by more than rounding
 _SETTLED = 1e-15
 _MOST_SWEEPS = 3000
+
+
+class _Tests(NamedTuple):
+    """Of one chance to test Luck, by the Luck with which he began the round."""
+
+    allowed: Floats  # 1 or 0
+    wanted: NDArray[np.bool_]  # by his tactic
+    hurdle: Floats  # best play tests if that is worth more than not testing, times this
+
+
+@cached
+def _tests(game: Gamebook, count: int, is_wounded: bool, spent: int, damage: int, left: int) -> _Tests:
+    hero = game.fighters[HERO]
+    lucks = [max(0, luck - spent) for luck in range(count)]
+    allowed = np.array([[left > 0 and may_test(hero, luck)] for luck in lucks])
+    wanted = allowed & np.array(
+        [[tactics.tests_luck(hero, is_wounded, luck, damage, left)] for luck in lucks]
+    )
+    return _Tests(allowed.astype(float), wanted, np.where(wanted, 1 / BETTER, BETTER))
 
 
 class Fight:
@@ -78,7 +98,7 @@ class Fight:
                 worth *= self._chances(part.spent)
                 worth += worths[part.unlucky]
             elif type(part) is LuckChoice:
-                allowed, wanted = self._tests(part, stamina)
+                allowed, wanted, _hurdle = self._tests(part, stamina)
                 yes, no = worths[part.yes], worths[part.no]
                 worth = np.maximum(yes * allowed, no) if self._best else np.where(wanted, yes, no)
             elif type(part) is OtherChoice:
@@ -148,10 +168,10 @@ class Fight:
                 send(part.lucky, lucky := mass * self._chances(part.spent))
                 send(part.unlucky, mass - lucky)
             elif type(part) is LuckChoice:
-                allowed, tests = self._tests(part, stamina)
+                allowed, tests, hurdle = self._tests(part, stamina)
                 if worths:
                     yes, no = worths[part.yes], worths[part.no]
-                    tests = allowed & (yes * np.where(tests, BETTER, 1 / BETTER) > no - tests * 1e-300)
+                    tests = yes * allowed > no * hurdle
                     if gains:
                         gains.of_luck(part, stamina, (mass * (yes - no) * allowed).sum(1))
                 send(part.yes, tested := mass * tests)
@@ -182,21 +202,11 @@ class Fight:
             return choice.tactic
         return choice.ways.index(tactics.leaving([self._hero], [stamina], choice.ways[1:]))
 
-    def _tests(self, choice: LuckChoice, stamina: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    def _tests(self, choice: LuckChoice, stamina: int) -> "_Tests":
         left = stamina - choice.stamina if choice.is_wounded else choice.stamina
-        return self._tests_by_luck(choice.is_wounded, choice.spent, choice.damage, left)
-
-    @cached
-    def _tests_by_luck(
-        self, is_wounded: bool, spent: int, damage: int, left: int
-    ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Where he may test his Luck, and where his tactic does."""
-        lucks = self._after(spent).tolist()
-        allowed = np.array([[left > 0 and may_test(self._hero, luck)] for luck in lucks])
-        wanted = np.array(
-            [[tactics.tests_luck(self._hero, is_wounded, luck, damage, left)] for luck in lucks]
+        return _tests(
+            self.rounds.game, len(self._lucky), choice.is_wounded, choice.spent, choice.damage, left
         )
-        return allowed, allowed & wanted
 
     @cached
     def _after(self, spent: int) -> NDArray[np.int64]:

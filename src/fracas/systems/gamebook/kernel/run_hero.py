@@ -273,10 +273,13 @@ class Heroes:
                         for way, left in ways.items()
                     ),
                 ]
-                top = np.choose(picks, worths)
+                top = worths[0].copy()
+                for number, worth in enumerate(worths[1:], 1):
+                    np.copyto(top, worth, where=picks == number)
                 for number, worth in enumerate(worths):
-                    np.copyto(picks, number, where=worth > top * BETTER)
-                    top = np.choose(picks, worths)
+                    is_better = worth > top * BETTER
+                    np.copyto(picks, number, where=is_better)
+                    np.copyto(top, worth, where=is_better)
                 if gains:
                     self._note(gains, list(ways), mass, worths)
             for number, (way, left) in enumerate(ways.items(), 1):

@@ -4,8 +4,10 @@ The rules are run for a hero with far more of both than he can lose, and the tre
 """
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any, NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.kernel import Outcomes, TooLarge
 from fracas.core.table import Merged, Table
 from fracas.systems.gamebook import tactics
@@ -54,6 +56,7 @@ Part = End | Roll | LuckTest | LuckChoice | OtherChoice  # each names later part
 class Round(NamedTuple):
     parts: list[tuple[int, Part]]  # each after all that it leads to; the last is where the round starts
     repeats: float  # how often it is fought on average until it changes anything
+    runs: int  # of the rules, that it took to lay out
 
 
 class _Asked(Exception):
@@ -101,42 +104,61 @@ def _merged(table: Table, rule: Merged, args: tuple[Any, ...]) -> Any:
     return table.run_merged(rule, args)
 
 
+def rounds_from(game: Gamebook, starts: Sequence[State], best: bool, picks_targets: bool) -> "Rounds":
+    """They are kept with the game, since every stamina, option and later question asks for the same."""
+    return _rounds(game, tuple(dict.fromkeys(_unbounded(game, each) for each in starts)), best, picks_targets)
+
+
+@cached
+def _rounds(game: Gamebook, starts: tuple[State, ...], best: bool, picks_targets: bool) -> "Rounds":
+    return Rounds(game, starts, best, picks_targets)
+
+
+def _unbounded(game: Gamebook, state: State) -> State:
+    luck = 0 if game.fighters[HERO].sheet.luck is None else _LUCK
+    return state._replace(
+        stamina=changed(state.stamina, HERO, _STAMINA), luck=changed(state.luck, HERO, luck)
+    )
+
+
 class Rounds:
     """All the rounds that may follow some states. A node is a state, but for the hero's stamina and Luck."""
 
-    def __init__(
-        self, game: Gamebook, outcomes: Outcomes, best: bool, picks_targets: bool, most_runs: int
-    ) -> None:
-        self.game, self._outcomes, self.runs, self._most_runs = game, outcomes, 0, most_runs
-        hero = game.fighters[HERO]
-        self._luck = _LUCK if hero.sheet.luck is not None else 0
-        self.open_choices = (
-            {"luck_on_blow", "luck_on_wound"} if best or tactics.ever_tests_luck(hero) else set()
-        )
-        self.open_choices |= (
-            {"leave"} if best or hero.sheet.tactics.escape_at or hero.sheet.tactics.surrender_at else set()
-        )
-        self.open_choices |= {"target"} if picks_targets else set()
-        self.states: list[State] = []
+    def __init__(self, game: Gamebook, starts: Sequence[State], best: bool, picks_targets: bool) -> None:
+        self.game, self._luck, hero = game, starts[0].luck[HERO], game.fighters[HERO]
+        tests_luck = best or tactics.ever_tests_luck(hero)
+        leaves = best or hero.sheet.tactics.escape_at or hero.sheet.tactics.surrender_at
+        is_open = {
+            "luck_on_blow": tests_luck,
+            "luck_on_wound": tests_luck,
+            "leave": leaves,
+            "target": picks_targets,
+        }
+        self.open_choices = {purpose for purpose in is_open if is_open[purpose]}
+        self.states = list(starts)
         self.rounds: list[Round | None] = []  # None where the fight is over
-        self._nodes: dict[State, int] = {}
+        self._nodes = {state: node for node, state in enumerate(starts)}
         self._spreads: dict[tuple[Any, ...], dict[Any, float]] = {}
+        self._runs = 0
 
     def node(self, state: State) -> int:
-        state = state._replace(
-            stamina=changed(state.stamina, HERO, _STAMINA), luck=changed(state.luck, HERO, self._luck)
-        )
+        state = _unbounded(self.game, state)
         if state not in self._nodes:
             self._nodes[state] = len(self.states)
             self.states.append(state)
         return self._nodes[state]
 
-    def explore(self, most_nodes: float = float("inf")) -> None:
+    def explore(self, outcomes: Outcomes, most_runs: int, most_nodes: float = inf) -> None:
         while len(self.rounds) < min(len(self.states), most_nodes):
             node = len(self.rounds)
-            self.rounds.append(None if self.states[node].end else self._round(node))
+            self.rounds.append(None if self.states[node].end else self._round(node, outcomes, most_runs))
 
-    def _round(self, node: int) -> Round:
+    def cost_of_the_first(self, outcomes: Outcomes, most_runs: int) -> tuple[int, int]:
+        """The runs of the rules that the first round takes, and the parts of its tree."""
+        self.explore(outcomes, most_runs, 1)
+        return (first.runs, len(first.parts)) if (first := self.rounds[0]) else (0, 0)
+
+    def _round(self, node: int, outcomes: Outcomes, most_runs: int) -> Round:
         places: dict[tuple[type, Part], int] = {}
         parts: list[Part] = []
 
@@ -154,8 +176,8 @@ class Rounds:
             return placed(Roll(tuple(chances.items()))) if len(chances) > 1 else next(iter(chances))
 
         def grown(*given: Any) -> int:
-            self.runs += 1
-            if self.runs > self._most_runs:
+            self._runs += 1
+            if self._runs > most_runs:
                 raise TooLarge
             try:
                 end = self.game.play_round(_Script(self, given), self.states[node])[0]
@@ -167,7 +189,10 @@ class Rounds:
                 return placed(LuckTest(self._luck - question[0], grown(*given, True), grown(*given, False)))
             if kind == "roll":
                 return mixed(
-                    [(grown(*given, result), chance) for result, chance in self._spread(*question).items()]
+                    [
+                        (grown(*given, result), chance)
+                        for result, chance in self._spread(outcomes, *question).items()
+                    ]
                 )
             choice, tactic = question
             values = [each.value for each in choice.options]
@@ -175,6 +200,7 @@ class Rounds:
                 self._choice(choice, values.index(tactic), tuple(grown(*given, each) for each in values))
             )
 
+        before = self._runs
         start, repeats = grown(), 1.0
         if isinstance(first := parts[start], Roll):
             again = dict(first.branches).get(places.get((End, End(node, 0, 0)), -1), 0.0)
@@ -186,7 +212,9 @@ class Rounds:
                     if parts[place] != (node, 0, 0) or not isinstance(parts[place], End)
                 ]
             )
-        return Round([(place, parts[place]) for place in sorted(_reached(parts, start))], repeats)
+        return Round(
+            [(place, parts[place]) for place in sorted(_reached(parts, start))], repeats, self._runs - before
+        )
 
     def _choice(self, choice: Any, tactic: int, options: tuple[int, ...]) -> Part:
         if not choice.purpose.startswith("luck"):
@@ -199,11 +227,12 @@ class Rounds:
             options[0], options[1], is_wounded, self._luck - data["luck"], data["damage"], stamina
         )
 
-    def _spread(self, rule: Any, args: tuple[Any, ...]) -> dict[Any, float]:
+    def _spread(self, outcomes: Outcomes, rule: Any, args: tuple[Any, ...]) -> dict[Any, float]:
         if args not in self._spreads:
-            self._spreads[args] = self._outcomes(rule, *args)[0]
+            self._spreads[args] = outcomes(rule, *args)[0]
         return self._spreads[args]
 
+    @cached
     def order(self) -> tuple[list[int], bool]:
         """The nodes, each after those that it reaches at no cost in stamina; and whether there is a cycle."""
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from math import prod
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from fracas.systems.gamebook.game import Gamebook
 from fracas.systems.gamebook.kernel.run_fight import Fight, Floats
 from fracas.systems.gamebook.kernel.run_guide import Gains
 from fracas.systems.gamebook.kernel.run_hero import Heroes
-from fracas.systems.gamebook.kernel.run_rounds import HERO, Rounds
+from fracas.systems.gamebook.kernel.run_rounds import HERO, Rounds, rounds_from
 from fracas.systems.gamebook.rules import rests
 from fracas.systems.gamebook.rules.luck import is_lucky
 from fracas.systems.gamebook.state import changed
@@ -27,12 +27,25 @@ if TYPE_CHECKING:
     from fracas.core.adventure.game import Adventure
 
 # For an effort of 1.
-_MOST_NUMBERS = 150_000_000  # that are kept at once: 1.2 GB
-_MOST_WORK = 40_000_000_000  # in one pass over the run, counted in operations on one number
-_MOST_RUNS = 1_500_000  # of the rules
-_MOST_RUNS_FOR_TARGETS = 300_000  # in one fight; past that, the tactic picks them
+_MOST_NUMBERS = 100_000_000  # that are kept at once: 800 MB
+_MOST_WORK = 60_000_000_000  # in one pass over the run, counted in operations on one number
+_MOST_RUNS = 300_000  # of the rules, in one fight
+_MOST_WORK_FOR_TARGETS = 8_000_000_000  # in one fight; past that, the tactic picks them
+
 _ONE_CALL = 1500  # what a call of NumPy costs, in such operations
+_ONE_RUN = 30_000  # and a run of the rules
+_LARGE = 500_000  # states between fights, past which each initial stamina is solved apart
 _MOST_KEPT = 25_000_000  # numbers of the fights' values, which would otherwise be worked out twice
+
+
+class _Job(NamedTuple):
+    adventure: "Adventure"
+    outcomes: Outcomes
+    best: bool
+    effort: int
+    parts: int  # the groups of starts that share that effort
+    passes: int  # over the run, for each
+    left_to_tactics: set[int]
 
 
 class RunKernel(AdventureKernel):
@@ -42,24 +55,30 @@ class RunKernel(AdventureKernel):
         self._adventure, self._outcomes, self._progress, self._effort = adventure, outcomes, progress, effort
         self.left_to_tactics = set()
 
+    def _hero_of(self, state: State) -> Sheet:
+        if not state.fight:
+            return state.party[0]
+        rules, encounter = self._adventure.rules, self._adventure.encounters[state.place]
+        return fights.closed(rules, state.fight, state.in_fight, encounter)[0][0]
+
     def _runs(self, states: Sequence[State], best: bool, passes: int) -> Iterator["_Run"]:
-        """One for each way in which the enemies' scores were rolled."""
-        scores, groups = self._adventure.setup.scores, defaultdict(list)
-        for state in states:
-            groups[
-                tuple(
-                    value
-                    for score, value in zip(scores, state.rolled, strict=False)
-                    if score.place is not None
-                )
-            ].append(state)
-        for done, group in enumerate(groups.values()):
-            shown = partial(lambda done, share: self._progress((done + share) / len(groups)), done)
-            run = _Run(
-                self._adventure, group, best, self._outcomes, self._effort / len(groups), shown, passes
-            )
-            self.left_to_tactics |= run.left_to_tactics
-            yield run
+        """One for each roll of the enemies' scores; and in a large run, of the hero's stamina too."""
+        if not (heroes := {each: self._hero_of(each) for each in states}):
+            return
+        adventure, first = self._adventure, min(each.place for each in states)
+        is_large = prod(Heroes(adventure, list(heroes.values()), first, self._outcomes).shape) > _LARGE
+        groups: defaultdict[tuple[int, ...], dict[State, Sheet]] = defaultdict(dict)
+        for state, hero in heroes.items():
+            rolled = zip(adventure.setup.scores, state.rolled, strict=False)
+            of_enemies = (value for score, value in rolled if score.place is not None)
+            groups[hero["stamina"] * is_large, *of_enemies][state] = hero
+        job = _Job(adventure, self._outcomes, best, self._effort, len(groups), passes, self.left_to_tactics)
+        # The largest comes first, since it is the one that may prove too large.
+        for done, key in enumerate(sorted(groups, reverse=True)):
+            yield _Run(job, groups[key], partial(self._tell, done, len(groups)))
+
+    def _tell(self, done: int, count: int, share: float) -> None:
+        self._progress((done + share) / count)
 
     def values(self, states: Sequence[State]) -> list[float]:
         found: dict[State, float] = {}
@@ -89,105 +108,61 @@ class RunKernel(AdventureKernel):
 
 
 class _Run:
-    def __init__(
-        self,
-        adventure: "Adventure",
-        starts: Sequence[State],
-        best: bool,
-        outcomes: Outcomes,
-        effort: float,
-        progress: Callable[[float], None],
-        passes: int,
-    ) -> None:
-        self._adventure, self._best, self._outcomes, self._effort, self._progress = (
-            adventure,
-            best,
-            outcomes,
-            effort,
-            progress,
-        )
-        self._starts = {each: self._hero_of(each) for each in starts}
-        self._places = range(min(each.place for each in starts), len(adventure.encounters))
-        self._heroes = heroes = Heroes(adventure, list(self._starts.values()), self._places.start, outcomes)
-        if prod(heroes.shape) * (4 + len(self._places) * best) > _MOST_NUMBERS * max(1, effort / 4):
+    def __init__(self, job: _Job, starts: dict[State, Sheet], progress: Callable[[float], None]) -> None:
+        self._job, self._starts, self._progress = job, starts, progress
+        self._adventure, self._best = job.adventure, job.best
+        self._places = range(min(each.place for each in starts), len(job.adventure.encounters))
+        self._heroes = heroes = Heroes(job.adventure, list(starts.values()), self._places.start, job.outcomes)
+        if prod(heroes.shape) * (4 + len(self._places) * job.best) > _MOST_NUMBERS * min(4, job.effort):
             raise TooLarge
         view = heroes.in_fight(np.empty(heroes.shape), heroes.scales["skill"].lefts[0])
         self._view_shape, self._shape = view.shape, (*view.shape[:2], prod(view.shape[2:]))
-        self._lucky = np.array(
-            [outcomes(is_lucky, "", luck)[0].get(True, 0.0) for luck in range(self._shape[1])]
-        )
-        self.left_to_tactics: set[int] = set()
-        self._runs_left, self._work_left = int(_MOST_RUNS * effort), _MOST_WORK * effort
-        self._done, self._to_do = 0, 0
-        # By place: each fight with the node that each skill starts it at, and that of each start within it.
-        self._fights = {place: self._fights_at(place) for place in self._places}
-        self._to_do *= passes
+        lucks = range(self._shape[1])
+        self._lucky = np.array([job.outcomes(is_lucky, "", luck)[0].get(True, 0.0) for luck in lucks])
+        self._work_of_a_part = job.parts * self._shape[0] * (prod(self._shape[1:]) + _ONE_CALL)
+        self._work = self._done = self._to_do = 0
+        self._fights = {place: list(self._fights_at(place)) for place in self._places}
         self._going_on: dict[int, Floats] = {}  # by place, the values once its rest is over
         self._kept: dict[Fight, list[Floats]] = {}
 
-    def _hero_of(self, state: State) -> Sheet:
-        if not state.fight:
-            return state.party[0]
-        return fights.closed(
-            self._adventure.rules, state.fight, state.in_fight, self._adventure.encounters[state.place]
-        )[0][0]
-
-    def _fights_at(self, place: int) -> list[tuple[Fight, dict[int, int], dict[State, int]]]:
-        adventure, heroes, any_start = self._adventure, self._heroes, next(iter(self._starts))
-        entries: defaultdict[tuple[Any, int], list[tuple[State | None, Any]]] = defaultdict(list)
-        if adventure.encounters[place].is_fight and any(
-            each.place < place + (not each.fight) for each in self._starts
-        ):
+    def _fights_at(self, place: int) -> Iterator[tuple[Fight, dict[int, int], dict[State, int]]]:
+        """Each with the node at which a hero of some skill begins it, and that of each start within it."""
+        adventure, heroes, rolled = self._adventure, self._heroes, next(iter(self._starts)).rolled
+        entries: defaultdict[tuple[Any, int], dict[State | None, Any]] = defaultdict(dict)
+        is_ahead = any(each.place < place + (not each.fight) for each in self._starts)
+        if is_ahead and adventure.encounters[place].is_fight:
             for skill in range(heroes.least_skill[place], heroes.scales["skill"].lefts.stop):
                 hero = Sheet(heroes.sheet.without(("out", *rests.GAUGES.values())) | {"skill": skill})
-                opened = adventure.opened(State(place, (hero,), any_start.rolled))
-                entries[opened.fight and opened.fight.game, skill].append((None, opened.in_fight))
+                opened = adventure.opened(State(place, (hero,), rolled))
+                entries[opened.fight and opened.fight.game, skill][None] = opened.in_fight
         for start, hero in self._starts.items():
             if start.place == place and start.fight:
-                entries[start.fight.game, rests.left(hero, "skill")].append((start, start.in_fight))
-        found = []
+                entries[start.fight.game, rests.left(hero, "skill")][start] = start.in_fight
         for (game, skill), states in entries.items():
-            rounds = self._rounds(place, game, [state for _start, state in states], len(entries))
-            fight, nodes = (
-                Fight(rounds, self._best, self._lucky, self._beat),
-                {start: rounds.node(state) for start, state in states},
-            )
-            self._work_left -= fight.size * self._shape[0] * (self._shape[1] * self._shape[2] + _ONE_CALL)
-            self._to_do += self._shape[0]
-            if self._work_left < 0 or len(rounds.states) * prod(self._shape) > _MOST_NUMBERS:
+            rounds = self._rounds(place, game, list(states.values()), len(entries))
+            fight = Fight(rounds, self._best, self._lucky, self._beat)
+            self._work += fight.size * self._work_of_a_part
+            self._to_do += self._shape[0] * self._job.passes
+            if (
+                self._work > _MOST_WORK * self._job.effort
+                or len(rounds.states) * prod(self._shape) > _MOST_NUMBERS
+            ):
                 raise TooLarge
-            found.append(
-                (
-                    fight,
-                    {skill: nodes[None]} if None in nodes else {},
-                    {start: node for start, node in nodes.items() if start},
-                )
-            )
-        return found
+            within = {start: rounds.node(state) for start, state in states.items() if start}
+            yield fight, {skill: rounds.node(states[None])} if None in states else {}, within
 
     def _rounds(self, place: int, game: Gamebook, states: list[Any], count: int) -> Rounds:
         """Weighing targets multiplies the rounds by each enemy's stamina, which may be too much."""
-
-        def started(picks_targets: bool) -> Rounds:
-            rounds = Rounds(game, self._outcomes, self._best, picks_targets, self._runs_left)
-            for state in states:
-                rounds.node(state)
-            return rounds
-
-        enemies = [left for left in states[0].stamina[HERO + 1 :] if left]
-        rounds = started(self._best and place not in self.left_to_tactics)
-        if (
-            "target" in rounds.open_choices
-            and len(enemies) > 1
-            and game.options.outnumbered != "one at a time"
-        ):
-            rounds.explore(1)
-            ways = prod(left if self._shape[1] > 2 else (left + 1) // 2 for left in enemies)
-            if rounds.runs * ways * count > _MOST_RUNS_FOR_TARGETS * self._effort:
-                self.left_to_tactics.add(place)
-                rounds = started(False)
-        rounds.explore()
-        self._runs_left -= rounds.runs
+        job, enemies = self._job, [left for left in states[0].stamina[HERO + 1 :] if left]
+        has_targets = job.best and len(enemies) > 1 and game.options.outnumbered != "one at a time"
+        rounds = rounds_from(game, states, job.best, has_targets and place not in job.left_to_tactics)
+        if "target" in rounds.open_choices:
+            runs, parts = rounds.cost_of_the_first(job.outcomes, _MOST_RUNS * job.effort)
+            ways = count * prod(left if self._shape[1] > 2 else (left + 1) // 2 for left in enemies)
+            if ways * (runs * _ONE_RUN + parts * self._work_of_a_part) > _MOST_WORK_FOR_TARGETS * job.effort:
+                job.left_to_tactics.add(place)
+                rounds = rounds_from(game, states, job.best, False)
+        rounds.explore(job.outcomes, _MOST_RUNS * job.effort)
         self._progress(0.0)
         return rounds
 
