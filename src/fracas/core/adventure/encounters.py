@@ -131,10 +131,10 @@ def _changed(table: Table, rules: AdventureRules, party: Party, sheet: Sheet, ch
         if was is None and rules.gain(sheet, key, 1) == rules.gain(sheet, key, -1):
             continue  # he has no such score, and nor has anything that he carries
         gain = gain_of(amount, table, key, sheet.name)
-        sheet = rules.gain(sheet, key, gain)
-        table.tell(
-            "change", who=sheet.name, key=key, amount=amount, gain=gain, was=was, now=rules.left(sheet, key)
-        )
+        before, sheet = sheet, rules.gain(sheet, key, gain)
+        if sheet != before or not (isinstance(amount, int) or amount == FULL):  # dice are always told
+            values = {"amount": amount, "gain": gain, "was": was, "now": rules.left(sheet, key)}
+            table.tell("change", who=sheet.name, key=key, **values)
     party = replaced(party, sheet)
     if change and table.narrating and sheet not in rules.living(party):
         table.tell("lost_on_the_way", who=sheet.name, fate=rules.standing(party)[party.index(sheet)][0])

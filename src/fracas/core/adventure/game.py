@@ -23,7 +23,7 @@ _RUNS = 100_000  # for exact odds by the general path
 
 
 class Adventure(Game[State]):
-    most_sampled_steps = 1_500_000
+    most_sampled_steps = 500_000
 
     def __init__(self, system: "System", data: Json) -> None:
         self.setup = setup = Setup(system, data)

@@ -218,6 +218,6 @@ class Fight:
 
 
 def _add_with_less_luck(total: Floats, mass: Floats, spent: int) -> None:
-    if spent:
-        total[0] += mass[:spent].sum(0)
+    for each in mass[:spent]:
+        total[0] += each
     total[: max(0, len(mass) - spent)] += mass[spent:]

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from fracas.core.adventure.game import Adventure
 
 AXES = {"doses": -5, "provisions": -4, "skill": -3, "stamina": -2, "luck": -1}
+# A table must also serve a reader who has kept supplies that best play would have used. So for a table, only
+# this share of heroes take each meal or potion that they should.
+_HEEDFUL = 0.9
 
 
 class Scale(NamedTuple):
@@ -282,9 +285,10 @@ class Heroes:
                     np.copyto(top, worth, where=is_better)
                 if gains:
                     self._note(gains, list(ways), mass, worths)
+            share = _HEEDFUL if gains else 1
             for number, (way, left) in enumerate(ways.items(), 1):
-                masses[left] += self._way(way)[1].forth(mass * (picks == number))
-            mass *= picks == 0
+                masses[left] += self._way(way)[1].forth(mass * (picks == number) * share)
+            mass *= 1 - (picks > 0) * share
 
     def _note(self, gains: Gains, ways: list[rests.Way], mass: Floats, worths: list[Floats]) -> None:
         """A potion is weighed against the better of the rest, and a meal against going on."""
