@@ -132,3 +132,9 @@ def test_a_curve_keeps_its_ends_and_has_few_points():
 def test_an_adventure_has_no_form_and_says_where_to_play_it():
     with pytest.raises(fracas.InputError, match="fracas play FILE"):
         Draft.of(fracas.load("sunken-tower").to_dict())
+
+
+def test_dice_and_effects_come_out_of_a_form_as_they_went_in():
+    effect = {"when": "wounds", "every": 3, "on": [1, 2], "test": "luck", "stamina": "-1D3"}
+    scenario = gamebook([("1D6+6", 9, {"luck": 7})], [(8, 8, {"damage": "1D6", "effect": [effect]})])
+    assert draft_of(scenario.to_dict()).checked().scenario.to_dict()["side"] == scenario.to_dict()["side"]

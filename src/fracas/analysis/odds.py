@@ -3,15 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial
+from math import inf
+from typing import Any
 
 from fracas.analysis.adventures import adventure_odds
 from fracas.analysis.exact.solver import ExactSolver
-from fracas.analysis.exact.table import OverBudget
+from fracas.analysis.exact.table import Budget, ExactTable, OverBudget
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.result import Odds, ShareDone, summarise
 from fracas.analysis.sampling.sampler import sample
 from fracas.core.errors import InputError
+from fracas.core.game import Game
 from fracas.core.kernel import TooLarge, Totals
 from fracas.core.language import _
 from fracas.core.position import GameState
@@ -70,13 +74,17 @@ def compute_odds(
         if not rounds and (odds := adventure_odds(system, game_state, False, method == "exact", solving)):
             return odds
         if totals := _solve(game_state, rounds, method == "exact", most_runs, solving):
-            return summarise(system, game, totals, rounds, None)
+            return _with_caveats(game, summarise(system, game, totals, rounds, None))
         if method == "exact":
             raise InputError(
                 _("this fight has too many states for exact odds; sample it, or ask for fewer rounds")
             )
     totals = sample(game_state, rounds, samples, seed or 0, partial(progress or unwatched, "sampled"))
-    return summarise(system, game, totals, rounds, seed or 0)
+    return _with_caveats(game, summarise(system, game, totals, rounds, seed or 0))
+
+
+def _with_caveats(game: Game[Any], odds: Odds) -> Odds:
+    return replace(odds, assumptions=[*game.caveats(ExactTable(Budget(inf)).outcomes), *odds.assumptions])
 
 
 def _solve(

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from fracas.core.events import Json
 from fracas.core.factored import Factored
-from fracas.core.kernel import Kernel, TallyKey
+from fracas.core.kernel import Kernel, Outcomes, TallyKey
 from fracas.core.table import Table
 
 S = TypeVar("S", bound=Hashable)
@@ -107,6 +107,10 @@ class Game(ABC, Generic[S]):
 
     def assumptions(self) -> list[str]:
         """What the odds take for granted, in the user's language."""
+        return []
+
+    def caveats(self, outcomes: Outcomes) -> list[str]:
+        """Assumptions that quote a chance. `outcomes` works out those of any rule."""
         return []
 
     def assumptions_of_best_play(self, side: int) -> list[str]:

@@ -1,7 +1,11 @@
 """Chances and means as people read them."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from fracas.analysis.result import Odds, half_width, mean_and_error, wilson
 from fracas.core.language import _, decimal
+from fracas.core.plugins.words import Words
 
 
 def percent(chance: float, *, certain: bool = False) -> str:
@@ -23,6 +27,14 @@ def chance_in(odds: Odds, chance: float, *, only_outcome: bool = False) -> str:
     if not odds.samples:
         return percent(chance, certain=not odds.error and (only_outcome or chance == 0))
     return sampled_percent(chance, odds.samples)
+
+
+def charts_of(words: Words, odds: Odds) -> Iterator[tuple[str, list[tuple[str, float, str]]]]:
+    """Each heading with its rows: a label, a chance, and that chance as text."""
+    shares = words.chart_shares(odds.details)
+    for heading, chances in words.charts(odds.details).items():
+        among = replace(odds, samples=odds.samples and max(1, round(odds.samples * shares.get(heading, 1))))
+        yield heading, [(label, chance, chance_in(among, chance)) for label, chance in chances.items()]
 
 
 def sampled_percent(chance: float, samples: int) -> str:

@@ -10,7 +10,7 @@ from fracas.core.language import _
 from fracas.core.plugins.words import Words
 from fracas.core.scenario.spelling import printable
 from fracas.wording.adventures import chance_with, score_name
-from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
+from fracas.wording.chances import chance_in, charts_of, length_of, mean_in, method_of, middle
 from fracas.wording.narration import term
 
 SIDE_STYLES = ("cyan", "magenta")
@@ -60,11 +60,9 @@ def print_odds(console: Console, title: str, words: Words, odds: Odds) -> None:
     _print_encounters(console, odds)
     _print_scores(console, words, odds)
     _print_fates(console, words, odds)
-    for heading, chances in words.charts(odds.details).items():
+    for heading, chances in charts_of(words, odds):
         console.print()
-        rows = [
-            (label, bar(chance, "blue", 20), chance_in(odds, chance)) for label, chance in chances.items()
-        ]
+        rows = [(label, bar(chance, "blue", 20), text) for label, chance, text in chances]
         console.print(table([heading, "", ""], rows, right=[2]))
     if spread := odds.rounds.spread:
         first, last = middle(spread, 0.998)

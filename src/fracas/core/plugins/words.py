@@ -56,6 +56,10 @@ class Words(ABC):
         """The chances of `Game.report` by heading, then by label."""
         return {}
 
+    def chart_shares(self, report: Json) -> dict[str, float]:
+        """For each heading whose chances are among only some of the fights, the share of those."""
+        return {}
+
     def sketch(self, state: Json, width: int) -> list[str]:
         """The battlefield as rows of characters, for a game that has a map."""
         return []

@@ -13,7 +13,7 @@ from fracas.core.language import _, decimal
 from fracas.core.plugins.words import Words
 from fracas.web.views.markup import Content, sentence, side_mark, tag, width
 from fracas.wording.advice import chance_text, points, verdict, win_of
-from fracas.wording.chances import chance_in, length_of, mean_in, method_of, middle
+from fracas.wording.chances import chance_in, charts_of, length_of, mean_in, method_of, middle
 from fracas.wording.narration import option_label, term
 
 _MOST_COLUMNS = 24
@@ -180,9 +180,9 @@ def details(words: Words, odds: Odds) -> Iterator[Markup]:
         first, last = middle(spread, 0.998)
         if last > first:
             yield histogram(spread, first, last, "", odds)
-    for heading, chances in words.charts(odds.details).items():
+    for heading, rows in charts_of(words, odds):
         yield tag("h3", "", heading)
-        yield _bars([(label, chance, chance_in(odds, chance)) for label, chance in chances.items()])
+        yield _bars(rows)
     yield tag("ul", "notes", (tag("li", "", each) for each in (method_of(odds), *odds.assumptions)))
 
 

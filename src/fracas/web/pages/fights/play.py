@@ -25,6 +25,8 @@ def play(request: Request, number: int) -> Page:
 def table(fight: FightView) -> Page:
     words, state, events = fight.rules.words, fight.state, fight.record["events"]
     situation = _("The fight is over") if state["finished"] else words.situation(state)
+    if not state["finished"] and state.get("adventure", {}).get("stage", "fight") != "fight":
+        situation = state["adventure"]["encounter"] or ""
     drawing = fight.rules.display.draw(state, fight.pending, events)
     described = _("A drawing of the fight. The standings say the same in words.")
     unfolding = button(_("Show more of the log"), None, "icon quiet", "unfold", data_unfold=True)

@@ -15,7 +15,7 @@ from fracas.web.routing import address
 from fracas.web.views.controls import actions, button, entry, folded, form, refusal, select, submit
 from fracas.web.views.live import filled_by, live
 from fracas.web.views.markup import Content, sentence, tag
-from fracas.wording.narration import option_label
+from fracas.wording.narration import asked, option_label
 
 _PIPS = {1: "5", 2: "37", 3: "357", 4: "1379", 5: "13579", 6: "134679"}  # as on a telephone's keys
 
@@ -25,7 +25,7 @@ def card(fight: FightView, at_a_point: Mapping[str, str]) -> Content:
     assert prompt
     figures = [_figure(fight, each) for each in fight.figures]
     return (
-        tag("h2", "question", sentence(fight.rules.words.ask(prompt)), data_prompt=prompt.id),
+        tag("h2", "question", sentence(asked(fight.rules.words, prompt)), data_prompt=prompt.id),
         refusal(),
         _roll(fight, prompt) if prompt.kind == "roll" else _choice(fight, prompt, at_a_point),
         folded(_("Overrule a figure"), figures) if figures else None,

@@ -54,7 +54,7 @@ def carry_on(request: Request, number: int) -> Done:
     try:
         data = with_survivors(from_mapping(scenario), fight.record).to_dict()
     except InputError:  # it names someone who is gone; the form shows where
-        data = scenario | {"side": [survivors(fight.record), scenario["side"][1]]}
+        data = scenario | {"side": [survivors(fight.record), *scenario["side"][1:]]}
     if not (purpose := fight.settings.get("quick")):
         return set_up(request, Draft.of(data), listed=True)
     with drafts.editing(drafts.add(Draft.of(data), purpose=purpose)) as saved:
