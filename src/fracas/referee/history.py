@@ -36,6 +36,7 @@ def history(referee: Referee) -> tuple[GameState, list[HistoryEntry]]:
     start, found = playback.game_state(), []
     for entry in entries:
         paused = playback.paused
+        round = paused.round if paused else playback.checkpoint.round  # a ruling may follow the end
         journal.append(entry)
         if entry.kind != "answer":
             playback.rewind(len(journal) - 1)
@@ -45,7 +46,6 @@ def history(referee: Referee) -> tuple[GameState, list[HistoryEntry]]:
         if entry.kind == "change":
             logged = [each for kind, data in playback.events if kind == "ruling" for each in data["changes"]]
             answer = logged[-len(answer) :]
-        round = paused.round if paused else 0  # a ruling may follow the end of an adventure
         found.append(
             HistoryEntry(prompt.kind if prompt else "ruling", round, prompt, answer, playback.game_state())
         )

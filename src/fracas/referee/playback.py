@@ -58,8 +58,9 @@ class Playback:
         in_hand, self.paused = self.paused and self.paused.step, None
         while not self.paused:
             checkpoint = self.checkpoint
-            if checkpoint.game.may_go_on(checkpoint.state) and checkpoint.cursor < len(self._journal):
-                self._add_to_the_run()
+            is_over = checkpoint.ending or checkpoint.game.may_go_on(checkpoint.state)
+            if is_over and checkpoint.cursor < len(self._journal):
+                self._rule_after_the_end()
                 continue
             if ending := checkpoint.ending:
                 winner = None if ending.winner is None else checkpoint.game.sides[ending.winner]
@@ -78,8 +79,8 @@ class Playback:
             self._step(in_hand or Step(checkpoint), supply)
             in_hand = None
 
-    def _add_to_the_run(self) -> None:
-        """A ruling after an adventure's last encounter, which may add another."""
+    def _rule_after_the_end(self) -> None:
+        """It may undo what ended a fight, or add an encounter to an adventure."""
         checkpoint, entry = self.checkpoint, self._journal[self.checkpoint.cursor]
         if entry.kind != "change":
             raise Mismatch
@@ -94,7 +95,7 @@ class Playback:
             so_far, opening = self._journal[:at], self.round_starts[-1]
             changes = [Change.from_dict(each) for each in self._journal[at].value]
             intended, notes = step.with_deferred(now)
-            ruling = read_ruling(intended, changes, any(each.is_roll for each in so_far[opening.cursor :]))
+            ruling = read_ruling(intended, changes, self._has_rolled(at))
             if opening.cursor == at and opening.standing == now.standing:
                 # Nothing has happened in the round, so it opens again.
                 reopened = ruling.at_once(opening)
@@ -108,6 +109,21 @@ class Playback:
                 return self._go_on_from(ruled, at + 1, [*run.table.events, *notes, ruling.event()])
             step = step.taking(ruling, ruled, so_far)
         return self._finish(step, run)
+
+    def _has_rolled(self, cursor: int) -> bool:
+        """Whether the round in hand has had its first die."""
+        return any(each.is_roll for each in self._journal[self.round_starts[-1].cursor : cursor])
+
+    def blows_would_score(self) -> bool:
+        if not self.paused:
+            return False
+        now = self.paused.now
+        return now.game.is_striking(now.state) and self._has_rolled(len(self._journal))
+
+    def would_tell(self, faces: list[int]) -> list[Event]:
+        assert self.paused
+        answer = Entry("answer", {"faces": faces}, self.paused.waiting.prompt.question())
+        return self.paused.step.run([*self._journal, answer]).table.events[len(self.paused.table.events) :]
 
     def _finish(self, step: Step, run: Run) -> None:
         table = run.table
@@ -136,7 +152,8 @@ class Playback:
     def figures(self) -> tuple[Figure, ...]:
         """Those open to a ruling. One that the rules took up twice is shown once, as it last stood."""
         if not self.paused:
-            return ()
+            last = self.checkpoint.figures if self.checkpoint.ending else ()
+            return tuple({(each.name, each.who): each for each in last}.values())
         step, table = self.paused.step, self.paused.table
         # An overrule cannot reach back past a change, into an earlier step.
         closed = len(step.start.figures) if step.logged and not table.answered else 0
@@ -144,7 +161,7 @@ class Playback:
 
     def about(self, figure: Figure) -> Json:
         """What an overrule of an open figure concerns."""
-        seen = self.paused.table.figures if self.paused else []
+        seen = self.paused.table.figures if self.paused else self.checkpoint.figures
         alike = [each for each in seen if (each.name, each.who) == (figure.name, figure.who)]
         return about_figure(figure.name, figure.who, alike[:-1])
 

@@ -98,6 +98,21 @@ class Referee:
         return not self._ended and checkpoint.game.may_go_on(checkpoint.state)
 
     @property
+    def may_be_reopened(self) -> bool:
+        """Whether it was ended by something that a game master can overrule, and not given up."""
+        ending = self._playback.checkpoint.ending
+        return bool(ending and not ending.before_round and not self._ended)
+
+    @property
+    def blows_would_score(self) -> bool:
+        """Whether losses that are ruled to be blows would still count in the round's result."""
+        return self._playback.blows_would_score()
+
+    def would_tell(self, faces: list[int]) -> list[Event]:
+        """What the step in hand would tell if the pending roll showed these faces. Nothing is changed."""
+        return self._playback.would_tell(faces)
+
+    @property
     def can_undo(self) -> bool:
         return not self._ended and len(self.journal) > self._floor
 
@@ -156,24 +171,32 @@ class Referee:
             self._replay(len(self.journal))
             raise
 
-    def change(self, changes: Sequence[Change]) -> None:
-        if not self.may_go_on:
+    def change(self, changes: Sequence[Change], *, reopens: bool = False) -> None:
+        """With `reopens`, it is taken even if the fight has ended, which it may undo."""
+        if not self.may_go_on and not (reopens and self.may_be_reopened):
             self._prompt()
         if not changes:
             raise InputError(_("write a change as NAME.KEY=VALUE, not {text}", text=shown("")))
         self._add(Entry("change", [each.to_dict() for each in changes]))
 
-    def recent_figures(self) -> list[Figure]:
-        """Those open just now, then those that went by while Fracas answered for itself."""
+    def recent_figures(self, *, reopens: bool = False) -> list[Figure]:
+        """Those open just now, then those that went by while Fracas answered for itself.
+
+        With `reopens`, those that were open before the player's last answer come too.
+        """
         latest: dict[tuple[str, str], Figure] = {}
-        for _cursor, figures in self._looking_back():
+        for _cursor, figures in self._looking_back(reopens):
             latest |= {(each.name, each.who): each for each in figures if (each.name, each.who) not in latest}
         return list(latest.values())
 
-    def _looking_back(self) -> list[tuple[int, tuple[Figure, ...]]]:
+    def _looking_back(self, reopens: bool) -> list[tuple[int, tuple[Figure, ...]]]:
         """The figures open at each position since the player's last answer, the latest first."""
         whole, found = [*self.journal], [(len(self.journal), self.figures)]
-        while self.can_undo and self.journal[-1].follows and len(found) <= _LOOK_BACK:
+        while self.can_undo and len(found) <= _LOOK_BACK:
+            if not self.journal[-1].follows:
+                if not reopens or self.journal[-1].kind != "answer":
+                    break
+                reopens = False
             self.journal.pop()
             self._replay(len(self.journal))
             found.append((len(self.journal), self.figures))
@@ -185,11 +208,15 @@ class Referee:
             self.journal += whole[cursor:]
             self._replay(cursor)
 
-    def overrule(self, name: str, value: object, who: str | None = None) -> None:
-        """If the figure has gone by, what Fracas answered for itself since then is taken back."""
-        self._prompt()
+    def overrule(self, name: str, value: object, who: str | None = None, *, reopens: bool = False) -> None:
+        """If the figure has gone by, what Fracas answered for itself since then is taken back.
+
+        With `reopens`, so is the player's last answer if need be, and the fight may have ended.
+        """
+        if not (reopens and self.may_be_reopened):
+            self._prompt()
         whole = [*self.journal]
-        for cursor, figures in self._looking_back():
+        for cursor, figures in self._looking_back(reopens):
             if any(find(name, [each.name]) and (not who or find(who, [each.who])) for each in figures):
                 del self.journal[cursor:]
                 self._replay(cursor)
@@ -201,7 +228,7 @@ class Referee:
             raise
 
     def _overrule(self, name: str, value: object, who: str | None, replaces: tuple[Entry, ...]) -> None:
-        asked = self._prompt().who
+        asked = prompt.who if (prompt := self.pending) else ""
         names = sorted({figure.name for figure in self.figures})
         if not names:
             raise InputError(_("there is nothing to overrule just now"))

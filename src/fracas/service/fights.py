@@ -141,6 +141,12 @@ class Fights:
         with self._held(number) as fight:
             return fight.view()
 
+    @contextmanager
+    def looking_at(self, number: int) -> Iterator[OpenFight]:
+        """For questions that a view cannot answer. The fight must be left as it is."""
+        with self._held(number) as fight:
+            yield fight
+
     def move(
         self, number: int, make: Move, *, revision: int | None = None, prompt: str | None = None
     ) -> FightView:

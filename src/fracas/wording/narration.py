@@ -51,6 +51,8 @@ def question(words: Words, prompt: Prompt) -> str:
 
 
 def outcome(words: Words, state: Json) -> str:
+    if own := words.outcome(state):
+        return own
     reason = term(words, state["reason"])
     if state["winner"] is None:
         return _("Undecided: {reason}.", reason=reason)

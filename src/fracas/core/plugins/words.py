@@ -40,6 +40,10 @@ class Words(ABC):
         """The label of one option of a choice."""
         return self.term(option)
 
+    def outcome(self, state: Json) -> str:
+        """How a fight ended, from its `winner` and `reason`, if "Victory for…" would read badly."""
+        return ""
+
     def addition(self, key: str, item: Json) -> str:
         """A clause for a table that a ruling adds to a list, if there is a better one than its keys."""
         return ""

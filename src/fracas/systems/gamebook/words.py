@@ -76,6 +76,13 @@ class GamebookWords(Words):
             return _("eat: {who}, STAMINA {was} → {now}", **data)
         return _("drink: {who}, {score} {was} → {now}", **data, score=self.term(data["key"]))
 
+    def outcome(self, state: Json) -> str:
+        if state["winner"] and state["reason"] == "escaped":
+            return _("The party escapes, and leaves the field to {side}.", side=state["winner"])
+        if state["winner"] and state["reason"] == "surrendered":
+            return _("The party surrenders to {side}.", side=state["winner"])
+        return ""
+
     def term(self, word: str) -> str:
         return _terms().get(word, word)
 
