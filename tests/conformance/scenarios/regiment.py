@@ -1,13 +1,16 @@
 """Random regiment scenarios, which mix troop types, weapons, special rules, heroes and positions."""
 
+from functools import cache
 from typing import get_args
 
 from hypothesis import assume
 from hypothesis import strategies as st
 
 import fracas
+from fracas.systems.regiment.packs import library
 from fracas.systems.regiment.scenario.vocabulary import RuleName, WeaponName
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
+from systems.regiment.effects.armoury import EXAMPLES
 
 _HORSE = {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}
 _OWN_KIND = [name for name, record in SPECIAL_RULES.items() if record.own_kind_only]
@@ -22,12 +25,35 @@ _EFFECTS = [
 ]
 
 
+_KEYWORDS = ["orc", "elf", "dwarf", "knight", "peasant", "large target", "daemon"]
+
+
+@cache
+def _items():
+    """The effects of each entry of the packs that has any."""
+    entries = [entry for name in library.shipped_names() for entry in library.shipped(name).entries()]
+    return [
+        [{"name": each["name"]} | effect for effect in each["effects"]]
+        for each in entries
+        if each.get("effects")
+    ]
+
+
+def _effects(rich):
+    plain = _some(_EFFECTS, 1)
+    return (
+        st.one_of(plain, st.sampled_from(list(EXAMPLES.values())), st.sampled_from(_items()))
+        if rich
+        else plain
+    )
+
+
 def _some(values, most):
     return st.lists(st.sampled_from(values), max_size=most, unique_by=repr)
 
 
 @st.composite
-def _fighters(draw, name, most_wounds, attacks, mounted):
+def _fighters(draw, name, most_wounds, attacks, mounted, rich):
     stat = st.integers(2, 5)
     profile = {key: draw(stat) for key in ("WS", "S", "T", "I")}
     profile |= {"M": 4, "W": draw(st.integers(1, most_wounds)), "A": draw(st.sampled_from(attacks))}
@@ -38,7 +64,8 @@ def _fighters(draw, name, most_wounds, attacks, mounted):
         "weapon": draw(st.sampled_from([each for each in get_args(WeaponName) if each not in barred])),
         "gear": draw(_some(["light armour", "shield"], 2)),
         "rules": draw(_some(get_args(RuleName), 3)),
-        "effects": draw(_some(_EFFECTS, 1)),
+        "keywords": draw(_some(_KEYWORDS, 1)),
+        "effects": draw(_effects(rich)),
         "tactics": {
             "pursue": draw(st.sampled_from(["always", "never"])),
             "redress": draw(st.sampled_from(["lap", "expand", "none"])),
@@ -49,10 +76,12 @@ def _fighters(draw, name, most_wounds, attacks, mounted):
 
 
 @st.composite
-def _unit(draw, name, most_models, attacks, heroes):
+def _unit(draw, name, most_models, attacks, heroes, rich):
     """A unit, and any character who joins it."""
     kind = draw(st.sampled_from(["foot"] * 4 + ["horse"] + ["ogre", "chariot", "dragon"] * heroes))
-    unit = draw(_fighters(name, 1 if kind in ("foot", "horse") else 2, attacks, kind not in ("foot", "ogre")))
+    unit = draw(
+        _fighters(name, 1 if kind in ("foot", "horse") else 2, attacks, kind not in ("foot", "ogre"), rich)
+    )
     models = draw(st.integers(1, most_models if kind == "foot" else min(4, most_models)))
     unit |= {"models": models, "width": draw(st.integers(1, min(6, models)))}
     unit |= {"command": draw(_some(["standard", "musician"] + ["champion"] * heroes, 3))}
@@ -65,19 +94,27 @@ def _unit(draw, name, most_models, attacks, heroes):
         "chariot": single | {"type": "chariot", "mount": _HORSE},
         "dragon": single | {"mount": _HORSE | {"T": 4, "W": 2, "Ld": 7, "rules": ["terror"]}},
     }[kind]
+    if rich and kind in ("foot", "ogre") and models > 1 and draw(st.integers(0, 3)) == 3:
+        second = draw(_fighters("Handlers", 1, attacks, False, rich))
+        unit["mixed"] = {key: second[key] for key in ("profile", "weapon", "effects")} | {
+            "models": models // 2
+        }
     if not heroes or kind == "dragon" or draw(st.booleans()):
         return [unit]
     mounted = kind != "chariot" and draw(st.integers(0, 3)) == 3
-    hero = draw(_fighters(f"Hero of {name}", 2, attacks, mounted)) | ({"mount": _HORSE} if mounted else {})
+    hero = draw(_fighters(f"Hero of {name}", 2, attacks, mounted, rich)) | (
+        {"mount": _HORSE} if mounted else {}
+    )
     hero["rules"] += [rule for rule in _OWN_KIND if rule in unit["rules"]]
+    hero |= draw(st.sampled_from([{}, {}, {"rank": "second"}, {"rank": "rear"}]))
     offices = draw(_some(["general", "battle_standard"], 1)) if name in "AX" else []
     return [unit, hero | {"joins": name} | dict.fromkeys(offices, True)]
 
 
 @st.composite
-def _scenarios(draw, most_units, most_models, attacks, heroes):
+def _scenarios(draw, most_units, most_models, attacks, heroes, rich=True):
     names = [letters[: draw(st.integers(1, most_units))] for letters in ("ABC", "XYZ")]
-    sides = [[draw(_unit(name, most_models, attacks, heroes)) for name in side] for side in names]
+    sides = [[draw(_unit(name, most_models, attacks, heroes, rich)) for name in side] for side in names]
     first = draw(st.permutations(["A", "X"]))
     contacts = [{"unit": first[0], "against": first[1], "charged": draw(st.booleans())}]
     faces = st.sampled_from(["front", "left", "right", "rear"])
@@ -116,14 +153,19 @@ def _scenarios(draw, most_units, most_models, attacks, heroes):
     return scenario
 
 
+_MORE_DICE = ("cold-blooded", "flying", "stupidity", "hull", "instability", "takes a panic test")
+_FEW_DICE = ("first_wound", "first_hit", "butchery", "chill_blade", "slayer", "blademaster", "second_life")
+
+
 @st.composite
 def _tiny(draw):
     """Every total of a test, a flight and a pursuit is to be tried in turn, so those are kept few."""
-    scenario = draw(_scenarios(1, 2, [1], heroes=False))
+    scenario = draw(_scenarios(1, 2, [1], heroes=False, rich=False))
     for side in scenario["side"]:
         unit = side["unit"][0]
-        unit["rules"] = [rule for rule in unit["rules"] if rule not in ("cold-blooded", "flying")]
+        unit["rules"] = [rule for rule in unit["rules"] if rule not in _MORE_DICE]
         unit["effects"] = [effect for effect in unit["effects"] if "reroll" not in effect]
+        unit["effects"] += draw(st.sampled_from([[], *(EXAMPLES[name] for name in _FEW_DICE)]))
         unit["profile"]["Ld"] = draw(st.sampled_from([1, 10]))
         unit["tactics"]["pursue"] = "always"
         if "mount" in unit:

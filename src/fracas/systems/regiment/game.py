@@ -19,7 +19,7 @@ from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.setup.deployment import deploy
 from fracas.systems.regiment.shortcuts import quick_step
 from fracas.systems.regiment.state import Board
-from fracas.systems.regiment.steps.step1_fight import DuringBlows
+from fracas.systems.regiment.steps.step1_state import DuringBlows
 from fracas.systems.regiment.text.report import assumptions, report
 
 _GONE = ("run_down", "wiped_out", "off_table")
@@ -28,7 +28,9 @@ _GONE = ("run_down", "wiped_out", "off_table")
 class Regiments(Game[State]):
     start: Board
     most_sampled_steps = 600_000
-    amendable_keys = frozenset({"models", "casualties", "wounds_taken", "champion_wounds", "mount_wounds"})
+    amendable_keys = frozenset(
+        {"models", "casualties", "wounds_taken", "champion_wounds", "mount_wounds", "mixed_wounds"}
+    )
     blows_score = True
 
     def __init__(self, scenario: RegimentScenario) -> None:
@@ -65,10 +67,10 @@ class Regiments(Game[State]):
     def standing(self, state: State) -> list[tuple[str, int]]:
         board = board_of(state)
         standings: list[tuple[str, int]] = []
-        for combatant, parts in zip(self.combatants, self._parts, strict=True):
+        for parts in self._parts:
             left = parts[0].models_left(board.wounds)
             if len(parts) > 1:
-                left = min(combatant.full, sum([part.models_left(board.wounds) for part in parts]))
+                left = self.field.armies.remaining(parts[0].combatant, board.wounds)
             fate = board.statuses[parts[0].body].fate if left else "wiped_out"
             standings.append((fate, 0 if fate in _GONE else left))
         return standings

@@ -35,7 +35,7 @@ class Flag(NamedTuple):
 class Change(NamedTuple):
     """What an effect does to a figure, such as Strength or the roll to hit."""
 
-    how: Literal["add", "multiply", "set", "at_least", "at_most"]
+    how: Literal["basic", "add", "multiply", "set", "at_least", "at_most"]
     figure: str
     number: float
 
@@ -43,7 +43,7 @@ class Change(NamedTuple):
 def changed(value: int, figure: str, changes: Iterable[Change]) -> int:
     """A figure after the changes to it, in their order. A product is rounded up."""
     for how, _figure, number in (each for each in changes if each.figure == figure):
-        results = {"add": value + number, "multiply": value * number, "set": number}
+        results = {"add": value + number, "multiply": value * number, "set": number, "basic": number}
         value = ceil((results | {"at_least": max(value, number), "at_most": min(value, number)})[how])
     return value
 
@@ -58,8 +58,18 @@ class Uses(NamedTuple):
 
     bearer: int  # a part
     name: str
+    key: str  # effects of one bearer that have the same share their uses
     most: int
     each_round: bool
+
+
+class Spent(NamedTuple):
+    """How often it has been, by names that outlive a ruling."""
+
+    entry: str
+    key: str
+    each_round: bool
+    times: int
 
 
 class SpareReroll(NamedTuple):
@@ -145,11 +155,13 @@ class Blow:
     never_last: bool = False
 
     # Attack
+    crosses_obstacles: bool = False
     forbidden: bool = False  # it makes no attacks of any kind
     halved: bool = False  # only half of the models strike
     extra_attacks: int = 0
     one_attack_with: "Rule | None" = None  # one of each model's attacks is made with this as well
     all_attacks_with: "Rule | None" = None
+    has_own_strength: bool = False  # so the striker's effects do not add to it
     to_hit: int = 0
     to_wound: int = 0
     piercing: int = 0
@@ -247,10 +259,10 @@ class Behaviour:
     counts_ranks: bool = True
     cancels_ranks: bool = True
     heals_on: int = IMPOSSIBLE
-    Ld: int = 0
     flee: int = 0
     pursue: int = 0
     rerolls: set[str] = field(default_factory=set)
+    rules: set["SpecialRule"] = field(default_factory=set)  # those in force
     spare_rerolls: list[SpareReroll] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # its own, to Leadership, ranks and the like
     imposed: list[Change] = field(default_factory=list)  # by others, and so applied after borrowing
@@ -298,6 +310,12 @@ class Behaviour:
     shoots_at_any_range: bool = False
     to_shoot: int = 0
 
+    def figure(self, name: str, usual: int) -> int:
+        return max(0, changed(changed(usual, name, self.changes), name, self.imposed))
+
+    def strength(self, usual: int) -> int:
+        return usual and max(1, self.figure("US", usual))
+
     def ignore_psychology(self) -> None:
         self.ignores, self.panics = TERROR, False
 
@@ -316,6 +334,7 @@ class Nature:
     )
     rank: Literal["front", "second"] = "front"  # where a character stands
     stands_in_unit: bool = False  # a mount that does
+    is_machine: bool = False  # it has no Toughness, fails Initiative tests and passes all others
     all_champions: bool = False
 
 
@@ -372,6 +391,9 @@ class SpecialRule(Record):
     enemy_flags: tuple[Flag, ...] = ()  # likewise, for those that it sets on enemies
     lasting = False  # it says what a unit is, so an effect cannot give it
     own_kind_only = False  # a character needs it to join a unit that has it (R10.12)
+    tests_each_turn = False  # whether it overrides `start_of_turn`
+    forces_panic = False  # whether it sets `Behaviour.must_test_for_panic`
+    is_credited = False  # whether the narration names it beside a roll that it changes
     given_to: tuple[str, ...] = ()  # the kinds of troops that have it without listing it
 
     def set_up(self, nature: Nature) -> None:
@@ -382,7 +404,7 @@ class SpecialRule(Record):
         return end.flags
 
     def start_of_turn(self, table: Table, turn: TurnStart) -> frozenset[str]:
-        """Likewise, as the body's own turn begins in combat. A rule that overrides it needs the turn."""
+        """Likewise, as the body's own turn begins in combat. Its flags have lapsed by then."""
         return turn.flags
 
     def after_shame(self, table: Table, who: str, flags: frozenset[str]) -> frozenset[str]:

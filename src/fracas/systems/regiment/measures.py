@@ -52,7 +52,7 @@ def divide_up(total: int, each: int) -> int:
 
 def lowest_two(table: Table, dice: int, purpose: str, who: str) -> int:
     """The total of the lowest two of some dice."""
-    return table.roll(2, purpose, who) if dice == 2 else sum(table.faces(dice, purpose, who)[:2])
+    return table.roll(dice, purpose, who) if dice <= 2 else sum(table.faces(dice, purpose, who)[:2])
 
 
 def test_roll_text(data: Json) -> str:
@@ -61,5 +61,7 @@ def test_roll_text(data: Json) -> str:
         return str(data["total"])
     if data.get("cold"):
         dice = " ".join(map(str, data["dice"]))
+        if data.get("highest"):
+            return _("{dice}, the highest two making {total}", dice=dice, total=data["total"])
         return _("{dice}, the lowest two making {total}", dice=dice, total=data["total"])
     return f"{summed(data, 0)} = {data['total']}"

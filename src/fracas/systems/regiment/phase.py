@@ -9,6 +9,7 @@ from fracas.systems.regiment.rules.combat import combats_on
 from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.steps import (
     end_of_round,
+    start_of_round,
     step1_fight,
     step2_result,
     step3_break,
@@ -18,7 +19,7 @@ from fracas.systems.regiment.steps import (
     step7_redress,
 )
 from fracas.systems.regiment.steps.stalemate import is_stalemate
-from fracas.systems.regiment.steps.step1_fight import DuringBlows, RoundNotes, Step1
+from fracas.systems.regiment.steps.step1_state import DuringBlows, RoundNotes, RoundTriggers, Step1
 from fracas.systems.regiment.steps.step6_pursuit import Moves
 
 
@@ -49,7 +50,7 @@ def step(table: Table, field: Battlefield, state: State) -> State:
         battle = Battle(field, state)
         table.expose(battle.so_far, partial(_amend_battle, battle))
         return steps_3_to_7(table, battle)
-    now = Step1(table, state.blows if isinstance(state, AfterRuling) else state)
+    now = Step1(table, field, state.blows if isinstance(state, AfterRuling) else state)
     table.expose(now.state, partial(_amend_blows, now))
     if isinstance(state, AfterRuling):
         step1_fight.go_to_next_batch(now)
@@ -63,16 +64,28 @@ def _open_round(table: Table, field: Battlefield, board: Board) -> State:
     if board.links:
         table.tell("step", number=1)
     board = step1_fight.choose_weapons(table, field.armies, board)
-    combats = combats_on(field.armies, board)
-    if is_stalemate(field.armies, board, combats):
+    if is_stalemate(field, board):
         return board._replace(stalemate=True)
-    now = Step1(table, DuringBlows(board, combats, board.wounds, RoundNotes(board.duels, board.burnt)))
-    table.expose(now.state, partial(_amend_blows, now))
+    now = before_any_blow(table, field, board)
     step1_fight.go_to_next_batch(now)
     return _end_blows(field, now) if now.is_over else now.state()
 
 
+def before_any_blow(table: Table, field: Battlefield, board: Board) -> Step1:
+    has_effects = start_of_round.has_any(field.armies)
+    board = start_of_round.begin_turn(table, field, board) if has_effects else board
+    notes = RoundNotes(board.duels, board.burnt)
+    now = Step1(table, field, DuringBlows(board, combats_on(field, board), board.wounds, notes))
+    table.expose(now.state, partial(_amend_blows, now))
+    if has_effects:
+        triggers = RoundTriggers(now)
+        start_of_round.set_off(triggers, as_turn_begins=False)
+        triggers.settle()
+    return now
+
+
 def _end_blows(field: Battlefield, now: Step1) -> AfterResults:
+    step1_fight.end_blows(now)
     step1_fight.heal(now)
     return step2_result.score_combats(now.table, field.armies, now.state())
 
@@ -87,10 +100,12 @@ def steps_4_to_7(table: Table, battle: Battle, moves: type[Moves] = Moves) -> Bo
     quarries: dict[int, int] = {}
     if battle.fleeing:
         table.tell("step", number=5)
+        step5_flight.take_flight(table, battle, sorted(battle.fleeing))
         quarries = step5_flight.declare_pursuits(table, battle)
         step5_flight.choose_what_to_flee(table, battle)
     if battle.fleeing or battle.wiped_out or battle.bearers:
         step6_pursuit.flee_and_follow(table, battle, quarries, moves)
+    end_of_round.last_effects(table, battle)
     step7_redress.redress(table, battle)
     return end_of_round.close_round(table, battle)
 

@@ -34,15 +34,18 @@ def forget_winners(field: Battlefield, state: AfterResults) -> AfterResults:
 
 
 def forget_scenery(field: Battlefield, before: Board, after: Board) -> Board:
-    """The turn decides only who may challenge first, and places decide nothing on a bare field."""
-    turn = after.turn if field.can_challenge else before.turn
+    """The turn matters only to challenges and a few rules, and places decide nothing on a bare field."""
+    turn = after.turn if field.can_challenge or field.armies.minds_the_turn else before.turn
     return after._replace(turn=turn, poses=before.poses if field.is_bare else after.poses)
 
 
 @cached
 def _can_tie(armies: Armies) -> bool:
-    effects = [bound.effect for part in armies.parts for bound in part.effects]
-    if any(effect.I for effect in effects) or any(rule.changes_initiative for rule in armies.records):
+    if (
+        armies.uses("I")
+        or armies.asks("won last round")
+        or any(rule.changes_initiative for rule in armies.records)
+    ):
         return True
     own, theirs = ({each.I for p in armies.parts if p.side == side for each in p.strikers} for side in (0, 1))
     return not own.isdisjoint(theirs)
@@ -80,7 +83,11 @@ def _places_matter(battle: Battle, followers: Sequence[int]) -> bool:
     """Whether anything could turn on where the moves end: not if they leave no enemy behind or ahead."""
     if battle.field.is_bare:
         return False
-    if battle.board.arrivals or any(any(battle.ground(body)) for body in (*battle.fleeing, *followers)):
+    if (
+        battle.board.arrivals
+        or battle.falling_back
+        or any(any(battle.ground(body)) for body in (*battle.fleeing, *followers))
+    ):
         return True
     # Those who flee are out for good, unless a pursuer can still run into them.
     for body in followers:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from fracas.systems.regiment.hooks import Given, Spent
 from fracas.systems.regiment.scenario.vocabulary import FaceName, Fate
 
 FRONT, RIGHT, REAR, LEFT = range(4)  # clockwise
@@ -41,6 +42,7 @@ class Link(NamedTuple):
     charged: bool = False
     offset: float | None = None  # in mm along that face; None slides to the best place
     makes_way: bool = False  # the offset holds only while the best place is taken
+    distance: float | None = None  # the inches charged, if they are known
 
     @property
     def pair(self) -> tuple[int, int]:
@@ -91,6 +93,8 @@ class Status(NamedTuple):
     trophies: int = 0
     lap: Lap | None = None
     moved: bool = False
+    given: tuple[Given, ...] = ()
+    spent: tuple[Spent, ...] = ()
 
     @property
     def lapping(self) -> int:
@@ -121,3 +125,4 @@ class CombatResult(NamedTuple):
     margin: int  # 0 after a draw or a wipe-out
     charging: frozenset[int]
     first_round: frozenset[int]
+    ranks: tuple[tuple[int, int], ...] = ()  # the bonus of each body that adds it to its Leadership

@@ -8,19 +8,56 @@ from fracas.core.caching import cached
 from fracas.core.events import Json
 from fracas.systems.regiment.hooks import Nature, Record, SpecialRule, Troop
 from fracas.systems.regiment.measures import Dice, divide_up
+from fracas.systems.regiment.scenario.conditions import Condition, Term, condition_of, terms_of
+from fracas.systems.regiment.scenario.effect_words import ENEMY_BLOWS, OWN_BLOWS
 from fracas.systems.regiment.scenario.effects import Effect
 from fracas.systems.regiment.scenario.units import Unit
 from fracas.systems.regiment.special_rules import nature_of, records_of
 from fracas.systems.regiment.state import FACES, Link, Wounds
 from fracas.systems.regiment.weapons import WEAPONS
 
+AURAS = ("friends", "enemies", "enemies in contact")
+_WITHIN_A_BODY = ("bearer", "mount", "model", "unit", "mounts")
+
 
 @dataclass(frozen=True, eq=False)
 class BoundEffect:
-    """An effect, with the parts that it works against."""
+    """An effect, with the parts that it works against and what it takes from any effect around it."""
 
     effect: Effect
-    against: frozenset[int] | None
+    against: frozenset[int] | None = None
+    name: str = ""
+    item: str | None = None
+    lasts: str = "round"
+    key: str = ""  # under which its uses are counted
+    of_steed: bool = False
+
+    @classmethod
+    def of(cls, effect: Effect, key: str = "") -> "BoundEffect":
+        lasts = effect.lasts or ("battle" if effect.on == "start of battle" else "round")
+        return cls(effect, None, effect.name or "", effect.item, lasts, effect.name or key)
+
+    @cached_property
+    def condition(self) -> Condition:
+        return condition_of(self.effect.when)
+
+    @cached_property
+    def whom(self) -> str:
+        return self.effect.whom or "bearer"
+
+    @cached
+    def nested(self, key: str) -> list["BoundEffect"]:
+        return [
+            BoundEffect(
+                each,
+                name=each.name or self.name,
+                item=each.item or self.item,
+                lasts=each.lasts or self.lasts,
+                key=each.name or f"{self.key} {key} {number}",
+                of_steed=self.of_steed,
+            )
+            for number, each in enumerate(getattr(self.effect, key), 1)
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +70,7 @@ class Striker:
     I: int  # noqa: E741
     A: Dice
     rules: frozenset[str]
-    effects: tuple[BoundEffect, ...]
+    traits: frozenset[str]
     count: int = 1  # to a model
     armed: bool = True  # with the unit's weapon
     front_only: bool = False
@@ -58,10 +95,18 @@ class Part(Troop):
     rides: int | None = None  # the monster or chariot that carries him
     spaces: tuple[int, int] = (1, 1)  # files and ranks that his base fills (R10.10)
     file: int | None = None
+    rank: str = "front"
+    base: int = 20  # its width
+    traits: frozenset[str] = frozenset()
+    impact_hits: Dice | None = None
+    is_mount: bool = False  # a ridden monster, or a chariot that stands in a unit
+    is_mixed: bool = False  # a second kind of trooper
+    weapon: str | None = None  # if it is not that of the rest of his entry
 
     @cached_property
     def nature(self) -> Nature:
-        return nature_of(self.rules)
+        innate = (bound.effect.rules for bound in self.effects if bound.effect.is_innate)
+        return nature_of(self.rules.union(*innate))
 
     @property
     def has_shield(self) -> bool:
@@ -76,9 +121,10 @@ class Survivors(NamedTuple):
     """What is left of a body."""
 
     living: tuple[int, ...]  # parts
-    troopers: int
+    troopers: int  # of either kind
     own_models: int  # troopers and champion
     strength: int  # R2.4
+    mixed: int = 0  # troopers of the second kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,12 +139,20 @@ class Body:
     base: tuple[int, int]
     troopers: Part | None
     champion: Part | None
+    mixed: Part | None = None
 
     @cached_property
     def special_rules(self) -> list[SpecialRule]:
-        """Those that anyone in it has, or that an effect may give."""
-        given = [bound.effect.rules for part in self.parts for bound in part.effects]
+        """Those that anyone in it has, or that a standing effect may give."""
+        own = [bound for part in self.parts for bound in part.effects if bound.whom in _WITHIN_A_BODY]
+        given = [bound.effect.rules for bound in own if not bound.effect.on]
         return records_of(set[str]().union(*(part.rules for part in self.parts), *given))
+
+    @cached_property
+    def has_auras(self) -> bool:
+        return any(
+            bound.whom in AURAS and not bound.effect.on for part in self.parts for bound in part.effects
+        )
 
     @cached_property
     def _own_wounds(self) -> slice:
@@ -112,9 +166,10 @@ class Body:
         left = {part: divide_up(own, part.W) for part, own in zip(self.parts, wounds, strict=True) if own}
         return Survivors(
             living=tuple(part.index for part in left),
-            troopers=sum(models for part, models in left.items() if part is self.troopers),
+            troopers=sum(models for part, models in left.items() if part.kind == "troopers"),
             own_models=sum(models for part, models in left.items() if part.kind != "character"),
             strength=sum(models * part.strength for part, models in left.items()),
+            mixed=left.get(self.mixed, 0) if self.mixed else 0,
         )
 
 
@@ -128,22 +183,127 @@ class Armies:
     @cached_property
     def officers(self) -> list[list[Part]]:
         """Each side's general and battle standard bearer."""
-        parts = [
-            p for p in self.parts if p.kind == "character" and (p.entry.general or p.entry.battle_standard)
-        ]
+        parts = [part for part in self.parts if part.traits & {"general", "battle standard"}]
         return [[part for part in parts if part.side == side] for side in (0, 1)]
 
     @cached_property
     def records(self) -> set[Record]:
         """Every special rule and weapon that may come into the fight."""
         carried = {name for entry in self.entries for name in ("hand weapon", entry.weapon, *entry.gear)}
-        special = {rule for body in self.bodies for rule in body.special_rules}
+        carried |= {part.weapon for part in self.parts if part.weapon}
+        special = records_of(set[str]().union(*(each.rules for each in self.parts), *self._rules_given))
         return {*special, *(WEAPONS[name] for name in carried if name in WEAPONS)}
 
     @cached_property
     def sees_contact(self) -> bool:
         """Whether models with the same targets must be told apart by whom they touch."""
-        return any(rule.sees_contact for rule in self.records)
+        touches = any(effect.to == "enemies in contact" and not effect.on for effect in self.effects)
+        return touches or self.asks("supporting") or any(rule.sees_contact for rule in self.records)
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        """Every one that may come into the fight."""
+        borne = dict.fromkeys(bound for part in self.parts for bound in part.effects)
+        under = [effect for entry in self.entries for each in entry.under for effect in each.effects]
+        return [
+            each for effect in (*(bound.effect for bound in borne), *under) for each in effect.with_nested()
+        ]
+
+    @property
+    def _rules_given(self) -> list[list[str]]:
+        return [effect.rules for effect in self.effects]
+
+    @cached_property
+    def terms(self) -> frozenset[Term]:
+        """Of all their conditions."""
+        return frozenset(term for effect in self.effects for term in terms_of(condition_of(effect.when)))
+
+    @cached
+    def asks(self, word: str) -> bool:
+        """Whether any condition has this state, subject or value in it."""
+        return any(word in (t.subject, *t.words, *(value.stat for value in t.values)) for t in self.terms)
+
+    @cached_property
+    def moments(self) -> frozenset[str]:
+        """At which an effect may be triggered."""
+        return frozenset(effect.on for effect in self.effects if effect.on)
+
+    @cached_property
+    def has_auras(self) -> bool:
+        return any(effect.to in AURAS and not effect.on for effect in self.effects)
+
+    @cached_property
+    def watched(self) -> list[frozenset[Term]]:
+        """For each body, the terms of its standing effects that only the table can settle."""
+        given = [each for effect in self.effects for each in effect.gives]
+        given += [effect for entry in self.entries for each in entry.under for effect in each.effects]
+        found = []
+        for body in self.bodies:
+            own = [*given, *(bound.effect for part in body.parts for bound in part.effects)]
+            effects = [each for each in own if not each.on]
+            effects += [
+                each for effect in own for nested in effect.with_nested() for each in nested.made_with
+            ]
+            terms = [term for effect in effects for term in terms_of(condition_of(effect.when))]
+            found.append(frozenset(term._replace(negated=False) for term in terms if term.needs_table))
+        return found
+
+    @cached_property
+    def has_circumstances(self) -> bool:
+        """Whether a body's effects may depend on more than its own status."""
+        return self.has_auras or any(self.watched)
+
+    @cached_property
+    def has_spare_rerolls(self) -> bool:
+        return any(effect.uses and not effect.on for effect in self.effects)
+
+    @cached_property
+    def has_effects_on_blows(self) -> bool:
+        """Whether a blow may set an effect off, or use one up."""
+        moments = OWN_BLOWS | ENEMY_BLOWS | {"its turn to strike", "kill", "death"}
+        return self.has_spare_rerolls or not self.moments.isdisjoint(moments)
+
+    @cached_property
+    def sways_results(self) -> bool:
+        """Whether an effect does more to a combat's result than add to it."""
+        return any(map(self.uses, ("US", "outnumber", "wins_by", "denies")))
+
+    @cached_property
+    def forces_panic(self) -> bool:
+        return any(rule.forces_panic for rule in self.records if isinstance(rule, SpecialRule))
+
+    @cached_property
+    def remembers_effects(self) -> bool:
+        return bool(self.moments) or self.has_spare_rerolls or any(entry.under for entry in self.entries)
+
+    @cached_property
+    def all_champions(self) -> list[Body]:
+        """The units in which any trooper may act as one."""
+        return [
+            body
+            for body in self.bodies
+            if body.parts[0].nature.all_champions
+            and body.champion
+            and body.champion.strikers[0].A == body.parts[0].strikers[0].A
+        ]
+
+    @cached_property
+    def tests_each_turn(self) -> bool:
+        return any(rule.tests_each_turn for rule in self.records if isinstance(rule, SpecialRule))
+
+    @cached_property
+    def minds_the_turn(self) -> bool:
+        return self.tests_each_turn or self.asks("own turn")
+
+    @cached
+    def uses(self, key: str) -> bool:
+        """Whether any effect has this key, or changes this figure."""
+        tables = [
+            each for e in self.effects for each in (e.basic, e.multiply, e.set, e.at_least, e.at_most) if each
+        ]
+        return any(key in each.keys for each in self.effects) or any(
+            key in t.model_fields_set for t in tables
+        )
 
     def contact(self, link: Link) -> Json:
         """As scenarios, events and views give it."""
@@ -161,10 +321,17 @@ class Armies:
             getattr(own if name in own.model_fields_set else self.bodies[part.body].entry.tactics, name)
         )
 
+    def preferences(self, part: Part) -> list[str]:
+        return [*part.entry.tactics.prefer, *self.bodies[part.body].entry.tactics.prefer]
+
+    @cached
     def parts_of(self, combatant: int) -> list[Part]:
         return [part for part in self.parts if part.combatant == combatant]
 
     def remaining(self, combatant: int, wounds: Wounds) -> int:
         """Its models. A rider and his monster are one, for as long as either lives."""
-        left = sum(part.models_left(wounds) for part in self.parts_of(combatant))
-        return min(left, self.entries[combatant].models)
+        parts, entry = self.parts_of(combatant), self.entries[combatant]
+        left = sum(part.models_left(wounds) for part in parts)
+        if entry.mixed and not entry.mixed_counted:  # likewise, handlers keep the last of their beasts' count
+            left = max(left - parts[-1].models_left(wounds), min(1, left))
+        return min(left, entry.models)

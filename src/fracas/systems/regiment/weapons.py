@@ -144,7 +144,7 @@ class Shot(Rule):
     """A pistol's shot is Strength 4 and armour piercing. R8.5."""
 
     def strike(self, blow: Blow) -> None:
-        blow.S, blow.piercing = 4, max(1, blow.piercing)
+        blow.S, blow.piercing, blow.has_own_strength = 4, max(1, blow.piercing), True
 
 
 @weapon("pistol", "pistolet", "pistola", in_kernel=True)

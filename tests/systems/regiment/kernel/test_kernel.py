@@ -10,15 +10,20 @@ import fracas
 from fracas.analysis.odds import one_job
 from fracas.core.kernel import ANY, TooLarge
 from fracas.core.scenario.checked import game_of
+from fracas.core.scenario.normalise import normalise
 from fracas.systems.regiment.kernel import supported
 from fracas.systems.regiment.scenario import model, units
+from fracas.systems.regiment.scenario.effect_words import Denied
 from fracas.systems.regiment.scenario.effects import Effect
-from fracas.systems.regiment.scenario.vocabulary import Reroll, TroopType
+from fracas.systems.regiment.scenario.vocabulary import Reroll, Roll, Tests, TroopType
 from fracas.systems.regiment.special_rules import SPECIAL_RULES, every_flag
 from fracas.systems.regiment.steps import step3_break
 from fracas.systems.regiment.weapons import WEAPONS
 from helpers import CASES
 from kernels import by_kernel, in_mid_fight, solves_as_the_rules_do, start_of
+from systems.regiment.effects.armoury import EXAMPLES
+from systems.regiment.parade import table
+from systems.regiment.parade import unit as soldiers
 
 PROFILE = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 HORSE = {"profile": {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}}
@@ -56,8 +61,67 @@ EFFECT |= dict.fromkeys(["enemy_save", "result", "flee", "pursue"], of(1, -1)) |
     "reroll": some(get_args(Reroll)),
     "rules": some([name for name in RULES if not SPECIAL_RULES[name].lasting]),
 }
-EFFECTS = st.tuples(table_of(supported.EFFECT, EFFECT, 1, 3, but="against")).map(list)
-MEMBER = {"name": of("Own"), "rules": some(RULES), "effects": EFFECTS}
+EFFECT |= dict.fromkeys(
+    ["W", "to_shoot", "ranks", "outnumber", "margin", "crumble", "more_impact_hits"], of(1, -1)
+)
+EFFECT |= dict.fromkeys(["reroll_ones", "reroll_successes"], some(get_args(Roll))) | {
+    "when": of("charging", "not first round", "own turn", "won last round", "charged or flanked", "wounded")
+    | of(
+        "models >= 3", "US > enemy US", "ranks >= 2", "enemy W left = 1", "unit has character", "test break"
+    ),
+    "to": of("model", "unit", "mounts", "friends", "enemies", "enemies in contact", "attackers", "targets"),
+    "only": of("not character"),
+    "item": of("weapon"),
+    "assumes": of("So it goes."),
+    "passes": some(get_args(Tests)),
+    "removes": of(["frenzy"]),
+    "denies": some(get_args(Denied)),
+    "wins_by": of(2),
+}
+# The other keys make sense only together, as these examples have them.
+COMBINED = {
+    name: effects
+    for name, effects in EXAMPLES.items()
+    if game_of(table(soldiers("A", effects=effects), soldiers("X", keywords=["orc", "elf"]))).kernel()
+    and not any(each.get("on", "").startswith("charge") for each in effects)
+}
+COMBINED["and the rest"] = [
+    {
+        "on": "start of round",
+        "chance": 4,
+        "keywords": ["#keen"],
+        "lasts": "two rounds",
+        "otherwise": {"ends": ["Keen"]},
+        "name": "Keen",
+    },
+    {
+        "on": "start of round",
+        "when": "#keen",
+        "to": "enemy",
+        "test": "Ld",
+        "test_modifier": 1,
+        "then": {"WS": -1},
+        "uses": 1,
+        "per": "round",
+    },
+]
+ALONE = {key: allowed for key, allowed in supported.EFFECT.items() if key in EFFECT}
+EFFECTS = st.tuples(table_of(ALONE, EFFECT, 1, 3)).map(list) | st.sampled_from(list(COMBINED.values()))
+MEMBER = {
+    "name": of("Own"),
+    "rules": some(RULES),
+    "effects": EFFECTS,
+    "keywords": some(["orc", "elf", "knight"]),
+}
+MEMBER |= {"missile": of("bow")}
+ARMS_OF_HIS_OWN = {
+    "weapon": of("halberd"),
+    "magic_weapon": of(True),
+    "gear": of(["shield"]),
+    "save": of(4),
+    "ward": of(5),
+}
+OF_THE_MIXED = "models type scaly_skin items"
 SWITCHES = "magic_weapon afraid high_ground defends_obstacle first_round won_last_round fought"
 UNIT = dict.fromkeys([*SWITCHES.split(), *every_flag()], of(True, False)) | {
     "base": of(20, 25, 40),
@@ -67,14 +131,27 @@ UNIT = dict.fromkeys([*SWITCHES.split(), *every_flag()], of(True, False)) | {
     "gear": some(["heavy armour", "shield", "magic shield", *ARMS], 3),
     "command": some(["standard", "musician", "champion"], 3),
     "champion": table_of(
-        supported.MEMBER, MEMBER | {"file": of(1), "profile": of({"W": 2})}, 1, 2, "count save ward"
+        supported.MEMBER,
+        MEMBER | ARMS_OF_HIS_OWN | {"file": of(1), "profile": of({"W": 2})},
+        1,
+        2,
+        "count " + OF_THE_MIXED,
     ),
-    "mount": table_of(supported.MEMBER, MEMBER, 0, 1, "profile file count save ward").map(
-        lambda more: HORSE | more
-    ),
-    "rules": some(RULES),
-    "effects": EFFECTS,
-    "tactics": table_of(supported.TACTICS, {}, 1, 5),
+    "mount": table_of(
+        supported.MEMBER, MEMBER, 0, 1, f"profile file count {OF_THE_MIXED} {' '.join(ARMS_OF_HIS_OWN)}"
+    ).map(lambda more: HORSE | more),
+    "mixed": table_of(
+        supported.MEMBER,
+        MEMBER | ARMS_OF_HIS_OWN | {"weapon": of("spear"), "type": of("beast"), "scaly_skin": of(5)},
+        0,
+        2,
+        "profile models file count magic_weapon items",
+    ).map(lambda more: {"models": 2, "profile": PROFILE | {"T": 2, "Ld": 9}} | more),
+    **{key: MEMBER[key] for key in ("rules", "effects", "keywords", "missile")},
+    "under": of([{"effects": [{"S": 1}], "lasts": "two rounds"}]),
+    "spent": of({"butchery": 1}),
+    "parent": of("Nobody"),
+    "tactics": table_of(supported.TACTICS, {"prefer": of(["Woven Mist"])}, 1, 5),
     "notes": of(["A note"]),
     "placed": of({"at": [0, 0]}),
     **dict.fromkeys(["impact_hits", "multiple_wounds"], of(1, "D3")),
@@ -84,7 +161,10 @@ UNIT = dict.fromkeys([*SWITCHES.split(), *every_flag()], of(True, False)) | {
 }
 # These make sense only together with others, so `side_of` and the loners give them.
 IN_COMPANY = "name profile models width crew character joins file general battle_standard impact_strength "
-KEYS = table_of(supported.UNIT, UNIT, 0, 4, but=IN_COMPANY + "champion_wounds mount_wounds")
+FROM_PACKS = "army items left_out applied "  # which no rule reads
+KEYS = table_of(
+    supported.UNIT, UNIT, 0, 4, but=IN_COMPANY + FROM_PACKS + "champion_wounds mount_wounds mixed_wounds rank"
+)
 OPTIONS = dict.fromkeys(["show_lengths", "flight_dice"], of("inches", "cm")) | {"insane_courage": of(True)}
 BEAST = PROFILE | {"M": 6, "S": 5, "T": 4, "W": 3, "A": 2}
 LONERS = [
@@ -100,6 +180,8 @@ LONERS = [
     },
 ]
 MORALE = ["fear", "undead", "daemonic", "stubborn", "frenzy", "regeneration", "unbreakable", "cold-blooded"]
+OF_ARMIES = [[rule] for rule in ("lance formation", "strength in numbers", "stupidity", "raiders")]
+OF_ARMIES += [["blessing of the lady", "all may challenge"]]
 
 
 def fight(blue, red, *contacts, **more):
@@ -133,6 +215,8 @@ def side_of(draw, side, most):
         unit["effects"] = [unit["effects"][0] | {"against": "Red" if side == "Blue" else "Blue"}]
     if draw(st.integers(0, 2)) == 2:
         unit["rules"] = [draw(st.sampled_from(MORALE))]
+    elif draw(st.integers(0, 2)) == 2:
+        unit["rules"] = draw(st.sampled_from(OF_ARMIES))
     if unit["models"] > 4 or draw(st.integers(0, 3)) < 3:
         return [unit]
     hero = {"joins": f"{side}0", "profile": PROFILE | {"W": 2, "Ld": 9}}
@@ -148,6 +232,8 @@ def side_of(draw, side, most):
                     {"rules": ["fear"]},
                     {"base": 40},
                     {"file": 1},
+                    {"rank": "rear", "rules": ["leads from the back"]},
+                    {"rules": ["palanquin"]},
                 ]
             )
         ),
@@ -159,11 +245,14 @@ def fights(draw, most):
     unit, against = draw(st.permutations(["Blue0", "Red0"]))
     face = draw(st.sampled_from(["front", "front", "front", "left", "right", "rear"]))
     contact = {"unit": unit, "against": against, "face": face, "charged": draw(st.booleans())}
+    contact |= draw(of({}, {"distance": 5}))
     options = draw(table_of(supported.OPTIONS, OPTIONS, 0, 2))
     try:
         loaded = fight(draw(side_of("Blue", most)), draw(side_of("Red", most)), contact, options=options)
     except fracas.InputError:
         assume(False)
+    if "must challenge" in str(loaded.to_dict()):
+        assume(game_of(loaded).kernel())
     assert game_of(loaded).kernel()
     answers = draw(st.sampled_from([0, 0, 2, 5, 9, 16]))
     return in_mid_fight(loaded, draw(st.integers(0, 99)), answers) if answers else start_of(loaded)
@@ -219,6 +308,54 @@ def test_it_solves_rarer_troops_as_the_rules_do(blue, red):
     solves_as_the_rules_do(start_of(fight(blue, red)), 2)
 
 
+def test_every_key_of_an_effect_that_it_lists_is_drawn():
+    effects = [Effect.model_validate(normalise(Effect, each)) for own in COMBINED.values() for each in own]
+    drawn = {key for effect in effects for each in effect.with_nested() for key in each.keys}
+    assert supported.EFFECT.keys() - drawn - EFFECT.keys() == {"against"}
+
+
+RATS = {"Ld": 5, "rules": ["strength in numbers"]}
+BULLS = {"type": "ogre", "W": 2, "S": 4, "effects": EXAMPLES["bull_charge"]}
+RUNTS = {"models": 4, "weapon": "spear", "profile": PROFILE | {"T": 2}}
+
+
+@pytest.mark.parametrize(
+    ("blue", "red"),
+    [
+        (
+            soldiers(
+                "A", 7, 3, mount=HORSE, weapon="lance", rules=["lance formation", "blessing of the lady"]
+            ),
+            soldiers("X", 9, 4, **RATS),
+        ),
+        (
+            soldiers("A", 12, 4, **RATS, tactics={"pursue": "never"}),
+            soldiers("X", 8, 4, effects=EXAMPLES["griffon"]),
+        ),
+        (soldiers("A", 4, 3, **BULLS), soldiers("X", 7, 4, command=["champion"])),
+        (
+            soldiers("A", 3, 3, Ld=6, W=2, rules=["stupidity"]),
+            soldiers("X", 8, 4, **RATS | {"rules": ["stupidity", "strength in numbers"]}),
+        ),
+        (
+            soldiers("A", 7, 4, mixed=RUNTS, rules=["raiders"]),
+            soldiers("X", 6, 3, effects=EXAMPLES["netters"]),
+        ),
+        (
+            soldiers("A", 7, 4, keywords=["elf"], effects=EXAMPLES["dances"]),
+            soldiers("X", 9, 4, effects=EXAMPLES["fear_elves"]),
+        ),
+        (
+            soldiers("A", 7, 3, weapon="spear", A=2, effects=EXAMPLES["predatory"]),
+            soldiers("X", 5, 4, rules=["all may challenge"]),
+        ),
+    ],
+    ids=["lance", "ranks", "bull charge", "stupidity", "herd and nets", "dances and fear", "supporting"],
+)
+def test_it_solves_the_armies_rules_as_the_rules_do(blue, red):
+    solves_as_the_rules_do(start_of(table(blue, red)), 3)
+
+
 TEN = {"models": 10, "width": 5}
 
 
@@ -234,7 +371,7 @@ TEN = {"models": 10, "width": 5}
 )
 def test_any_other_rule_takes_the_general_path(blue, more):
     assert game_of(fight([TEN], [TEN])).kernel()
-    assert not game_of(fight(blue, [TEN], **more)).kernel()
+    assert not game_of(fight(blue, [TEN | {"command": ["champion"]}], **more)).kernel()
 
 
 @pytest.mark.parametrize(
@@ -271,9 +408,9 @@ def test_it_takes_only_the_records_that_say_so(monkeypatch, record):
 
 
 def test_it_lists_only_keys_that_exist():
-    members = {*units.Champion.model_fields, *units.Mount.model_fields}
+    members = {*units.Champion.model_fields, *units.Mount.model_fields, *units.Mixed.model_fields}
     assert supported.MEMBER.keys() <= members
-    for listed, table in (
+    for listed, keyed in (
         (supported.SCENARIO, model.RegimentScenario),
         (supported.OPTIONS, model.Options),
         (supported.CONTACT, model.Contact),
@@ -281,4 +418,4 @@ def test_it_lists_only_keys_that_exist():
         (supported.EFFECT, Effect),
         (supported.TACTICS, units.Tactics),
     ):
-        assert listed.keys() <= table.model_fields.keys()
+        assert listed.keys() <= keyed.model_fields.keys()

@@ -50,7 +50,7 @@ def combatant(battle: Battle, number: int) -> Json:
 
 def _is_tracked(part: Part) -> bool:
     """Whether its wounds say more than the count of models does."""
-    return part.W > 1 or part.kind == "champion"
+    return part.W > 1 or part.kind == "champion" or part.is_mixed
 
 
 def _place(battle: Battle, body: Body) -> Json:

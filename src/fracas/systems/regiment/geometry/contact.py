@@ -1,11 +1,12 @@
 """R3. Which models touch which, and so who may strike at whom."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from fracas.systems.regiment.geometry.alignment import Meeting
 from fracas.systems.regiment.geometry.formation import Cell, Formation, Size
+from fracas.systems.regiment.hooks import Given
 from fracas.systems.regiment.state import FRONT, LAPPING, Lap
 from fracas.systems.regiment.troops import Armies
 
@@ -26,6 +27,8 @@ class Group(NamedTuple):
     models: int
     targets: tuple[Target, ...]
     touching: tuple[int, ...] = ()  # the enemy parts in base contact with each, if any rule asks
+    given: tuple[Given, ...] = ()  # what they are under, and the rest of their part is not
+    behind: int = 0  # the models in the file behind each, if it makes impact hits
 
 
 class Base(NamedTuple):
@@ -116,23 +119,42 @@ def with_supporting_ranks(
     meetings: Sequence[Meeting],
     formations: Formations,
     ranks: Mapping[int, int],
+    wedges: Collection[int] = (),
 ) -> Touches:
-    """Spears and pikes reach whatever the model in front of them touches to the front. R3.5, R3.7."""
+    """Spears and pikes reach whatever the model in front of them touches to the front, and so do the edges
+    of a charging wedge. `ranks` gives those from which each part fights. R3.5, R3.7, A1.2."""
     reach = dict(touching)
-    for body in [body for body in ranks if ranks[body] > 1]:
+    for body in {armies.parts[part].body for part in ranks if ranks[part] > 1}.union(wedges):
         ahead: dict[int, list[Target]] = defaultdict(list)
         for own, enemy in touching_bases(meetings, formations):
             if own.body == body and own.face == FRONT:
                 ahead[own.cell[1]].append(_target(formations, FRONT, enemy))
         formation, files = formations[body], sorted(ahead)
-        for rank, row in enumerate(formation.rows[1 : ranks[body]], 1):
+        deepest = (
+            None if body in wedges else max(ranks.get(part.index, 1) for part in armies.bodies[body].parts)
+        )
+        for rank, row in enumerate(formation.rows[1:deepest], 1):
             # A short rank stands behind the engaged files first.
             places = files if len(row) == formation.size.files else range(len(row))
-            for place, file in zip(places, files, strict=False):
-                if armies.parts[row[place]].kind == "troopers":
-                    model = Figure(body, row[place], (rank, place))
-                    reach[model] = ahead[file] + reach.get(model, [])
+            supporting = {
+                p: ahead[f] for p, f in zip(places, files, strict=False) if rank < ranks.get(row[p], 1)
+            }
+            if body in wedges:
+                supporting = _edges(armies, len(row), formation.size.files, ahead) | supporting
+            for place, targets in supporting.items():
+                model = _figure(armies, formations, Base(body, FRONT, (rank, place)))
+                reach[model] = targets + reach.get(model, [])
     return reach
+
+
+def _edges(
+    armies: Armies, models: int, files: int, ahead: Mapping[int, list[Target]]
+) -> dict[int, list[Target]]:
+    """The ends of a rank, which loses its middle first. They cannot pick their targets. A1.2."""
+    engaged = [file for file in dict.fromkeys((0, files - 1)) if file in ahead]
+    places = {0: engaged[0]} if models == 1 and engaged else {min(file, models - 1): file for file in engaged}
+    troopers = {file: [t for t in ahead[file] if armies.parts[t.part].kind == "troopers"] for file in engaged}
+    return {place: troopers[file] or ahead[file] for place, file in places.items()}
 
 
 def groups(armies: Armies, reach: Touches, touching: Touches, living: frozenset[int]) -> list[Group]:

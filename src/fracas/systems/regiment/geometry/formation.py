@@ -1,6 +1,7 @@
 """Who stands where in a body's ranks. R2.6, R10.1."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from math import ceil, floor, prod
 from typing import NamedTuple
 
@@ -83,8 +84,14 @@ class Formation(NamedTuple):
         return self._replace(rows=tuple(map(tuple, rows)))
 
 
+def is_wedge(body: Body, formation: Formation) -> bool:
+    return formation.size.files == body.parts[0].nature.wedge_width
+
+
 def command(body: Body, status: Status) -> int:
     """How many troopers must stay in the front rank, to carry the standard and the instrument."""
+    if status.width == body.parts[0].nature.wedge_width:  # A1.2
+        return 0
     return status.standard + ("musician" in body.entry.command)
 
 
@@ -94,23 +101,35 @@ def formation_of(body: Body, status: Status, left: Survivors, retired: int | Non
     living = [part for part in body.parts if part.index in left.living]
     heroes = [part for part in living if part.kind != "troopers" and part.rides not in left.living]
     troopers = left.troopers - status.lapping
-    abreast = troopers + sum(part.spaces[0] for part in heroes)
+    behind = _keeping_behind(heroes, troopers, status.width)
+    abreast = troopers + sum(part.spaces[0] for part in heroes if part not in behind)
     files = max(1, min(status.width, abreast))
-    spaces = troopers + sum(prod(part.spaces) for part in heroes) if abreast > status.width else files
+    spaces = (
+        troopers + sum(prod(part.spaces) for part in heroes) if abreast > status.width or behind else files
+    )
     rows = [[_EMPTY] * min(files, spaces - start) for start in range(0, spaces, files)]
-    in_front = [part for part in heroes if part.index != retired]
+    in_front = [part for part in heroes if part.index != retired and part not in behind]
     for part in _front_rank(in_front, files, files - min(command(body, status), troopers)):
         _stand(rows, part, [0])
     for part in heroes:
         if not any(part.index in row for row in rows):
-            _stand(
-                rows, part, reversed(range(len(rows))) if part.index == retired else [*range(1, len(rows)), 0]
-            )
+            at_back = part.index == retired or part.rank == "rear"
+            _stand(rows, part, reversed(range(len(rows))) if at_back else [*range(1, len(rows)), 0])
     # Spaces that no trooper is left to fill are taken up by the largest base.
     largest = max(heroes, key=lambda part: part.spaces, default=body.parts[0])
-    filler = (body.troopers if body.troopers and troopers else largest).index
-    filled = tuple([tuple([filler if each == _EMPTY else each for each in row]) for row in rows])
+    fillers: Iterator[int] = repeat((body.troopers if body.troopers and troopers else largest).index)
+    if body.mixed or behind:  # a second kind of trooper stands behind the first (A1.26)
+        second = [body.mixed.index] * left.mixed if body.mixed else []
+        fillers = chain([body.parts[0].index] * (troopers - left.mixed), second, repeat(largest.index))
+    filled = tuple([tuple([next(fillers) if each == _EMPTY else each for each in row]) for row in rows])
     return Formation(Size(files, len(rows), *body.base), filled)
+
+
+def _keeping_behind(heroes: list[Part], troopers: int, width: int) -> list[Part]:
+    """A character keeps to a later rank while there are others to stand in front of him. A1.13, A1.16."""
+    ahead = troopers + sum(part.spaces[0] for part in heroes if part.rank == "front")
+    needed = {"second": min(3, width), "rear": width}
+    return [part for part in heroes if part.rank != "front" and ahead >= needed[part.rank]]
 
 
 def _front_rank(heroes: list[Part], files: int, free: int) -> list[Part]:

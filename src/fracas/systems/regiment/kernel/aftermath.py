@@ -11,12 +11,15 @@ from fracas.systems.regiment.rules import fear, rank_bonus
 from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
 from fracas.systems.regiment.rules.combat import Combat, combats_on
 from fracas.systems.regiment.shortcuts import QuickMoves, forget_scenery, forget_winners
-from fracas.systems.regiment.state import Board, CombatResult
+from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.steps import step2_result, step3_break
-from fracas.systems.regiment.steps.step1_fight import DuringBlows, RoundNotes
+from fracas.systems.regiment.steps.step1_state import DuringBlows, RoundNotes
 from fracas.systems.regiment.steps.step2_result import SideLeft
 from fracas.systems.regiment.steps.step3_break import BreakTest
 from fracas.systems.regiment.steps.step6_pursuit import Moves
+from fracas.systems.regiment.troops import Armies
+
+BONUSES = 4  # that ranks can give, from none
 
 Branch = tuple[int, float]  # what to add to the cell to get the next state, and the chance
 Tallied = dict[tuple[Hashable, ...], float]
@@ -30,9 +33,9 @@ class Sequel(NamedTuple):
     tallies: Tallied
 
 
-def mode_of(board: Board) -> Board:
-    """All that a round carries over but wounds. With no challenges, whose turn it is makes no difference."""
-    return board._replace(wounds=(), turn=0)
+def mode_of(armies: Armies, board: Board) -> Board:
+    """All that a round carries over but wounds. With no challenges, whose turn it is seldom matters."""
+    return board._replace(wounds=(), turn=board.turn if armies.minds_the_turn else 0)
 
 
 class _Result(NamedTuple):
@@ -51,9 +54,7 @@ class Aftermath:
         self._first_state = first_state  # of a mode
         self._field, self._cells, self._outcomes = field, cells, outcomes
         self._wasting = [wastes(field.armies, body) for body in field.armies.bodies]
-        self._timed = any(
-            bound.effect.when != "always" for part in field.armies.parts for bound in part.effects
-        )
+        self._timed = any(effect.when != "always" for effect in field.armies.effects)
         self._openings: list[tuple[Board, Combat]] = []
         self._sides_left: dict[Hashable, tuple[SideLeft, SideLeft]] = {}
         self._bonuses: dict[Hashable, int] = {}
@@ -64,18 +65,20 @@ class Aftermath:
         self._numbers: dict[Hashable, int] = {}
         self.sequels: list[Sequel] = []
 
-    def occasion(self, opening: Board) -> tuple[int, bool, bool]:
-        """Numbers a new way for a round to open, and says whether each body's ranks count in it."""
-        (combat,) = combats_on(self._field.armies, opening)
+    def occasion(self, opening: Board) -> tuple[int, ...]:
+        """Numbers a new way for a round to open, and gives what each body scores for each rank bonus."""
+        (combat,) = combats_on(self._field, opening)
         self._openings.append((opening, combat))
-        return len(self._openings) - 1, rank_bonus.counts(combat, 0), rank_bonus.counts(combat, 1)
+        return len(self._openings) - 1, *(
+            rank_bonus.scored(combat, body, bonus) for body in (0, 1) for bonus in range(BONUSES)
+        )
 
     def number(self, occasion: int, cell: int, lead: int) -> int:
         """Of the sequel to blows that leave this cell. `lead` is the first side's, on wounds and ranks."""
         cells = self._cells
         first, second = cells.at(cell)
         stronger = (first.strength > second.strength) - (first.strength < second.strength)
-        seen = occasion, first.last_look, second.last_look
+        seen = occasion, first.last_look, second.last_look, cells.facts_at(cell)
         winner, margin = (0 if first.strength else 1 if second.strength else None), None
         if first.strength and second.strength:
             if seen not in self._sides_left:
@@ -93,7 +96,7 @@ class Aftermath:
             result = self._results[seen, winner] = self._result(
                 *self._openings[occasion], cell, winner, margin or 0
             )
-        key = result.kind, winner, margin, stronger * result.fears
+        key = result.kind, result.scored.results[0].ranks, winner, margin, stronger * result.fears
         if key not in self._numbers:
             self._numbers[key] = len(self.sequels)
             going, ending, tallies = self._sequel(result, cell, winner, margin, stronger * result.fears)
@@ -103,7 +106,7 @@ class Aftermath:
     def _result(self, opening: Board, combat: Combat, cell: int, winner: int | None, margin: int) -> _Result:
         cells, wounds = self._cells, self._cells.wounds(cell)
         fighting = DuringBlows(opening, (combat,), wounds, RoundNotes())
-        decided = CombatResult(combat.bodies, winner, margin, combat.charging, combat.first_round)
+        decided = step2_result.result_of(combat, winner, margin)
         (scored,) = self._outcomes(step2_result.apply_results, self._field.armies, fighting, (decided,))[0]
         scored = forget_winners(self._field, scored)
         fears = False
@@ -117,13 +120,22 @@ class Aftermath:
         timing = (decided.charging, decided.first_round) if self._timed or scored.wiped_out else None
         looks = tuple(each.last_look for each in cells.at(cell))
         wiped_out = tuple(each.body for each in scored.wiped_out)
-        kind = mode_of(scored.board), looks, wiped_out, scored.bearers, timing, fears
+        kind = (
+            mode_of(self._field.armies, scored.board),
+            cells.facts_at(cell),
+            looks,
+            wiped_out,
+            scored.bearers,
+            timing,
+            fears,
+        )
         number = self._kinds.setdefault((kind, winner if wiped_out or fears else None), len(self._kinds))
         return _Result(scored, number, {}, fears)
 
     def _check_assumptions(self, scored: AfterResults, cell: int) -> None:
         """Gives up on a break test that is not what supported.py assumes, such as one that counts ranks."""
-        if (looks := (mode_of(scored.board), *(each.look for each in self._cells.at(cell)))) in self._checked:
+        mode, facts = mode_of(self._field.armies, scored.board), self._cells.facts_at(cell)
+        if (looks := (mode, facts, *(each.look for each in self._cells.at(cell)))) in self._checked:
             return
         self._checked.add(looks)
         battles = [Battle(self._field, _at(scored, wounds, 1)) for wounds in self._cells.extremes(cell)]
@@ -171,7 +183,9 @@ class Aftermath:
         sequel, cell = Sequel([], [], tallies), self._cells.of(scored.board.wounds)
         for board, chance in boards.items():
             shift = (
-                self._first_state(mode_of(forget_scenery(self._field, scored.board, board)))
+                self._first_state(
+                    mode_of(self._field.armies, forget_scenery(self._field, scored.board, board))
+                )
                 + self._cells.of(board.wounds)
                 - cell
             )

@@ -16,13 +16,14 @@ from fracas.systems.regiment.kernel.cells import Remnant
 from fracas.systems.regiment.rules import strike_order
 from fracas.systems.regiment.rules.attack_dice import roll_amount, roll_attacks
 from fracas.systems.regiment.rules.attacks import Needs
+from fracas.systems.regiment.rules.battle import Battlefield
 from fracas.systems.regiment.rules.casualties import healers
 from fracas.systems.regiment.rules.combat import Combat, combats_on
 from fracas.systems.regiment.rules.strike_order import Batch, StrikeOrder
 from fracas.systems.regiment.state import FRONT, Board
 from fracas.systems.regiment.steps import step1_fight
-from fracas.systems.regiment.steps.step1_fight import RoundNotes
-from fracas.systems.regiment.troops import Armies, Part
+from fracas.systems.regiment.steps.step1_state import Origin, RoundNotes, champion_behind
+from fracas.systems.regiment.troops import Part
 
 Floats = NDArray[np.float64]
 
@@ -38,6 +39,12 @@ class _Volley(NamedTuple):
     models: tuple[int, ...]  # by how many of that part have fallen in this round; the last is 0
 
 
+class _Halved(NamedTuple):
+    """A roll that only half of the models make."""
+
+    whole: Hashable
+
+
 class _Layout(NamedTuple):
     combat: Combat
     orders: list[tuple[list[_Volley], float]]  # more than one if a roll-off settles the order
@@ -45,9 +52,12 @@ class _Layout(NamedTuple):
 
 
 class Blows:
-    def __init__(self, armies: Armies, outcomes: Outcomes, effort: int) -> None:
+    def __init__(self, field: Battlefield, outcomes: Outcomes, effort: int) -> None:
+        self._field, armies = field, field.armies
         self._armies, self._outcomes, self._layouts_left = armies, outcomes, _MOST_LAYOUTS * effort
-        self._all_alike = len(armies.parts) == 2
+        self._all_alike = len(armies.parts) == 2 and not (
+            armies.has_circumstances or armies.sees_contact or armies.moments
+        )
         self._usual: dict[int, tuple[_Layout, tuple[int, int], list[int]]] = {}
         self._plans: dict[Hashable, int] = {}
         self._sums: dict[Hashable, list[Floats]] = {}
@@ -90,10 +100,12 @@ class Blows:
         self._layouts_left -= 1
         if self._layouts_left < 0:
             raise TooLarge
-        (combat,) = combats_on(self._armies, board)
+        (combat,) = combats_on(self._field, board)
         impacts = list(self._volleys(strike_order.impacts(combat), board))
-        if impacts and len(combat.survivors[impacts[0].batch.target.body].living) > 1:
-            raise TooLarge  # those whom impact hits kill may change where the other blows go
+        if impacts and len(combat.survivors[(struck := impacts[0].batch.target).body].living) > 1:
+            most = sum(len(self._sum(_roll(each.batch), each.models[0])) - 1 for each in impacts)
+            if most >= board.wounds[struck.index]:
+                raise TooLarge  # if impact hits kill them all, the other blows go elsewhere
         declared = self._outcomes(step1_fight.declare, combat, board.wounds, RoundNotes(), board.turn)[0]
         orders = [
             ([*impacts, *self._volleys(each, board)], chance) for (each, _marks), chance in declared.items()
@@ -113,9 +125,14 @@ class Blows:
     def _volleys(self, orders: StrikeOrder, board: Board) -> Iterator[_Volley]:
         for batch in orders.batches:
             groups = [share.group for share in batch.shares]
-            for index in sorted({orders.groups[group].part for group in groups}):
+            strikers = sorted({orders.groups[group].part for group in groups})
+            if batch.halved and len(strikers) > 1:
+                raise TooLarge  # they are halved together, and fall apart
+            for index in strikers:
                 part, own = self._armies.parts[index], [k for k in groups if orders.groups[k].part == index]
                 models = [sum(orders.groups[group].models for group in own)]
+                if not models[0]:
+                    continue
                 while models[-1] and part.kind == "troopers":
                     left = orders.strikers(((orders.engagements[own[0]], len(models)),), board.wounds)
                     models.append(sum(left[group] for group in own))
@@ -124,9 +141,9 @@ class Blows:
     def _written(self, layout: _Layout, orders: list[tuple[list[_Volley], float]]) -> int:
         for volleys, chance in orders:
             for batch, striker, models in volleys:
-                champion = step1_fight.champion_behind(self._armies, batch)
+                champion = champion_behind(self._armies, batch.target, Origin.of(batch))
                 behind = champion.index if champion else NOBODY
-                self._row(striker.index, batch.target.index, behind, (batch.needs, batch.each), models)
+                self._row(striker.index, batch.target.index, behind, _roll(batch), models)
             for part, need in layout.healing:
                 self._row(HEALS, part.index, NOBODY, need, tuple(range(self._most_taken(part, orders) + 1)))
             self._orders.append(len(self._rows) // 5)
@@ -136,7 +153,7 @@ class Blows:
 
     def _most_taken(self, part: Part, orders: list[tuple[list[_Volley], float]]) -> int:
         at_body = [each for each in orders[0][0] if each.batch.target.body == part.body]
-        most = sum(len(self._sum((v.batch.needs, v.batch.each), v.models[0])) - 1 for v in at_body)
+        most = sum(len(self._sum(_roll(v.batch), v.models[0])) - 1 for v in at_body)
         return min(most, part.models * part.W)
 
     def _row(self, striker: int, target: int, behind: int, roll: Hashable, counts: tuple[int, ...]) -> None:
@@ -154,6 +171,9 @@ class Blows:
 
     def _sum(self, roll: Hashable, count: int) -> Floats:
         """The spread of the total of so many like rolls."""
+        if isinstance(roll, _Halved):
+            fighting = self._outcomes(step1_fight.half_of, count, "")[0]
+            return _mixture({models: self._sum(roll.whole, models) for models in fighting}, fighting)
         if (sums := self._sums.get(roll)) is None:
             sums = self._sums[roll] = [np.ones(1), self._one(roll)]
         while len(sums) <= count:
@@ -172,11 +192,19 @@ class Blows:
         if not each.number:
             return self._sum(needs, max(0, each.plus))
         attacks = self._outcomes(roll_amount, each, 1, "", "")[0]
-        spread = np.zeros(len(self._sum(needs, max(0, *attacks))))
-        for count, chance in attacks.items():
-            wounds = self._sum(needs, max(0, count))
-            spread[: len(wounds)] += chance * wounds
-        return spread
+        return _mixture({count: self._sum(needs, max(0, count)) for count in attacks}, attacks)
+
+
+def _roll(batch: Batch) -> Hashable:
+    """That of one model."""
+    return _Halved((batch.needs, batch.each)) if batch.halved else (batch.needs, batch.each)
+
+
+def _mixture(spreads: dict[int, Floats], chances: dict[int, float]) -> Floats:
+    mixed = np.zeros(max(map(len, spreads.values())))
+    for count, spread in spreads.items():
+        mixed[: len(spread)] += chances[count] * spread
+    return mixed
 
 
 def _wounds_of_an_attack(table: Table, needs: Needs) -> int:

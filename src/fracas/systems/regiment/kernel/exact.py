@@ -15,12 +15,15 @@ from numpy.typing import NDArray
 
 from fracas.core.game import MOST_ROUNDS, Ending, Game
 from fracas.core.kernel import ALLOWANCE, SETTLED, Job, TooLarge, Totals
+from fracas.core.table import Table
+from fracas.systems.regiment import phase
 from fracas.systems.regiment.kernel import arithmetic
-from fracas.systems.regiment.kernel.aftermath import Aftermath, Branch, mode_of
+from fracas.systems.regiment.kernel.aftermath import BONUSES, Aftermath, Branch, mode_of
 from fracas.systems.regiment.kernel.blows import Blows, Floats
 from fracas.systems.regiment.kernel.cells import Cells
 from fracas.systems.regiment.rules.battle import Battlefield
 from fracas.systems.regiment.state import Board, Status
+from fracas.systems.regiment.steps import start_of_round
 
 Ints = NDArray[np.int64]
 
@@ -91,9 +94,10 @@ class Solver:
             > 1
         ):
             raise TooLarge
+        self._field = field
         self._game, self._armies, self._job, self._effort = game, field.armies, job, effort
-        cells = self._cells = Cells(field.armies, waiting, effort)
-        self._blows = Blows(field.armies, job.outcomes, effort)
+        cells = self._cells = Cells(field, waiting, effort)
+        self._blows = Blows(field, job.outcomes, effort)
         self._aftermath = Aftermath(field, cells, job.outcomes, self._mode)
         self._strike, self._push = _plain(arithmetic.strike), _plain(arithmetic.push)
         if not job.one_job or cells.count > _FEW_CELLS:
@@ -106,12 +110,20 @@ class Solver:
         (wounds, strength, ranks, shape, look, last_look), other = own, theirs[..., None]
         self._balance = (wounds - other[0]).ravel()
         self._ranks = ranks, theirs[2]
-        self._shapes, self._looks = _paired(shape, other[3]), _paired(look, other[4])
-        self._last_looks = 3 * _paired(last_look, other[5]) + np.sign(strength - other[1]).ravel() + 1
+        facts = np.array(cells.facts)[np.ix_(cells.kinds(1), cells.kinds(0))].ravel()
+        self._shapes, self._looks, last_looks = (
+            _paired(facts, _paired(each, other[n])) for n, each in enumerate((shape, look, last_look), 3)
+        )
+        self._last_looks = 3 * last_looks + np.sign(strength - other[1]).ravel() + 1
         self._counts = [int(each.max()) + 1 for each in (self._shapes, self._looks, self._last_looks)]
         self._fighting = np.flatnonzero(strength * other[1])
+        # A charge may depend on every rank, and then each cell is a shape of its own.
+        if len({board.wounds for board in waiting if board.links[0].charged}) > 1:
+            self._shapes, self._counts[0] = np.arange(cells.count), cells.count
         self._plans: dict[int, int] = {}
-        self._occasions: dict[int, tuple[int, bool, bool]] = {}
+        self._occasions: dict[int, tuple[int, ...]] = {}
+        self._openings: dict[Board, int] = {}  # modes, once all that comes before the first blow is rolled
+        self._ways: dict[int, list[tuple[int, float]]] = {}
         self._sequels: dict[tuple[int, int], int] = {}
 
         self._modes: dict[Board, int] = {}
@@ -129,7 +141,7 @@ class Solver:
         )
         self._scratch = np.zeros(cells.count), np.empty(2 * cells.count, np.int64), np.empty(cells.count)
         for board, mass in waiting.items():
-            state = self._mode(mode_of(board)) + cells.of(board.wounds)
+            state = self._mode(mode_of(field.armies, board)) + cells.of(board.wounds)
             self._masses[state] += mass
 
     def _mode(self, mode: Board) -> int:
@@ -183,8 +195,9 @@ class Solver:
         return states
 
     def _explore(self, states: Ints, progress: Callable[[float], None]) -> None:
-        cells, boards, (shapes, looks, last_looks) = self._cells, list(self._modes), self._counts
-        modes, opening = np.divmod(states, cells.count)
+        cells, (shapes, looks, last_looks) = self._cells, self._counts
+        starts, modes, weights = self._open(states)
+        boards, opening = list(self._openings), starts % cells.count
         seconds, firsts = np.divmod(opening, cells.split)
 
         def plan(code: int, at: int) -> int:
@@ -194,15 +207,17 @@ class Solver:
                 progress(0.0)
             return self._plans[code]
 
-        def occasion(code: int, at: int) -> tuple[int, bool, bool]:
+        def occasion(code: int, at: int) -> tuple[int, ...]:
             if code not in self._occasions:
                 board = boards[code // looks]._replace(wounds=cells.wounds(int(opening[at])))
                 self._occasions[code] = self._aftermath.occasion(board)
             return self._occasions[code]
 
         jobs, afters, chances = self._step_1(opening, _by_code(modes * shapes + self._shapes[opening], plan))
-        occasions, *counted = _by_code(modes * looks + self._looks[opening], occasion).T
-        ranks = self._ranks[0][firsts] * counted[0] - self._ranks[1][seconds] * counted[1]
+        chances = chances if weights is None else chances * weights.take(jobs)
+        found, each = _by_code(modes * looks + self._looks[opening], occasion), np.arange(len(opening))
+        occasions = found[:, 0]
+        ranks = found[each, 1 + self._ranks[0][firsts]] - found[each, 1 + BONUSES + self._ranks[1][seconds]]
         leads = (ranks - self._balance[opening]).take(jobs) + self._balance.take(afters)
         least = int(leads.min())
         span = int(leads.max()) - least + 1
@@ -213,7 +228,7 @@ class Solver:
                 self._sequels[seen, lead] = self._aftermath.number(seen // last_looks, int(afters[at]), lead)
             return self._sequels[seen, lead]
 
-        sources = states.take(jobs)
+        sources = starts.take(jobs)
         seen = (occasions * last_looks).take(jobs) + self._last_looks.take(afters)
         sequels = _by_code(seen * span + (leads - least), sequel)
         self._link(states, sources, afters, sequels, chances)
@@ -221,6 +236,32 @@ class Solver:
             each.astype(np.int32) if len(jobs) > _FEW_CODES else each for each in (sources, afters, sequels)
         ]
         self._results.append((*kept, chances))
+
+    def _open(self, states: Ints) -> tuple[Ints, Ints, Floats | None]:
+        """Each state, once for each way that its round may open, with that way's number and chance."""
+        cells, boards, (shapes, looks, _last_looks) = self._cells, list(self._modes), self._counts
+        modes, opening = np.divmod(states, cells.count)
+        if not start_of_round.has_any(self._armies):
+            self._openings = self._modes
+            return states, modes, None
+
+        def ways(code: int, at: int) -> list[tuple[int, float]]:
+            if code not in self._ways:
+                board = boards[modes[at]]._replace(wounds=cells.wounds(int(opening[at])))
+                opened = self._job.outcomes(_opened, self._field, board)[0]
+                self._ways[code] = [
+                    (self._openings.setdefault(b, len(self._openings)), p) for b, p in opened.items()
+                ]
+            return self._ways[code]
+
+        codes = (modes * shapes + self._shapes[opening]) * looks + self._looks[opening]
+        found = [
+            (state, *way)
+            for at, (state, code) in enumerate(zip(states.tolist(), codes.tolist(), strict=True))
+            for way in ways(code, at)
+        ]
+        starts, numbers, chances = map(np.array, zip(*found, strict=True))
+        return starts, numbers, chances
 
     def _step_1(self, opening: Ints, plans: Ints) -> tuple[Ints, Ints, Floats]:
         tables = *self._parts, *self._blows.tables(), *self._scratch
@@ -295,6 +336,13 @@ class Solver:
                     ):
                         if weight := weights[sides[who]]:
                             standings[who, fate, models] += weight
+
+
+def _opened(table: Table, field: Battlefield, board: Board) -> Board:
+    now = phase.before_any_blow(table, field, board)
+    if now.wounds != board.wounds:
+        raise TooLarge
+    return mode_of(field.armies, now.opening)
 
 
 def _branches(

@@ -3,14 +3,18 @@
 A key listed here, or a record that sets `in_kernel`, must keep to all of these:
 
 1. Attacks are independent of one another, and each comes to a plain number of wounds on one part.
-2. A blow does not depend on whom its striker touches, nor on the models left behind the fighting ranks.
-3. Each side scores its wounds and its rank bonus. Other bonuses depend only on who is alive, who is in the
-   front rank, which body is the stronger, and whether a flanker has unit strength 5.
-4. Break tests and steps 4 to 7 depend only on those same things and the margin: never on the depth of ranks.
+2. A blow depends only on who stands in the ranks that fight, and on the facts that conditions ask about.
+   In a charge it may depend on every rank. No record reads whom a striker touches.
+3. Each side scores its wounds, and a figure that follows from its rank bonus. Other bonuses depend only on
+   who is alive, who is in the front rank, those facts, which body is the stronger, and whether a flanker has
+   unit strength 5.
+4. Break tests and steps 4 to 7 depend only on those same things and the margin. They depend on the depth of
+   ranks only through a rank bonus that is added to Leadership.
 5. What replaces a break test may depend on anything, but it replaces it in every round.
 6. Formations keep their width, and no challenge is issued.
+7. An effect is triggered only before the first blow of a round, and then it wounds and heals nobody.
 
-`supports` checks 6, and contact. The solver looks for breaches of 1, 4 and 5 as it goes, and then gives up.
+`supports` checks 6 and 7. The solver looks for breaches of 1, 4, 5 and 7 as it goes, and then gives up.
 The property tests draw every key, rule and weapon that is listed, and hold the result equal to the rules'.
 """
 
@@ -18,9 +22,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from fracas.core.kernel import ANY, Supported, keeps_to
+from fracas.systems.regiment.hooks import Behaviour, Situation
 from fracas.systems.regiment.rules.battle import Battlefield
+from fracas.systems.regiment.scenario.effect_words import CHARGE_MOMENTS
+from fracas.systems.regiment.scenario.effects import Effect
 from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.special_rules import every_flag
+from fracas.systems.regiment.troops import Armies
 
 
 def _any(keys: str) -> dict[str, Any]:
@@ -30,34 +38,60 @@ def _any(keys: str) -> dict[str, Any]:
 SCENARIO: Supported = _any("system title rounds_fought options side contact turn")
 SIDE: Supported = _any("name unit")
 OPTIONS: Supported = _any("show_lengths flight_dice insane_courage")
-CONTACT: Supported = _any("unit against face charged")
+CONTACT: Supported = _any("unit against face charged distance")
 UNIT: Supported = _any(
     "name profile rules effects models width base type unit_strength weapon magic_weapon gear command save "
     "scaly_skin ward multiple_wounds impact_hits impact_strength champion mount crew character joins file "
     "general battle_standard points tactics notes afraid high_ground defends_obstacle casualties "
-    "wounds_taken champion_wounds mount_wounds first_round won_last_round fought using trophies placed"
+    "wounds_taken champion_wounds mount_wounds first_round won_last_round fought using trophies placed "
+    "keywords missile mixed mixed_wounds rank parent army items left_out applied spent under"
 ) | dict.fromkeys(every_flag(), ANY)
-MEMBER: Supported = _any("name profile rules effects file count save ward")  # a champion, mount or crew
+MEMBER: Supported = _any(  # a champion, a mount, a crew or a second kind of trooper
+    "name profile rules effects file count save ward keywords items missile weapon magic_weapon gear models "
+    "type scaly_skin"
+)
 EFFECT: Supported = _any(
     "name when against whole_unit WS S T I A Ld to_hit to_wound to_be_hit save enemy_save ward regeneration "
-    "multiple_wounds result flee pursue reroll rules"
-)
+    "multiple_wounds result flee pursue reroll rules item assumes to only range W to_shoot ranks "
+    "outnumber margin crumble more_impact_hits basic multiply set at_least at_most reroll_ones "
+    "reroll_successes passes test_dice removes keywords attacks armed impact_hits strength made_with denies "
+    "wins_by lends_Ld borrows_Ld ignores_panic_from panics_only flight_dice pursuit_dice negates chance test "
+    "test_modifier otherwise gives ends table faces choose repeats then uses per optional lasts times most"
+) | {"on": {None, "start of battle", "start of round"}}
 TACTICS: Supported = {
     "pursue": {"always", "never"},
     "overrun": {"always", "never"},
     "redress": {"none"},
     "challenge": {"accept", "refuse"},
     "attack": {"troopers", "characters"},
+    "prefer": ANY,
 }
+
+
+def _effects(armies: Armies) -> list[Effect]:
+    """Less those of a charge's declaration, which comes before any round."""
+    idle = {
+        id(each) for effect in armies.effects if effect.on in CHARGE_MOMENTS for each in effect.with_nested()
+    }
+    return [effect for effect in armies.effects if id(effect) not in idle]
+
+
+def _must_challenge(armies: Armies) -> bool:
+    behaviour = Behaviour()
+    for record in armies.records:
+        record.behave(behaviour, Situation(()))
+    return behaviour.must_challenge
 
 
 def supports(scenario: RegimentScenario, field: Battlefield) -> bool:
     armies, units = field.armies, field.armies.entries
-    if not field.is_bare or armies.sees_contact or not all(record.in_kernel for record in armies.records):
+    if not field.is_bare or not all(each.in_kernel and not each.sees_contact for each in armies.records):
+        return False
+    if armies.has_spare_rerolls or armies.uses("US") or (field.can_challenge and _must_challenge(armies)):
         return False
     if any(part.rides is not None and armies.parts[part.rides].is_chariot for part in armies.parts):
         return False
-    members = [each for unit in units for each in (unit.champion, unit.mount, unit.crew) if each]
+    members = [each for unit in units for each in unit.members[1:]]
     listed: list[tuple[Sequence[Any], Supported]] = [
         ([scenario], SCENARIO),
         (scenario.side, SIDE),
@@ -65,7 +99,7 @@ def supports(scenario: RegimentScenario, field: Battlefield) -> bool:
         (scenario.contact, CONTACT),
         (units, UNIT),
         (members, MEMBER),
-        ([effect for each in (*units, *members) for effect in each.effects], EFFECT),
-        ([unit.tactics for unit in units], TACTICS),
+        (_effects(armies), EFFECT),
+        ([unit.tactics for unit in units], TACTICS if field.can_challenge else {**TACTICS, "challenge": ANY}),
     ]
     return all(keeps_to(each, supported) for models, supported in listed for each in models)

@@ -1,16 +1,31 @@
-"""One striker's attacks at one target, once every weapon, special rule and effect has had its say."""
+"""One striker's attacks at one target, and what their dice need."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from fracas.core.caching import cached
-from fracas.systems.regiment.hooks import Blow, Rule, Situation
+from fracas.core.events import Json
+from fracas.systems.regiment.hooks import (
+    Blow,
+    Change,
+    SpareReroll,
+    changed,
+    credit,
+)
 from fracas.systems.regiment.measures import CERTAIN, IMPOSSIBLE, Dice
 from fracas.systems.regiment.rules import fear
+from fracas.systems.regiment.rules.blows import Angle, Making, unstruck, worked_out
 from fracas.systems.regiment.rules.charts import capped, need_to_hit, need_to_save, need_to_wound
-from fracas.systems.regiment.rules.effects import Fighter, rules_of_fighter, rules_of_striker
+from fracas.systems.regiment.rules.conditions import Model
+from fracas.systems.regiment.rules.effect_rule import EffectRule, Held
+from fracas.systems.regiment.rules.effects import (
+    Fighter,
+    part_rules,
+    triggered,
+)
 from fracas.systems.regiment.troops import Armies, Part, Striker
-from fracas.systems.regiment.weapons import WEAPONS
+
+HULL_AGAINST_HITS, HULL_AGAINST_MISSES = 8, 10  # A1.6
+TRIGGERS = "its turn to strike"  # the kind of an attack that only marks that moment
 
 
 class Needs(NamedTuple):
@@ -36,9 +51,22 @@ class Needs(NamedTuple):
     multiple_wounds: Dice | None
     doubled: bool
     most: int | None  # wounds that one blow can cause (R8.6)
+    keywords: frozenset[str] = frozenset()
+    wounds_from: int = 6
+    slays_from: int = 6
+    damage: tuple[Change, ...] = ()
+    spare_rerolls: tuple[SpareReroll, ...] = ()
+    harmless: bool = False
+    hull: bool = False
+    effects: tuple[tuple[str, str], ...] = ()  # for the narration: each roll, and an effect that changes it
+
+    def credit(self, roll: str) -> Json:
+        return credit(name for each, name in self.effects if each == roll)
 
     @property
     def can_wound(self) -> bool:
+        if self.hull and not self.harmless:
+            return self.S + 6 + (self.multiple_wounds or Dice()).most > HULL_AGAINST_HITS
         return self.sixes_wound or self.to_wound < IMPOSSIBLE
 
 
@@ -46,90 +74,108 @@ class Attack(NamedTuple):
     needs: Needs
     each: Dice  # attacks for each model
     blow: Blow
-
-
-class Angle(NamedTuple):
-    """How an attacker stands to his target."""
-
-    to_front: bool  # his own
-    on_front: bool  # the target's
-    charged_by_target: bool
-    touching: tuple[Fighter, ...] = ()  # the enemies that he touches, if any rule asks
+    kind: str = ""  # tells a striker's batches apart, even after effects have changed them
+    is_own: bool = True  # whether the striker's rules and effects go with it
 
 
 @cached
 def attacks(
     armies: Armies, striker: Striker, attacker: Fighter, target: Fighter, angle: Angle
 ) -> tuple[Attack, ...]:
-    """A model makes its Attacks, with any extra ones, but none at all with A 0. R2.2."""
-    if not striker.A.most:
+    """A model makes its Attacks and any extra ones, but none with A 0. Effects may add others. R2.2."""
+    blow, rules = worked_out(armies, striker, attacker, target, angle, Making())
+    only_sixes = _only_sixes(
+        armies, attacker, target, angle._replace(on_front=False) if blow.crosses_obstacles else angle
+    )
+
+    def attack(each: Dice, kind: str, making: Making) -> Attack:
+        blow, _rules = worked_out(armies, striker, attacker, target, angle, making)
+        needs = _needs(striker.label, blow, target, only_sixes)
+        return Attack(needs, each.times(striker.count), blow, kind, making.is_own)
+
+    if blow.forbidden:
         return ()
-    only_sixes = _only_sixes(armies, attacker, target, angle)
-
-    def attack(each: Dice, *more: Rule) -> Attack:
-        blow = _blow(armies, striker, attacker, target, angle, more)
-        return Attack(_needs(striker.label, blow, target, only_sixes), each.times(striker.count), blow)
-
-    blow = _blow(armies, striker, attacker, target, angle)
-    each = striker.A._replace(plus=max(-striker.A.number, striker.A.plus + blow.extra_attacks))
+    each = _number_of_attacks(striker.A, blow)
+    usual = Attack(_needs(striker.label, blow, target, only_sixes), each.times(striker.count), blow)
     if blow.all_attacks_with:
-        made = [attack(each, blow.all_attacks_with)]
+        made = [attack(each, "", Making(more=(blow.all_attacks_with,)))]
     elif blow.one_attack_with and each.number + each.plus:
-        made = [attack(Dice(plus=1), blow.one_attack_with), attack(each._replace(plus=each.plus - 1))]
+        rest = each._replace(plus=each.plus - 1).times(striker.count)
+        made = [
+            attack(Dice(plus=1), "first", Making(more=(blow.one_attack_with,))),
+            usual._replace(each=rest),
+        ]
     else:
-        made = [Attack(_needs(striker.label, blow, target, only_sixes), each.times(striker.count), blow)]
-    return tuple(kind for kind in made if kind.each.most)
+        made = [usual]
+    for rule in rules:
+        if isinstance(rule, EffectRule) and (effect := rule.effect).attacks:
+            making = Making(rule.held, effect.armed, effect.strength)
+            made.append(attack(Dice.of(effect.attacks), f"of {rule.held.bound.key}", making))
+    if TRIGGERS in armies.moments and triggered(
+        armies, Model(attacker.part, attacker.situation, striker), TRIGGERS
+    ):
+        made.insert(0, usual._replace(each=Dice(plus=1), kind=TRIGGERS))
+    return tuple(kind for kind in made if kind.each.most > 0)
+
+
+def _number_of_attacks(usual: Dice, blow: Blow) -> Dice:
+    """An effect that sets or limits the number does away with any dice for it."""
+    if not usual.most:
+        return usual
+    changes = [change for change in blow.changes if change.figure == "A"]
+    if usual.number and any(change.how in ("set", "at_most") for change in changes):
+        usual = Dice(plus=usual.most)
+    return usual._replace(plus=max(-usual.number, changed(usual.plus + blow.extra_attacks, "A", changes)))
+
+
+@cached
+def impact_hits(armies: Armies, who: str, charger: Fighter, target: Fighter, behind: int) -> Attack | None:
+    """A model makes the most impact hits that anything gives it, at its own Strength. R9.5, A1.17."""
+    part = charger.part
+    rules = part_rules(armies, part.index, charger.situation, (target.part.index,))
+    effects = [rule for rule in rules if isinstance(rule, EffectRule)]
+    strength = part.S if part.is_mixed else part.entry.impact_strength or part.S
+    ways = [(part.impact_hits, Making(None, False, strength))] if part.impact_hits else []
+    for rule in effects:
+        if hits := rule.effect.impact_hits:
+            usual = part.strikers[-1].S if rule.held.bound.of_steed else strength
+            ways.append((Dice.of(hits), Making(rule.held, False, rule.effect.strength or usual)))
+    if not ways:
+        return None
+    each, making = max(reversed(ways), key=lambda way: way[0].most)
+    each = each._replace(plus=each.plus + sum(rule.effect.more_impact_hits * rule.times for rule in effects))
+    making = making._replace(keywords=("impact",), behind=behind)
+    blow, _rules = worked_out(armies, part.strikers[0], charger, target, Angle(True, True, False), making)
+    return Attack(_needs(who, blow, target, automatic=True), each, blow, "impact", False)
+
+
+@cached
+def blow_of_effect(armies: Armies, source: Held, bearer: Fighter, target: Fighter) -> Needs:
+    """An automatic hit, at the bearer's Strength unless the effect has its own."""
+    striker = bearer.part.strikers[-1 if source.bound.of_steed else 0]
+    making = Making(source, False, source.bound.effect.strength)
+    blow, _rules = worked_out(armies, striker, bearer, target, Angle(True, True, False), making)
+    return _needs(bearer.part.label, blow, target, automatic=True)
+
+
+@cached
+def usual_blow(
+    armies: Armies, source: Held | None, striker: Striker, bearer: Fighter, target: Fighter
+) -> Needs:
+    """One more of the bearer's own attacks, which an effect asks for."""
+    making, angle = (
+        Making(source, True, source.bound.effect.strength if source else None),
+        Angle(True, True, False, (target,)),
+    )
+    blow, _rules = worked_out(armies, striker, bearer, target, angle, making)
+    return _needs(striker.label, blow, target, _only_sixes(armies, bearer, target, angle))
 
 
 @cached
 def automatic_hit(armies: Armies, who: str, strength: int, source: Part | None, target: Fighter) -> Needs:
-    """An impact hit, or one from a wreck or from rough ground. No weapon or special rule adds to it. R9.5."""
-    blow = Blow(source, target.part, Situation(()), S=strength)
-    _defend(armies, blow, target, [source.index] if source else [])
+    """A hit from a wreck or from rough ground. No weapon or special rule adds to it."""
+    blow = unstruck(armies, strength, source, target)
     return _needs(who, blow, target, automatic=True)
-
-
-def _blow(
-    armies: Armies,
-    striker: Striker,
-    attacker: Fighter,
-    target: Fighter,
-    angle: Angle,
-    more: Sequence[Rule] = (),
-) -> Blow:
-    """Runs the hooks: the attacker's, those of the enemies that he touches, and then the target's."""
-    blow = Blow(attacker.part, target.part, attacker.situation, striker.WS, striker.S, striker.I)
-    blow.to_front, blow.charged_by_target = angle.to_front, angle.charged_by_target
-    blow.on_foot, blow.target_on_foot = attacker.is_on_foot(armies), target.is_on_foot(armies)
-    blow.contacts = tuple(enemy.part for enemy in angle.touching) if armies.sees_contact else None
-    for rule in (*rules_of_striker(armies, striker, attacker, target.part), *more):
-        rule.strike(blow)
-    for enemy in angle.touching:
-        for rule in rules_of_fighter(armies, enemy, [attacker.part.index]):
-            rule.touching_enemy_strikes(blow)
-    _defend(armies, blow, target, [attacker.part.index])
-    return blow
-
-
-def _defend(armies: Armies, blow: Blow, target: Fighter, attackers: list[int]) -> None:
-    """A shield counts if the weapon allows it, and a chariot shelters its rider. R7.4, R9.9."""
-    part = target.part
-    blow.target_WS, blow.target_T, blow.armour, blow.ward = (
-        part.WS,
-        part.T,
-        part.armour,
-        part.ward or IMPOSSIBLE,
-    )
-    blow.target_on_foot = target.is_on_foot(armies)
-    if part.has_shield and not part.fixed_save and WEAPONS[target.weapon].allows_shield(blow.target_on_foot):
-        blow.armour += 1
-    for rule in rules_of_fighter(armies, target, attackers):
-        rule.struck(blow)
-    blow.armour += blow.parries
-    if part.rides in target.situation.living and not target.duelling:
-        chariot = armies.parts[part.rides]
-        if chariot.is_chariot:
-            blow.armour = max(chariot.armour, blow.armour + (2 if chariot.troop_type == "chariot" else 1))
 
 
 def _only_sixes(armies: Armies, attacker: Fighter, target: Fighter, angle: Angle) -> str:
@@ -145,7 +191,15 @@ def _needs(who: str, blow: Blow, target: Fighter, only_sixes: str = "", automati
     strength, toughness = capped(blow.S), capped(blow.target_T)
     skill, target_skill = capped(blow.WS), capped(blow.target_WS)
     to_hit = CERTAIN if automatic else 6 if only_sixes else need_to_hit(skill, target_skill, blow.to_hit)
-    smashes = blow.target.is_chariot and strength >= 7
+    to_hit = to_hit if automatic else _fixed(to_hit, "hit", blow)
+    to_wound = (
+        IMPOSSIBLE
+        if blow.harmless
+        else _fixed(need_to_wound(strength, toughness, blow.to_wound), "wound", blow)
+    )
+    must_roll = blow.harmless or any(each[:2] == ("at_least", "wound") for each in blow.changes)
+    smashes = blow.target.is_chariot and strength >= 7 and blow.can_smash
+    piercing = changed(max(0, strength - 3) + blow.piercing, "piercing", blow.changes)
     armour = min(IMPOSSIBLE, 7 - blow.armour) if blow.allows_armour and not smashes else IMPOSSIBLE
     return Needs(
         who=who,
@@ -156,16 +210,28 @@ def _needs(who: str, blow: Blow, target: Fighter, only_sixes: str = "", automati
         target_T=toughness,
         armour=armour,
         to_hit=to_hit,
-        to_wound=need_to_wound(strength, toughness, blow.to_wound),
-        save=need_to_save(armour, strength, blow.piercing),
+        to_wound=to_wound,
+        save=need_to_save(armour, 0, piercing),
         ward=blow.ward,
         only_sixes=only_sixes,
         rerolls=frozenset(blow.rerolls),
-        sixes_wound=blow.sixes_wound and to_hit != CERTAIN,
-        sixes_slay=blow.sixes_slay,
+        sixes_wound=blow.sixes_wound and to_hit != CERTAIN and not must_roll,
+        sixes_slay=blow.sixes_slay and to_wound != CERTAIN,
         smashes=smashes,
         stops_healing=blow.stops_healing,
         multiple_wounds=blow.multiple_wounds,
         doubled=blow.doubled,
         most=None if target.duelling else blow.target.W,
+        keywords=frozenset(blow.keywords),
+        wounds_from=blow.wounds_from,
+        slays_from=blow.slays_from,
+        damage=tuple(each for each in blow.changes if each.figure == "damage"),
+        spare_rerolls=tuple(blow.spare_rerolls),
+        harmless=blow.harmless,
+        hull=blow.hull,
     )
+
+
+def _fixed(need: int, roll: str, blow: Blow) -> int:
+    """An effect may fix a roll whatever the modifiers, and the defender's limit has the last word."""
+    return min(IMPOSSIBLE, max(CERTAIN, changed(need, roll, blow.changes)))

@@ -1,6 +1,6 @@
 """The table as something to measure and change: in steps 3 to 7, at set-up, and for a view."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import dist, inf, prod
@@ -12,9 +12,10 @@ from fracas.systems.regiment.geometry.alignment import links_by_body
 from fracas.systems.regiment.geometry.footprint import Footprint
 from fracas.systems.regiment.geometry.formation import Formation, Size, formation_of
 from fracas.systems.regiment.geometry.terrain import Ground
-from fracas.systems.regiment.hooks import Behaviour, Situation
+from fracas.systems.regiment.hooks import Behaviour, Situation, SpecialRule
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
-from fracas.systems.regiment.rules.effects import body_behaviour, part_behaviour
+from fracas.systems.regiment.rules import circumstances
+from fracas.systems.regiment.rules.effects import Fighter, body_behaviour, names_in_play, part_behaviour
 from fracas.systems.regiment.scenario.model import Options
 from fracas.systems.regiment.state import Board, CombatResult, Link, Links, Pose, Status, Wounds
 from fracas.systems.regiment.troops import Armies, Body, Part, Survivors
@@ -28,6 +29,7 @@ class Battlefield:
     options: Options
     ground: Ground
     near: Mapping[tuple[int, int], float]  # distances that the scenario gives, both ways round
+    parents: Mapping[int, int]  # of the bodies that are detachments
     combats: tuple[tuple[int, ...], ...] = ()  # the bodies of each one that the scenario sets up
     formed_up: tuple[int, ...] = ()  # the bodies that turn to face a charge that the scenario sets up
 
@@ -87,6 +89,8 @@ class Battle:
         self.broken: list[int] = []
         self.tested: set[int] = set()  # for panic
         self.fleeing: dict[int, int | None] = {}  # and from whom, once that is known
+        self.falling_back: set[int] = set()  # those of them who do so by choice, and rally at once
+        self.without = ""  # an effect to leave out, to see what it changes
 
     @property
     def wounds(self) -> Wounds:
@@ -158,30 +162,75 @@ class Battle:
         touched = [link.other(body) for link in self.links_of(body)]
         return touched if dead_too else [enemy for enemy in touched if self.strength(enemy)]
 
-    def situation(self, body: int) -> Situation:
-        living, result = self.survivors(body).living, self.result.get(body)
+    def is_charging(self, body: int) -> bool:
+        if result := self.result.get(body):
+            return body in result.charging
+        return any(link.charged and link.unit == body for link in self.links_of(body))
+
+    def own_situation(self, body: int, towards: int | None = None) -> Situation:
+        """Without the auras that reach it."""
+        living, result, status = self.survivors(body).living, self.result.get(body), self.statuses[body]
         if self.retired:
             living = tuple(part for part in living if part not in self.retired) or living
-        charging, first_round = (
-            (body in result.charging, body in result.first_round) if result else (False, False)
+        first_round = (
+            body in result.first_round if result else status.first_round and bool(self.links_of(body))
         )
-        return Situation(living, charging, first_round, self.statuses[body].flags)
+        situation = Situation(living, self.is_charging(body), first_round, status.flags)
+        if status.given or self.without or self.armies.watched[body]:
+            facts = circumstances.facts(self, body, self._enemy_parts(body, towards))
+            return situation._replace(given=status.given, facts=facts, without=self.without)
+        return situation
+
+    def situation(self, body: int, towards: int | None = None, test: str = "") -> Situation:
+        situation = self.own_situation(body, towards)
+        if self.armies.has_auras:
+            situation = situation._replace(auras=circumstances.auras(self, body))
+        return situation._replace(test=test) if test and self.armies.asks("test") else situation
 
     def _enemy_parts(self, body: int, towards: int | None = None) -> tuple[int, ...]:
         enemies = self.enemies(body, dead_too=True) if towards is None else [towards]
         return tuple([part.index for enemy in enemies for part in self.bodies[enemy].parts])
 
-    def behaviour(self, body: int, towards: int | None = None) -> Behaviour:
-        return body_behaviour(self.armies, self.situation(body), self._enemy_parts(body, towards))
+    def behaviour(self, body: int, towards: int | None = None, test: str = "") -> Behaviour:
+        """Towards one enemy, or else those that it touches. `test` is the kind that it is about to take."""
+        return body_behaviour(
+            self.armies, self.situation(body, towards, test), self._enemy_parts(body, towards)
+        )
 
-    def part_behaviour(self, part: int) -> Behaviour:
+    def part_behaviour(self, part: int, test: str = "") -> Behaviour:
         body = self.armies.parts[part].body
-        return part_behaviour(self.armies, part, self.situation(body), self._enemy_parts(body))
+        return part_behaviour(self.armies, part, self.situation(body, None, test), self._enemy_parts(body))
 
-    def part_behaviours(self, body: int) -> dict[Part, Behaviour]:
-        situation, enemies = self.situation(body), self._enemy_parts(body)
+    def part_behaviours(self, body: int, towards: int | None = None) -> dict[Part, Behaviour]:
+        situation, enemies = self.situation(body, towards), self._enemy_parts(body, towards)
         living = [self.armies.parts[part] for part in self.survivors(body).living]
         return {part: part_behaviour(self.armies, part.index, situation, enemies) for part in living}
+
+    def rules_in_force(self, body: int) -> set[SpecialRule]:
+        """For anyone in a body."""
+        return set[SpecialRule]().union(*(each.rules for each in self.part_behaviours(body).values()))
+
+    def fighter(self, part: Part) -> Fighter:
+        status, duelling = self.statuses[part.body], any(part.index in duel for duel in self.board.duels)
+        situation = self.situation(part.body)._replace(afraid=status.afraid, obstacle=status.obstacle)
+        if part.index not in situation.living:  # he strikes, or is struck, as he falls
+            situation = situation._replace(living=tuple(sorted((*situation.living, part.index))))
+        return Fighter(part, situation, part.weapon or self.weapons[part.combatant], duelling)
+
+    def counted_strength(self, body: int) -> int:
+        """Its unit strength for outnumbering, which effects may change."""
+        strength = self.strength(body)
+        return self.behaviour(body).strength(strength) if self.armies.uses("US") else strength
+
+    def effects_on(self, worked_out: Callable[[], object], *bodies: int) -> tuple[str, ...]:
+        """The names of the effects of these bodies without which something would come out differently."""
+        names, found = names_in_play(self.armies, map(self.situation, bodies)), []
+        usual = worked_out() if names else None
+        for name in names:
+            self.without = name
+            found += [name] * (worked_out() != usual)
+        self.without = ""
+        return tuple(found)
 
     def formation(self, body: int) -> Formation:
         return formation_of(self.bodies[body], self.statuses[body], self._survivors[body], None)
@@ -212,6 +261,12 @@ class Battle:
             if self.footprint(one).is_far(self.footprint(other), inches):
                 return False
         return self.distance(one, other) <= inches
+
+    def reaches(self, inches: float, one: int, other: int) -> bool:
+        """Whether an effect of that range does. Bodies in contact need no measuring."""
+        return (
+            inches == inf or one == other or bool(self.link(one, other)) or self.is_within(inches, one, other)
+        )
 
     def ground(self, body: int) -> Ground:
         return self.field.ground.of(self.poses[body].area)

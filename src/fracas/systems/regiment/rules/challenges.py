@@ -27,10 +27,10 @@ def challenge(table: Table, combat: Combat, wounds: Wounds, turn: int) -> Challe
     if not all(able):
         return Challenged()
     for side in (turn, 1 - turn):
-        keen = next((part for part in able[side] if armies.tactic(part, "challenge") == "issue"), None)
-        if challenger := table.choose(
-            keen, _choice, "challenge", side, armies.sides[side], able[side], "no challenge"
-        ):
+        bound = [part for part in able[side] if combat.part_behaviour(part.index).must_challenge]
+        keen = next(iter(bound or [p for p in able[side] if armies.tactic(p, "challenge") == "issue"]), None)
+        options = bound or able[side], "" if bound else "no challenge"
+        if challenger := table.choose(keen, _choice, "challenge", side, armies.sides[side], *options):
             table.tell("challenge", who=challenger.label)
             return _answer(table, combat, challenger, able[1 - side])
     return Challenged()
@@ -40,7 +40,10 @@ def challenge(table: Table, combat: Combat, wounds: Wounds, turn: int) -> Challe
 def _contenders(combat: Combat) -> list[list[Part]]:
     """Only characters and champions who touch an enemy may issue or accept. R11.2."""
     parts = [combat.armies.parts[part] for part in sorted(combat.living)]
-    heroes = [part for part in parts if part.kind != "troopers" and combat.is_engaged(part)]
+    heroes = [
+        part for part in parts if part.kind != "troopers" and not part.is_mount and combat.is_engaged(part)
+    ]
+    heroes = [part for part in heroes if not combat.part_behaviour(part.index).shuns_challenges]
     heroes.sort(key=lambda part: part.kind == "champion")
     return [[part for part in heroes if part.side == side] for side in (0, 1)]
 
@@ -48,16 +51,20 @@ def _contenders(combat: Combat) -> list[list[Part]]:
 def _answer(table: Table, combat: Combat, challenger: Part, enemies: list[Part]) -> Challenged:
     """If it is refused, the challenger's player sends one of those who could accept to the back. R11.3."""
     armies, side = combat.armies, 1 - challenger.side
-    may_refuse = all(_can_hide(combat, part) for part in enemies)
-    willing = [part for part in enemies if armies.tactic(part, "challenge") != "refuse"]
+    bound = [part for part in enemies if combat.part_behaviour(part.index).must_accept]
+    is_binding = bool(bound) or combat.part_behaviour(challenger.index).binds_challenged
+    may_refuse = not is_binding and all(_can_hide(combat, part) for part in enemies)
+    willing = bound or [part for part in enemies if armies.tactic(part, "challenge") != "refuse"]
     tactic = willing[0] if willing else None if may_refuse else enemies[0]
     refusal = "refuse" if may_refuse else ""
-    if accepter := table.choose(tactic, _choice, "accept", side, challenger.label, enemies, refusal):
+    if accepter := table.choose(tactic, _choice, "accept", side, challenger.label, bound or enemies, refusal):
         table.tell("accepted", who=accepter.label, challenger=challenger.label, must=not may_refuse)
         return Challenged(Duel(challenger.index, accepter.index))
-    first: Part | None = enemies[0]
+    free = [part for part in enemies if combat.part_behaviour(part.index).hides_freely]  # A1.13
+    first: Part | None = free[-1] if free else enemies[0]
+    picker = side if free else challenger.side
     retired = (
-        table.choose(first, _choice, "retire", challenger.side, challenger.label, enemies, "") or enemies[0]
+        table.choose(first, _choice, "retire", picker, challenger.label, free or enemies, "") or enemies[0]
     )
     table.tell("refused", who=retired.label, side=armies.sides[side])
     return Challenged(retired=retired.index)

@@ -3,22 +3,30 @@
 from functools import partial
 
 from fracas.core.table import Table
-from fracas.systems.regiment.hooks import Charged
+from fracas.systems.regiment.hooks import FEAR, Behaviour, Charged
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.effects import Fighter, body_behaviour, part_behaviour
 from fracas.systems.regiment.rules.leadership import plain_test
 from fracas.systems.regiment.troops import Armies
 
 
+def _causes(own: Behaviour, enemy: Behaviour) -> int:
+    """Some troops fear an enemy who frightens nobody else. A1.10."""
+    return max(enemy.causes, FEAR if own.fears else 0)
+
+
 def feared_strength(battle: Battle, body: int, enemies: list[int]) -> int:
     """The unit strength of those whom a body fears: whole units, or else single models in them. R14.6."""
     feared = 0
     for enemy in enemies:
-        ignores = battle.behaviour(body, enemy).ignores
-        if battle.behaviour(enemy).causes > ignores:
-            feared += battle.strength(enemy)
+        own = battle.behaviour(body, enemy)
+        ignores = own.ignores
+        if _causes(own, battle.behaviour(enemy, body)) > ignores:
+            feared += battle.counted_strength(enemy)
         elif len(battle.survivors(enemy).living) > 1:
-            parts = [part for part, own in battle.part_behaviours(enemy).items() if own.causes > ignores]
+            parts = [
+                part for part, his in battle.part_behaviours(enemy, body).items() if his.causes > ignores
+            ]
             feared += sum([part.strength * part.models_left(battle.wounds) for part in parts])
     return feared
 
@@ -33,17 +41,19 @@ def is_afraid_of(armies: Armies, attacker: Fighter, target: Fighter) -> bool:
         part_behaviour(armies, each, target.situation, (attacker.part.index,)).causes for each in model
     )
     own = part_behaviour(armies, attacker.part.index, attacker.situation, model)
-    return causes > max(own.ignores, body_behaviour(armies, attacker.situation, model).ignores)
+    unit = body_behaviour(armies, attacker.situation, model)
+    return max(causes, FEAR if own.fears else 0) > max(own.ignores, unit.ignores)
 
 
 def flees_from_charge(table: Table, battle: Battle, body: int, charger: int) -> bool:
     """A unit charged by what it fears tests. If it fails it flees if outnumbered, or is afraid. R15.2."""
     chargers = [
         battle.behaviour(charger, body),
-        *battle.part_behaviours(charger).values(),
+        *battle.part_behaviours(charger, body).values(),
     ]
-    worst, ignores = max(chargers, key=lambda each: each.causes), battle.behaviour(body, charger).ignores
-    if worst.causes <= ignores:
+    worst, own = max(chargers, key=lambda each: each.causes), battle.behaviour(body, charger)
+    ignores = own.ignores
+    if _causes(own, worst) <= ignores:
         return False
     passes = partial(plain_test, table, battle, body)
     charged = Charged(ignores, battle.statuses[body].flags, partial(battle.set_flag, body), passes)
@@ -51,7 +61,7 @@ def flees_from_charge(table: Table, battle: Battle, body: int, charger: int) -> 
         return flees
     if passes("fear test"):
         return False
-    if battle.strength(body) < feared_strength(battle, body, [charger]):
+    if battle.counted_strength(body) < feared_strength(battle, body, [charger]):
         return True
     battle.change(body, afraid=True)
     table.tell("afraid", who=battle.name(body))

@@ -1,16 +1,24 @@
 """Whose Leadership a body uses, and how it tests."""
 
+from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 from fracas.core.events import Json
 from fracas.core.table import Table, merged
 from fracas.systems.regiment.geometry.formation import formation_of
+from fracas.systems.regiment.hooks import Behaviour, changed, credit
 from fracas.systems.regiment.measures import lowest_two
+from fracas.systems.regiment.rules import lasting_effects, rank_bonus
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.charts import capped
+from fracas.systems.regiment.rules.conditions import Model, matches
+from fracas.systems.regiment.scenario.conditions import PSYCHOLOGY
 from fracas.systems.regiment.troops import Part
 
 COMMAND_RANGE = 12
+DETACHMENT_RANGE = 3
+OTHER_TEST = "Leadership test"  # the purpose of one that an effect asks for
 
 
 class Leadership(NamedTuple):
@@ -26,28 +34,74 @@ class LeadershipTest(NamedTuple):
     dice: int = 2
     reroll: bool = False
     double_one_holds: bool = False
+    keeps_highest: bool = False
+    is_sure: bool = False  # it is passed with no roll
+    effects: tuple[str, ...] = ()  # that change it, for the narration
+
+    @property
+    def is_rolled(self) -> bool:
+        return not self.is_sure and self.need >= min(2, self.dice)
 
     @property
     def need(self) -> int:
         return max(self.leadership.value - self.margin, 2 if self.double_one_holds else 0)
 
 
-def leadership_of(battle: Battle, body: int) -> Leadership:
-    """A unit uses the best of its own, its characters' and that of a general within 12". R10.6, R10.7."""
-    parts, general = leaders(battle, body), officer_in_range(battle, body, "general")
-    return best_leadership(battle, body, [*parts, general] if general and _leads(battle, general) else parts)
+def kind_of(purpose: str) -> str:
+    """A test as conditions name it."""
+    return "other" if purpose == OTHER_TEST else purpose.removesuffix(" test")
+
+
+def covers(tests: Collection[str], purpose: str) -> bool:
+    """Whether an effect's list of tests includes this one. A break test is no psychology test. R14.10."""
+    is_psychology = kind_of(purpose) in PSYCHOLOGY
+    return f"{purpose}s" in tests or "all tests" in tests or (is_psychology and "psychology tests" in tests)
+
+
+def leadership_of(battle: Battle, body: int, purpose: str = "break test") -> Leadership:
+    """A unit uses the best of its own, its characters', that of a general within 12", and any other that it
+    may borrow. R10.6, R10.7."""
+    behaviour, general = (
+        battle.behaviour(body, None, kind_of(purpose)),
+        officer_in_range(battle, body, "general"),
+    )
+    others = [general] if general and behaviour.follows_general else []
+    if behaviour.lenders or behaviour.borrows or body in battle.field.parents:
+        others += _other_lenders(battle, body, behaviour)
+    return best_leadership(
+        battle, body, leaders(battle, body) + [p for p in others if _leads(battle, p)], purpose
+    )
+
+
+def _other_lenders(battle: Battle, body: int, behaviour: Behaviour) -> list[Part]:
+    """Friends who are not fleeing, and whom an effect names, and a detachment's parent. A1.4, A1.5."""
+    parts = [battle.armies.parts[part] for part in behaviour.lenders]
+    for friend in battle.bodies:
+        if friend.side == battle.side(body) and battle.stands(friend.index):
+            is_parent = battle.field.parents.get(body) == friend.index
+            for traits, inches in [*behaviour.borrows, *[(None, DETACHMENT_RANGE)] * is_parent]:
+                if battle.reaches(inches, body, friend.index):
+                    parts += [
+                        p for p in leaders(battle, friend.index) if matches(battle.armies, traits, Model(p))
+                    ]
+    return parts
 
 
 def leaders(battle: Battle, body: int) -> list[Part]:
     """Those of a body whose Leadership it may use."""
-    parts = [battle.armies.parts[part] for part in battle.situation(body).living]
+    parts = [battle.armies.parts[part] for part in battle.own_situation(body).living]
     return [part for part in parts if _leads(battle, part)] or parts
 
 
 def _leads(battle: Battle, part: Part) -> bool:
-    """A character outside the front rank lends no Leadership. R10.6."""
+    """A character outside the front rank lends no Leadership, unless a rule lets him. R10.6, A1.13."""
     body, left = battle.bodies[part.body], battle.survivors(part.body)
-    if part.kind != "character" or part.rides is not None or len(left.living) == 1:
+    if part.kind != "character":
+        return True
+    behaviour = battle.part_behaviour(part.index)
+    if part.is_mount or not behaviour.lends_leadership:
+        return False
+    if part.rides is not None or len(left.living) == 1 or behaviour.leads_from_any_rank:
         return True
     retired = next((each for each in battle.retired if each in left.living), None)
     return part.index in formation_of(body, battle.statuses[part.body], left, retired).rows[0]
@@ -62,44 +116,92 @@ def officer_in_range(battle: Battle, body: int, office: str) -> Part | None:
     return None
 
 
-def best_leadership(battle: Battle, body: int, parts: list[Part]) -> Leadership:
-    values = {part: capped(part.Ld + battle.part_behaviour(part.index).Ld) for part in parts}
-    best = max(values, key=values.__getitem__)
-    lent = best.kind == "character" and best.entry is not battle.bodies[body].entry
-    return Leadership(values[best], best.label if lent else None)
+def best_leadership(battle: Battle, body: int, parts: list[Part], purpose: str = "break test") -> Leadership:
+    """What others do to a unit's Leadership comes after it has borrowed, and its ranks come last. A1.12."""
+    kind = kind_of(purpose)
+    values = {
+        part: capped(changed(part.Ld, "Ld", battle.part_behaviour(part.index, kind).changes))
+        for part in parts
+    }
+    best, behaviour = max(values, key=values.__getitem__), battle.behaviour(body, None, kind)
+    value = changed(values[best], "Ld", behaviour.imposed)
+    if behaviour.adds_ranks:
+        opening = dict(battle.result[body].ranks) if kind == "break" and body in battle.result else {}
+        value += opening[body] if body in opening else rank_bonus.at_present(battle, body)
+    lent = best.body != body or (best.kind == "character" and best.entry is not battle.bodies[body].entry)
+    return Leadership(capped(value), best.label if lent else None)
 
 
-def plain_test(table: Table, battle: Battle, body: int, purpose: str) -> bool:
-    """Any test but a break test has no margin, and the battle standard does not help. R16.7."""
-    behaviour, leadership = battle.behaviour(body), leadership_of(battle, body)
-    reroll = f"{purpose}s" in behaviour.rerolls
-    return passes(
-        table, LeadershipTest(purpose, battle.name(body), leadership, 0, behaviour.test_dice, reroll)
+def _test_of(battle: Battle, body: int, purpose: str, margin: int) -> LeadershipTest:
+    behaviour, leadership = (
+        battle.behaviour(body, None, kind_of(purpose)),
+        leadership_of(battle, body, purpose),
     )
+    test = LeadershipTest(purpose, battle.name(body), leadership, margin, behaviour.test_dice)
+    return test._replace(
+        reroll=covers(behaviour.rerolls, purpose),
+        keeps_highest=behaviour.keeps_highest,
+        is_sure=covers(behaviour.passes, purpose),
+    )
+
+
+def plain_test(table: Table, battle: Battle, body: int, purpose: str, margin: int = 0) -> bool:
+    """Any test but a break test has no margin of its own, and the battle standard does not help. R16.7."""
+    test = _credited(table, battle, body, purpose, margin)
+    return passes(table, test) or passes_at_second_try(table, battle, body, test)
+
+
+def _credited(table: Table, battle: Battle, body: int, purpose: str, margin: int) -> LeadershipTest:
+    test = partial(_test_of, battle, body, purpose, margin)
+    return test()._replace(effects=battle.effects_on(test, body)) if table.narrating else test()
+
+
+def failed_by(table: Table, battle: Battle, body: int, margin: int) -> int:
+    """Takes a test that an effect asks for, and gives the points by which it is failed."""
+    test = _credited(table, battle, body, OTHER_TEST, margin)
+    if test.is_sure:
+        return 0
+    over = _attempt(table, test, False)
+    return _attempt(table, test, True) if over and test.reroll else over
+
+
+def passes_at_second_try(table: Table, battle: Battle, body: int, test: LeadershipTest) -> bool:
+    """A re-roll that is used up is spent on the first test that fails, unless that was re-rolled. R1.6."""
+    if not battle.armies.has_spare_rerolls or test.reroll or not test.is_rolled:
+        return False
+    for roll, uses in battle.behaviour(body, None, kind_of(test.purpose)).spare_rerolls:
+        if covers([roll], test.purpose) and lasting_effects.has_uses(battle, uses):
+            lasting_effects.spend(battle, uses)
+            return not _attempt(table, test._replace(effects=(uses.name,) if uses.name else ()), True)
+    return False
 
 
 def passes(table: Table, test: LeadershipTest) -> bool:
     """A test is passed on two dice that are no more than its need. Under 2 there is no roll. R2.3, R14.2."""
-    if test.need < 2:
-        table.tell("hopeless_test", **_told(test))
-        return False
+    if not test.is_rolled:
+        table.tell("sure_test" if test.is_sure else "hopeless_test", **_told(test))
+        return test.is_sure
     return _roll_test(table, test)
 
 
 @merged
 def _roll_test(table: Table, test: LeadershipTest) -> bool:
-    return _attempt(table, test, False) or (test.reroll and _attempt(table, test, True))
+    return not _attempt(table, test, False) or (test.reroll and not _attempt(table, test, True))
 
 
-def _attempt(table: Table, test: LeadershipTest, again: bool) -> bool:
-    total = lowest_two(table, test.dice, f"{test.purpose} again" if again else test.purpose, test.who)
+def _attempt(table: Table, test: LeadershipTest, again: bool) -> int:
+    """Gives the points by which it fails."""
+    purpose = f"{test.purpose} again" if again else test.purpose
+    if test.keeps_highest:
+        total = sum(table.faces(test.dice, purpose, test.who)[-2:])
+    else:
+        total = lowest_two(table, test.dice, purpose, test.who)
     if table.narrating:
-        table.tell(
-            "test", total=total, passed=total <= test.need, again=again, cold=test.dice > 2, **_told(test)
-        )
-    return total <= test.need
+        told = _told(test) | ({"highest": True} if test.keeps_highest else {})
+        table.tell("test", total=total, passed=total <= test.need, again=again, cold=test.dice > 2, **told)
+    return max(0, total - test.need)
 
 
 def _told(test: LeadershipTest) -> Json:
     told = {"purpose": test.purpose, "who": test.who, "Ld": test.leadership.value, "margin": test.margin}
-    return told | {"lender": test.leadership.lender, "need": test.need}
+    return told | {"lender": test.leadership.lender, "need": test.need} | credit(test.effects)

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fracas.core.caching import cached
-from fracas.systems.regiment.geometry.contact import Group, Target
-from fracas.systems.regiment.hooks import Blow
+from fracas.systems.regiment.geometry.contact import Figure, Group, Target
+from fracas.systems.regiment.hooks import Blow, Given
 from fracas.systems.regiment.measures import Dice, divide_up
-from fracas.systems.regiment.rules.attacks import Angle, Needs, attacks, automatic_hit
+from fracas.systems.regiment.rules.attacks import TRIGGERS, Attack, Needs, attacks, impact_hits
+from fracas.systems.regiment.rules.blows import Angle
 from fracas.systems.regiment.rules.charts import capped
 from fracas.systems.regiment.rules.combat import Combat
 from fracas.systems.regiment.rules.targets import Aim, fighting_groups
@@ -28,6 +29,7 @@ class Engagement(NamedTuple):
     body: int
     face: int
     enemy: int
+    mixed: bool = False  # whether they are of the second kind
 
 
 Slain = tuple[tuple[Engagement, int], ...]
@@ -42,12 +44,22 @@ class Declared(NamedTuple):
     aims: tuple[Aim, ...]
 
 
+class Source(NamedTuple):
+    """Which attacks these are, in words that still hold once effects have changed them."""
+
+    group: int = 0  # as the groups were before any was split
+    striker: int = 0
+    kind: str = ""
+    target: int = 0
+
+
 class Share(NamedTuple):
     """Those of a group's attacks, counted from its first, that go into one batch."""
 
     group: int
     start: int = 0
     stop: int = 1_000_000
+    source: Source = Source()
 
 
 class Timing(NamedTuple):
@@ -71,6 +83,9 @@ class Batch(NamedTuple):
     engagement: Engagement  # the target's
     duel: bool = False
     shares: tuple[Share, ...] = ()
+    striker: Striker | None = None  # if his rules and effects go with them
+    halved: bool = False  # A3.2
+    triggers: bool = False  # it has no blows, and only marks the striker's turn
 
     def fixed_attacks(self, models: list[int]) -> int:
         """Given the models of each share."""
@@ -101,6 +116,20 @@ class StrikeOrder:
         )
         return replace(self, batches=tuple(batches), firsts=firsts)
 
+    @cached
+    def with_firsts(self, firsts: tuple[tuple[int, int], ...]) -> "StrikeOrder":
+        return replace(self, firsts=firsts)
+
+    @cached
+    def resumed(self, done: int, combat: Combat) -> "StrikeOrder":
+        """After effects have changed the combat: the batches struck so far, and the rest as they now are."""
+        order = impacts(combat) if self.declared is None else blows_in_order(combat, self.declared)
+        struck, to_come = {share.source for batch in self.batches[:done] for share in batch.shares}, []
+        for batch in order.with_ties_settled(self.firsts).batches:
+            if shares := tuple(share for share in batch.shares if share.source not in struck):
+                to_come.append(batch._replace(shares=shares))
+        return replace(order, batches=(*self.batches[:done], *to_come), firsts=self.firsts)
+
     def models(self, batch: Batch, slain: Slain, wounds: Wounds) -> list[int]:
         """Those who are left to strike each of a batch's shares."""
         left = self.strikers(slain, wounds)
@@ -126,6 +155,7 @@ class StrikeOrder:
                     self.engagements[n] != where,
                     len(self.groups[n].targets),
                     not self.groups[n].touching,
+                    not self.groups[n].given,
                 )
             )
             for n in here:
@@ -139,7 +169,7 @@ class StrikeOrder:
         return left
 
 
-def _tier(blow: Blow) -> int:
+def tier_of(blow: Blow) -> int:
     """Always-first, braced pikes, chargers, the rest, great weapons, and last of all zombies. R4.1."""
     if blow.strikes_first:
         return STRIKES_FIRST
@@ -149,12 +179,12 @@ def _tier(blow: Blow) -> int:
         return BRACED
     if blow.situation.charging:
         return CHARGED
-    return STRIKES_LAST if blow.strikes_last else BY_INITIATIVE
+    return STRIKES_LAST if blow.strikes_last and not blow.never_last else BY_INITIATIVE
 
 
 def _timing(combat: Combat, blow: Blow, body: int, enemy: int) -> Timing:
     """With chargers on both sides, each goes in its turn, but not before one that charged it. R4.6."""
-    tier, charges = _tier(blow), [link for link in combat.links if link.charged]
+    tier, charges = tier_of(blow), combat.charges
     if tier != CHARGED or len({combat.armies.bodies[link.unit].side for link in charges}) < 2:
         return Timing(tier, 0, capped(blow.I))
     own = next(n for n, link in enumerate(charges) if link.unit == body)
@@ -166,21 +196,46 @@ def _timing(combat: Combat, blow: Blow, body: int, enemy: int) -> Timing:
 def blows_in_order(combat: Combat, declared: Declared) -> StrikeOrder:
     """Like attacks are pooled, and the batches sorted. Ties are still to be settled. R4.1."""
     groups = fighting_groups(combat, declared.duel, declared.retired, declared.living)
+    pieces = _split_by_effects(combat, groups)
     pooled: dict[Batch, list[Share]] = defaultdict(list)
-    for number, (group, aim) in enumerate(zip(groups, declared.aims, strict=True)):
-        for striker in combat.armies.parts[group.part].strikers:
+    for number, (origin, group) in enumerate(pieces):
+        aim = declared.aims[origin]
+        aim = aim if number == origin else aim._replace(attacks=0)
+        for place, striker in enumerate(combat.armies.parts[group.part].strikers):
             for target, share in _shares(number, group, aim, striker):
+                share = share._replace(source=Source(origin, place, "", target.part))
                 for batch, own in _batches(combat, declared, group, striker, target, share):
                     pooled[batch].append(own)
     batches = [batch._replace(shares=tuple(shares)) for batch, shares in pooled.items()]
     batches.sort(key=lambda batch: batch.timing.sort_key())
-    engagements = [_engagement(combat, g, aim.target) for g, aim in zip(groups, declared.aims, strict=True)]
-    return StrikeOrder(combat, declared, groups, engagements, tuple(batches))
+    engagements = [_engagement(combat, group, declared.aims[origin].target) for origin, group in pieces]
+    return StrikeOrder(combat, declared, [group for _origin, group in pieces], engagements, tuple(batches))
+
+
+def _split_by_effects(combat: Combat, groups: list[Group]) -> list[tuple[int, Group]]:
+    """Each group with its number, and then the troopers from each who are under effects of their own.
+
+    Those are the ones who face whoever gave the effect, and it is spread as thinly as it can be.
+    """
+    parts, under = combat.armies.parts, defaultdict[tuple[int, int], list[Given]](list)
+    for body in combat.bodies:
+        for given in (each for each in combat.statuses[body].given if each.single):
+            own = [n for n, group in enumerate(groups) if parts[group.part].label == given.holder]
+            facing = [n for n in own if any(parts[t.part].label == given.by for t in groups[n].targets)]
+            models = [(n, model) for n in facing or own for model in range(groups[n].models)]
+            for model in sorted(models, key=lambda each: len(under[each]))[: given.times]:
+                under[model].append(given._replace(single=False, times=1))
+    apart = Counter((number, tuple(given)) for (number, _model), given in under.items() if given)
+    pieces = list(enumerate(groups))
+    for (number, effects), count in apart.items():
+        pieces[number] = number, groups[number]._replace(models=pieces[number][1].models - count)
+        pieces.append((number, groups[number]._replace(models=count, given=effects)))
+    return pieces
 
 
 def _engagement(combat: Combat, group: Group, place: int) -> Engagement:
-    target = group.targets[place]
-    return Engagement(combat.armies.parts[group.part].body, target.face, target.body)
+    target, part = group.targets[place], combat.armies.parts[group.part]
+    return Engagement(part.body, target.face, target.body, part.is_mixed)
 
 
 def _shares(number: int, group: Group, aim: Aim, striker: Striker) -> list[tuple[Target, Share]]:
@@ -192,56 +247,107 @@ def _shares(number: int, group: Group, aim: Aim, striker: Striker) -> list[tuple
     return [(target, share) for target, share in shares if target.face == FRONT or not striker.front_only]
 
 
+def _attacks(
+    combat: Combat, declared: Declared, group: Group, striker: Striker, target: Target
+) -> tuple[Attack, ...]:
+    duel, retired, parts = declared.duel, declared.retired, combat.armies.parts
+    around = {group.part} if target.part in group.touching else set()
+    if combat.armies.sees_contact and parts[target.part].models == 1:
+        groups = fighting_groups(combat, duel, retired, declared.living)
+        around |= {each.part for each in groups if target.part in each.touching}
+    attacker, defender = (combat.fighter(part, duel, retired) for part in (group.part, target.part))
+    if group.given:
+        situation = attacker.situation
+        attacker = attacker._replace(situation=situation._replace(given=situation.given + group.given))
+    touching, friends = (
+        tuple([combat.fighter(part, duel, retired) for part in each])
+        for each in (group.touching, sorted(around))
+    )
+    charged = any(link.pair == (target.body, attacker.part.body) for link in combat.charges)
+    angle = Angle(target.face == FRONT, target.enemy_face == FRONT, charged, touching, friends)
+    return attacks(combat.armies, striker, attacker, defender, angle)
+
+
 def _batches(
     combat: Combat, declared: Declared, group: Group, striker: Striker, target: Target, share: Share
 ) -> Iterator[tuple[Batch, Share]]:
     """One batch for each kind of attack that a group makes at a target."""
-    attacker, defender, *touching = (
-        combat.fighter(part, declared.duel, declared.retired)
-        for part in (group.part, target.part, *group.touching)
-    )
-    side, body = attacker.part.side, attacker.part.body
-    charged = any(link.charged and link.pair == (target.body, body) for link in combat.links)
-    angle = Angle(target.face == FRONT, target.enemy_face == FRONT, charged, tuple(touching))
-    where, in_duel = Engagement(target.body, target.enemy_face, body), attacker.duelling and defender.duelling
+    part, enemy = combat.armies.parts[group.part], combat.armies.parts[target.part]
+    where = Engagement(target.body, target.enemy_face, part.body, enemy.is_mixed)
+    in_duel = {group.part, target.part} <= set(combat.duellists(declared.duel))
     made = 0  # attacks of the kinds before
-    for attack in attacks(combat.armies, striker, attacker, defender, angle):
-        timing = _timing(combat, attack.blow, body, target.body)
-        batch = Batch(side, timing, attack.needs, attack.each, defender.part, where, in_duel)
-        yield batch, Share(share.group, max(0, share.start - made), max(0, share.stop - made))
-        made += attack.each.plus * group.models
+    for attack in _attacks(combat, declared, group, striker, target):
+        timing = _timing(combat, attack.blow, part.body, target.body)
+        batch = Batch(part.side, timing, attack.needs, attack.each, enemy, where, in_duel)
+        own, is_turn = striker if attack.is_own else None, attack.kind == TRIGGERS
+        start, stop = max(0, share.start - made), max(0, share.stop - made)
+        if share.stop == Share(0).stop or not (
+            attack.each.number or is_turn
+        ):  # only a fixed number can be split
+            yield (
+                batch._replace(striker=own, halved=attack.blow.halved, triggers=is_turn),
+                Share(share.group, 0 if is_turn else start, stop, share.source._replace(kind=attack.kind)),
+            )
+        made += 0 if is_turn else attack.each.plus * group.models
 
 
-def _impact_hits(part: Part) -> Dice | None:
-    """A chariot makes D6 hits, a light one D3, and scythes add one. R9.5."""
-    entry = part.entry
-    if (part.rides is not None and entry.rides_monster) or (
-        entry.impact_hits is None and not part.is_chariot
-    ):
-        return None
-    usual = Dice(1, 6 if part.troop_type == "chariot" else 3)
-    hits = usual if entry.impact_hits is None else Dice.of(entry.impact_hits)
-    return hits._replace(plus=hits.plus + 1) if "scythes" in entry.gear else hits
+def _impact(combat: Combat, group: Group) -> Attack | None:
+    part = combat.armies.parts[group.part]
+    who = part.label if part.kind == "character" else combat.armies.bodies[part.body].name
+    fighters = combat.fighter(group.part), combat.fighter(group.targets[0].part)
+    return impact_hits(combat.armies, who, *fighters, group.behind)
+
+
+def _models_behind(combat: Combat, model: Figure) -> int:
+    """Those of its own size in its file."""
+    formation, parts = combat.formations[model.body], combat.armies.parts
+    if model.is_lapping or not any(effect.times == "model behind" for effect in combat.armies.effects):
+        return 0
+    is_trooper = parts[model.part].kind == "troopers"
+    file = (
+        model.cell[1]
+        if is_trooper or model.part not in formation.rows[0]
+        else formation.rows[0].index(model.part)
+    )
+    places = [(row, file - formation.indent(rank)) for rank, row in enumerate(formation.rows) if rank]
+    behind = [parts[row[place]] for row, place in places if 0 <= place < len(row)]
+    return sum(not part.is_mixed and (is_trooper or part.index != model.part) for part in behind)
 
 
 @cached
 def impacts(combat: Combat) -> StrikeOrder:
     """Each model that charges into contact makes its impact hits, which fall on the troopers. R9.5, R9.6."""
-    armies, counted = combat.armies, Counter[tuple[int, Target]]()
+    armies, counted = combat.armies, Counter[tuple[int, Target, int]]()
     for model, targets in combat.touching.items() if combat.charging else ():
-        charged = [link.against for link in combat.links if link.charged and link.unit == model.body]
+        charged = [link.against for link in combat.charges if link.unit == model.body]
         ahead = [target for target in targets if target.face == FRONT and target.body in charged]
-        if ahead and _impact_hits(armies.parts[model.part]):
-            counted[model.part, ahead[0]._replace(part=combat.survivors[ahead[0].body].living[0])] += 1
-    groups = [Group(part, models, (target,)) for (part, target), models in sorted(counted.items())]
-    batches = []
+        if ahead and (armies.parts[model.part].impact_hits or armies.uses("impact_hits")):
+            target = ahead[0]._replace(part=combat.survivors[ahead[0].body].living[0])
+            counted[model.part, target, _models_behind(combat, model)] += 1
+    groups = [
+        Group(part, models, (target,), behind=n) for (part, target, n), models in sorted(counted.items())
+    ]
+    pooled: dict[Batch, list[Share]] = defaultdict(list)
     for number, group in enumerate(groups):
-        part, (target,) = armies.parts[group.part], group.targets
-        who = part.label if part.kind == "character" else armies.bodies[part.body].name
-        struck, where = combat.fighter(target.part), Engagement(target.body, target.enemy_face, part.body)
-        needs = automatic_hit(armies, who, part.entry.impact_strength or part.S, part, struck)
-        batch = Batch(part.side, Timing(IMPACT), needs, _impact_hits(part) or Dice(), struck.part, where)
-        batches.append(batch._replace(shares=(Share(number),)))
-    return StrikeOrder(
-        combat, None, groups, [_engagement(combat, each, 0) for each in groups], tuple(batches)
-    )
+        if attack := _impact(combat, group):
+            part, (target,) = armies.parts[group.part], group.targets
+            struck = armies.parts[target.part]
+            where = Engagement(target.body, target.enemy_face, part.body, struck.is_mixed)
+            batch = Batch(part.side, Timing(IMPACT), attack.needs, attack.each, struck, where)
+            # The hits that effects give a unit are rolled together, and a chariot's by themselves.
+            alone = (Share(number),) if part.impact_hits else ()
+            pooled[batch._replace(shares=alone)].append(Share(number, source=Source(number, 0, attack.kind)))
+    batches = tuple(batch._replace(shares=tuple(shares)) for batch, shares in pooled.items())
+    return StrikeOrder(combat, None, groups, [_engagement(combat, each, 0) for each in groups], batches)
+
+
+def attack_of(order: StrikeOrder, batch: Batch, combat: Combat) -> Attack | None:
+    """What the first share of a batch comes to in a combat, which may differ from the order's."""
+    share = batch.shares[0]
+    group = order.groups[share.group]
+    if order.declared is None:
+        return _impact(combat, group) if combat.charging >= order.combat.charging else None
+    striker = combat.armies.parts[group.part].strikers[share.source.striker]
+    target = next(each for each in group.targets if each.part == share.source.target)
+    made = _attacks(combat, order.declared, group, striker, target)
+    return next((attack for attack in made if attack.kind == share.source.kind), None)

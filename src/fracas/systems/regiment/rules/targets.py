@@ -43,14 +43,16 @@ def fighting_groups(
     ]
 
 
-def _preference(armies: Armies, striker: int, target: Target) -> tuple[bool, int]:
+def _preference(armies: Armies, striker: int, target: Target) -> tuple[bool, int, bool]:
     """The front comes first. Against a ridden monster, so does the rider. R9.12."""
     part = armies.parts[target.part]
     order = ["troopers", "champion", "character"]
-    ridden_monster = part.entry.rides_monster or armies.bodies[part.body].entry.type == "monster"
+    ridden_monster = (part.entry.rides_monster and not part.entry.joins) or armies.bodies[
+        part.body
+    ].entry.type == "monster"
     if ridden_monster or armies.tactic(armies.parts[striker], "attack") == "characters":
         order.reverse()
-    return target.face != FRONT, order.index(part.kind)
+    return target.face != FRONT, order.index(part.kind), part.is_mount
 
 
 def take_aim(table: Table, armies: Armies, groups: list[Group]) -> tuple[Aim, ...]:

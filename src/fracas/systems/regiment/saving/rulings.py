@@ -20,7 +20,7 @@ from fracas.systems.regiment.rules.strike_order import (
 )
 from fracas.systems.regiment.rules.targets import Aim, fighting_groups
 from fracas.systems.regiment.state import Board, CombatResult, Duel, Link, Status
-from fracas.systems.regiment.steps.step1_fight import DuringBlows, RoundNotes
+from fracas.systems.regiment.steps.step1_state import DuringBlows, RoundNotes
 from fracas.systems.regiment.troops import Armies
 
 T = TypeVar("T")
@@ -90,7 +90,10 @@ class Ruling:
         charging, first = (
             frozenset(_kept(self.bodies, each)) for each in (result.charging, result.first_round)
         )
-        return result._replace(bodies=_kept(self.bodies, result.bodies), charging=charging, first_round=first)
+        ranks = tuple((self.bodies[body], bonus) for body, bonus in result.ranks if body in self.bodies)
+        return CombatResult(
+            _kept(self.bodies, result.bodies), result.winner, result.margin, charging, first, ranks
+        )
 
     def after_results(self, scored: AfterResults) -> AfterResults:
         results = tuple(result for result in map(self._result, scored.results) if result.bodies)
@@ -124,16 +127,16 @@ class Ruling:
         links = tuple(link for link in board.links if alive[link.unit] and alive[link.against])
         opening = board._replace(wounds=tuple(at_first), statuses=tuple(statuses), links=links)
 
-        combats = tuple(sorted(combats_on(self.armies, opening), key=partial(self._progress, blows)))
+        combats = tuple(sorted(combats_on(self.battle.field, opening), key=partial(self._progress, blows)))
         progress = [self._progress(blows, combat) for combat in combats]
         at, order, done = progress.count(_FOUGHT), None, 0
         if blows.order and _IN_HAND in progress:
             order, done = self._order(blows.order, blows.done, combats[at])
-        excess, mortal = (
+        excess, mortal, healed = (
             tuple((self.parts[p], n) for p, n in each if p in self.parts)
-            for each in (notes.excess, notes.mortal)
+            for each in (notes.excess, notes.mortal, notes.healed)
         )
-        notes = RoundNotes(board.duels, board.burnt, _kept(self.parts, notes.retired), excess, mortal)
+        notes = RoundNotes(board.duels, board.burnt, _kept(self.parts, notes.retired), excess, mortal, healed)
         slain = self._slain(blows, None if from_outside else order)
         return DuringBlows(opening, combats, wounds, notes, at, order, done, slain)
 
@@ -147,13 +150,21 @@ class Ruling:
     def _slain(self, blows: DuringBlows, order: StrikeOrder | None) -> Slain:
         """Casualties that the ruling adds or takes back count like any others, for who strikes back."""
         slain = {
-            Engagement(self.bodies[body], face, self.bodies[enemy]): models
-            for (body, face, enemy), models in blows.slain
+            Engagement(self.bodies[body], face, self.bodies[enemy], mixed): models
+            for (body, face, enemy, mixed), models in blows.slain
             if body in self.bodies and enemy in self.bodies
         }
         for old, new in self.parts.items():
             part = self.armies.parts[new]
-            own = [each for each in (*slain, *order.engagements) if each.body == part.body] if order else []
+            own = (
+                [
+                    each
+                    for each in (*slain, *order.engagements)
+                    if (each.body, each.mixed) == (part.body, part.is_mixed)
+                ]
+                if order
+                else []
+            )
             if part.kind == "troopers" and own:
                 more = divide_up(blows.wounds[old], part.W) - part.models_left(self.ruled.wounds)
                 slain[own[0]] = max(0, slain.get(own[0], 0) + more)
@@ -169,7 +180,9 @@ class Ruling:
             )
             retired = None if declared.retired is None else self.parts.get(declared.retired)
             groups = fighting_groups(combat, duel, retired, living)
-            alike = [len(each.targets) for each in groups] == [len(each.targets) for each in earlier.groups]
+            alike = [len(each.targets) for each in groups] == [
+                len(each.targets) for each in earlier.groups[: len(declared.aims)]
+            ]
             aims = declared.aims if alike else (Aim(),) * len(groups)
             order = blows_in_order(combat, Declared(duel, retired, living, aims)).with_ties_settled(
                 earlier.firsts

@@ -5,11 +5,12 @@ from typing import Any
 
 from fracas.core.events import Json
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
+from fracas.systems.regiment.rules import lasting_effects
 from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
 from fracas.systems.regiment.rules.challenges import lasting_duels
 from fracas.systems.regiment.rules.keeping_contact import settle
 from fracas.systems.regiment.scenario.model import RegimentScenario
-from fracas.systems.regiment.special_rules import every_flag
+from fracas.systems.regiment.special_rules import every_flag, passing_flags
 from fracas.systems.regiment.state import FACES, Board, Link
 from fracas.systems.regiment.troops import Armies, Body
 
@@ -32,6 +33,10 @@ def snapshot(scenario: RegimentScenario, field: Battlefield, board: Board) -> Js
             "burnt": combatant in board.burnt,
             "character": entry.is_character,
         }
+        now |= lasting_effects.written(body, battle.statuses[body.index], combatant)
+        if body.entry is not entry:  # a character takes what lasts with him into another fight
+            flags = battle.statuses[body.index].flags
+            now |= {flag: flag in flags for flag in every_flag().keys() - passing_flags()}
         _write(unit, now | (_status(battle, body) if body.entry is entry else {"fate": None}))
         if body.entry is entry:
             unit["first_round"] = battle.statuses[body.index].first_round
@@ -44,10 +49,17 @@ def snapshot(scenario: RegimentScenario, field: Battlefield, board: Board) -> Js
 
 
 def reconcile(armies: Armies, before: Json, ruled: Json) -> None:
-    """A slain champion is one of the casualties, so a ruling on either reaches the other."""
+    """A slain champion or second kind of trooper is a casualty, so a ruling on either reaches the other."""
     was, now = (
         {unit["name"]: unit for side in data["side"] for unit in side["unit"]} for data in (before, ruled)
     )
+    for mixed in (body.mixed for body in armies.bodies if body.mixed and body.entry.mixed_counted):
+        old, new = was[mixed.entry.name], now.get(mixed.entry.name, {})
+        wounds, casualties = new.get("mixed_wounds", 0), new.get("casualties", 0)
+        if isinstance(wounds, int) and casualties == old.get("casualties", 0):
+            new["casualties"] = max(0, casualties + wounds // mixed.W - old.get("mixed_wounds", 0) // mixed.W)
+        elif not casualties:
+            new.pop("mixed_wounds", None)
     for champion in filter(None, (body.champion for body in armies.bodies)):
         old, new = was[champion.entry.name], now.get(champion.entry.name, {})
         wounds, casualties = new.get("champion_wounds", 0), new.get("casualties", 0)
@@ -68,7 +80,9 @@ def restate_wounds(
     for part in armies.parts:
         if part.kind == "champion":
             own, taken = ("champion", "profile", "W"), "champion_wounds"
-        elif part.entry.rides_monster and part.kind == "troopers":
+        elif part.is_mixed:
+            continue
+        elif part.is_mount:
             own, taken = ("mount", "profile", "W"), "mount_wounds"
         else:
             own, taken = ("profile", "W"), "wounds_taken"
@@ -93,16 +107,19 @@ def _write(table: Json, now: Json) -> None:
 def _wounds(battle: Battle, combatant: int) -> Json:
     armies, wounds = battle.armies, battle.wounds
     entry, left = armies.entries[combatant], armies.remaining(combatant, wounds)
-    taken = {"wounds_taken": 0, "champion_wounds": 0, "mount_wounds": 0}
-    for part in armies.parts_of(combatant):
-        if part.kind == "champion":
+    taken = {"wounds_taken": 0, "champion_wounds": 0, "mount_wounds": 0, "mixed_wounds": 0}
+    for part in (parts := armies.parts_of(combatant)):
+        if part.is_mixed:
+            taken["mixed_wounds"] = part.models * part.W - wounds[part.index]
+        elif part.kind == "champion":
             taken["champion_wounds"] = part.W - wounds[part.index]
         elif entry.rides_monster:
-            taken["mount_wounds" if part.kind == "troopers" else "wounds_taken"] = (
-                part.W - wounds[part.index]
-            ) * left
+            taken["mount_wounds" if part.is_mount else "wounds_taken"] = (part.W - wounds[part.index]) * left
         else:
-            taken["wounds_taken"] = part.models_left(wounds) * part.W - wounds[part.index]
+            # Handlers who outlive their beasts keep the last of those in the count.
+            is_kept = entry.mixed and not entry.mixed_counted and not any(wounds[p.index] for p in parts[:-1])
+            counted = left if is_kept else part.models_left(wounds)
+            taken["wounds_taken"] = counted * part.W - wounds[part.index]
     return {"casualties": entry.models - left, **taken}
 
 
@@ -138,4 +155,5 @@ def _status(battle: Battle, body: Body) -> Json:
 
 def _contact(battle: Battle, link: Link) -> Json:
     offset = {} if link.offset is None else {"offset": round(link.offset / MM_TO_THE_INCH, 6)}
+    offset |= {} if link.distance is None else {"distance": link.distance}
     return battle.armies.contact(link) | offset | ({"makes_way": True} if link.makes_way else {})

@@ -17,6 +17,7 @@ from fracas.systems.regiment.special_rules import every_flag
 from fracas.systems.regiment.weapons import WEAPONS
 
 PROFILE = ("M", "WS", "S", "T", "W", "I", "A", "Ld", "base")  # the values that never change
+PSYCHOLOGY = ("panic", "fear", "terror", "stupidity")  # the tests that are
 
 _STATES = by_spelling(
     {
@@ -39,6 +40,9 @@ _STATES = by_spelling(
     },
     {flag: f"{label.fr}, {label.es}" for flag, label in every_flag().items()},
 )
+_STATES_OF_THE_TABLE = frozenset(
+    {"charged", "own turn", "engaged", "flanked", "won last round", "moved", "in a challenge", "wounded"}
+)
 _SUBJECTS = by_spelling(
     {
         "enemy army has": "l'armée ennemie a, el ejército enemigo tiene",
@@ -55,6 +59,7 @@ _BLOWS = {
     "magical": "magique, mágico",
     "flaming": "enflammé, flamígero",
     "poisoned": "empoisonné, envenenado",
+    "killing": "fatal, letal",
     "impact": "d'impact, de impacto",
 }
 _TESTS = {
@@ -108,6 +113,15 @@ class Term(NamedTuple):
     sign: str = ""
     negated: bool = False
 
+    @property
+    def needs_table(self) -> bool:
+        """Whether it depends on more than the models concerned and their situation."""
+        if self.subject == "comparison":
+            return any(value.stat not in ("", *PROFILE) for value in self.values)
+        if self.subject == "state":
+            return not self.words.isdisjoint(_STATES_OF_THE_TABLE)
+        return self.subject in ("using", "army has", "army lost", "enemy army has")
+
 
 Condition = tuple[tuple[Term, ...], ...]  # it holds if all the terms of any row do
 ALWAYS: Condition = ((),)
@@ -132,7 +146,10 @@ def _term(text: str) -> Term:
         term = _term(rest)
         return term._replace(negated=not term.negated)
     if len(sides := re.split("(<=|>=|<|>|=)", text.replace("≤", "<=").replace("≥", ">="))) == 3:
-        return Term("comparison", values=(value_of(sides[0]), value_of(sides[2])), sign=sides[1])
+        term = Term("comparison", values=(value_of(sides[0]), value_of(sides[2])), sign=sides[1])
+        if term.needs_table and any(value.subject == "blow" for value in term.values):
+            raise InputError(_("only keywords, traits and the profile can be asked about here"))
+        return term
     if state := _STATES.get(fold(text)):
         return Term("state", frozenset({state}))
     subject, rest = ("", text) if fold(text) in TRAITS else _subject(text)

@@ -133,6 +133,8 @@ SPELLINGS = {
     "restraint tests": "tests pour se retenir, chequeos para no perseguir",
     "psychology tests": "tests de psychologie, chequeos de psicología",
     "all tests": "tous les tests, todos los chequeos",
+    "characteristic tests": "tests de caractéristique, chequeos de atributo",
+    "basic": "de base, básico",
     "passes": "réussit, supera",
     "test_dice": "dés de test, dados de chequeo",
     "best two of three": "deux meilleurs sur trois, dos mejores de tres",

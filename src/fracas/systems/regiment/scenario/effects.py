@@ -1,6 +1,7 @@
 """What a scenario may say of an effect. docs/effects.md explains each key."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -15,7 +16,7 @@ from fracas.systems.regiment.scenario import vocabulary
 from fracas.systems.regiment.scenario.conditions import Figure, Traits, When
 from fracas.systems.regiment.scenario.traits import Keywords
 from fracas.systems.regiment.scenario.values import Amount, Length, Save, amount_or
-from fracas.systems.regiment.scenario.vocabulary import Reroll, Roll, RuleName, Tests
+from fracas.systems.regiment.scenario.vocabulary import Passed, Reroll, Roll, RuleName
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
 
 MOST_EFFECTS = 100  # in one list
@@ -46,7 +47,7 @@ class Factors(Model):
     crumble: Factor | None = None
 
 
-class Limits(Model):
+class Basics(Model):
     spellings: ClassVar[dict[str, str]] = _SPELLINGS
 
     WS: Figure | None = None
@@ -54,6 +55,9 @@ class Limits(Model):
     T: Figure | None = None
     I: Figure | None = None  # noqa: E741
     A: Figure | None = None
+
+
+class Limits(Basics):
     Ld: Figure | None = None
     US: Figure | None = None
     hit: Figure | None = None
@@ -112,6 +116,7 @@ class Modifiers(Model):
     ward: Save | None = None
     regeneration: Save | None = None
     multiple_wounds: Amount | None = None
+    basic: Basics | None = None
     multiply: Factors | None = None
     set: Settings | None = None
     at_least: Limits | None = None
@@ -119,7 +124,7 @@ class Modifiers(Model):
     reroll: list[Reroll] = Field(default_factory=list)
     reroll_ones: list[Roll] = Field(default_factory=list)
     reroll_successes: list[Roll] = Field(default_factory=list)
-    passes: list[Tests] = Field(default_factory=list)
+    passes: list[Passed] = Field(default_factory=list)
     test_dice: words.TestDice | None = None
     rules: list[RuleName] = Field(default_factory=list)
     removes: list[RuleName] = Field(default_factory=list)
@@ -307,7 +312,7 @@ def _check_triggered(effect: Effect, moment: str) -> None:
 
 
 def _check_standing(effect: Effect, place: str) -> None:
-    if barred := sorted(effect.keys & _TRIGGERED_ONLY):
+    if barred := sorted(effect.keys & (_TRIGGERED_ONLY - ({"keywords"} if place == "gives" else set()))):
         raise needs(barred[0], "on")
     if effect.to in ("enemy", "enemy unit", "one enemy in contact"):
         raise needs(f'to = "{effect.to}"', "on")
@@ -321,11 +326,16 @@ def _check_standing(effect: Effect, place: str) -> None:
         raise _clash("to", "made_with")
 
 
-def _checked(effects: list[Effect]) -> list[Effect]:
+def _checked(place: str, effects: list[Effect]) -> list[Effect]:
     for number, effect in enumerate(effects, 1):
         with within(effect.name or str(number)):
-            check_effect(effect)
+            check_effect(effect, place)
     return effects
 
 
-Effects = Annotated[list[Effect], Field(max_length=MOST_EFFECTS), AfterValidator(_checked)]
+Effects = Annotated[
+    list[Effect], Field(max_length=MOST_EFFECTS), AfterValidator(partial(_checked, "effects"))
+]
+GivenEffects = Annotated[
+    list[Effect], Field(max_length=MOST_EFFECTS), AfterValidator(partial(_checked, "gives"))
+]

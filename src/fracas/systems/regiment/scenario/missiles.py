@@ -10,7 +10,7 @@ from fracas.core.scenario.spelling import fold, unknown_value
 from fracas.systems.regiment.hooks import Names
 from fracas.systems.regiment.scenario import vocabulary
 from fracas.systems.regiment.scenario.effects import Bonus, Effects, needs
-from fracas.systems.regiment.scenario.values import Length
+from fracas.systems.regiment.scenario.values import Length, amount_or
 from fracas.systems.regiment.scenario.vocabulary import RuleName
 
 _PIERCING = {"rules": ["armour piercing"]}
@@ -75,7 +75,7 @@ class Missile(Model):
     weapon: MissileName | None = None
     range: Length | None = None
     S: Annotated[int, Field(ge=1, le=10)] | None = None
-    shots: Annotated[int, Field(ge=1, le=30)] = 1
+    shots: Annotated[int | str, amount_or(["artillery"], {"artillery": "artillerie, artillería"})] = 1
     to_hit: Bonus = 0
     no_range_penalty: bool = False
     rules: list[RuleName] = Field(default_factory=list)

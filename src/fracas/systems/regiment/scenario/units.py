@@ -8,7 +8,7 @@ from fracas.core.scenario.model import Model, Name, Notes, Points
 from fracas.systems.regiment.hooks import Nature
 from fracas.systems.regiment.scenario import vocabulary
 from fracas.systems.regiment.scenario.effect_words import SPELLINGS, Lasts
-from fracas.systems.regiment.scenario.effects import Effects
+from fracas.systems.regiment.scenario.effects import Effects, GivenEffects
 from fracas.systems.regiment.scenario.missiles import Missile
 from fracas.systems.regiment.scenario.traits import Keywords
 from fracas.systems.regiment.scenario.values import (
@@ -44,6 +44,7 @@ _TROOPS = {
     "type": "tipo",
     "gear": "equipment, équipement, equipo",
     "scaly_skin": "peau écailleuse, piel escamosa",
+    "magic_weapon": "arme magique, arma mágica",
 }
 
 
@@ -88,9 +89,16 @@ class Member(Model):
 
 
 class Champion(Member):
-    """His profile gives what differs from a trooper's."""
+    """His profile and his arms give what differs from a trooper's."""
+
+    spellings: ClassVar[dict[str, str]] = _TROOPS
 
     file: File | None = None
+    weapon: WeaponName | None = None
+    magic_weapon: bool | None = None
+    gear: list[GearName] | None = None
+    save: Armour | None = None
+    ward: Save | None = None
 
 
 class Mount(Member):
@@ -132,7 +140,7 @@ class Under(Model):
         "single": "figurines isolées, miniaturas sueltas",
     }
 
-    effects: Effects
+    effects: GivenEffects
     holder: Literal["bearer", "champion", "mount", "mixed", "unit"] = "bearer"
     lasts: Lasts = "battle"
     by: Annotated[str, Field(max_length=300)] = ""
@@ -206,7 +214,6 @@ class Unit(_WithFlags):
         "champion": "campeón",
         "standard": "standard bearer, banner, porte-étendard, étendard, portaestandarte, estandarte",
         "musician": "musicien, músico",
-        "magic_weapon": "arme magique, arma mágica",
         "unit_strength": "US, PU, puissance d'unité, potencia de unidad",
         "mount": "steed, beasts, monture, attelage, montura",
         "crew": "équipage, dotación",
@@ -336,6 +343,15 @@ class Unit(_WithFlags):
     @property
     def has_champion(self) -> bool:
         return self.champion is not None or "champion" in self.command or self.nature.all_champions
+
+    @property
+    def wounds_each(self) -> int:
+        return max(1, (self.profile.W or 1) + self.more_wounds)
+
+    @property
+    def champions_wounds(self) -> int:
+        own = (self.champion and self.champion.profile.W) or self.profile.W or 1
+        return max(1, own + self.more_wounds + (self.champion.more_wounds if self.champion else 0))
 
     @property
     def mixed_counted(self) -> int:

@@ -42,6 +42,7 @@ Tests = Literal[
     "psychology tests",
     "all tests",
 ]
+Passed = Literal[Tests, "characteristic tests"]
 Reroll = Literal[Roll, Tests, "flight", "pursuit"]
 FaceName = Literal["front", "right", "rear", "left"]
 Fate = Literal["standing", "fled", "run_down", "wiped_out", "off_table"]

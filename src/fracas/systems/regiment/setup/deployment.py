@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fracas.core.errors import InputError, within
 from fracas.core.scenario.model import named
-from fracas.core.scenario.spelling import shown
+from fracas.core.scenario.spelling import find, shown
 from fracas.systems.regiment.geometry import polygons, terrain
 from fracas.systems.regiment.geometry.alignment import linked
 from fracas.systems.regiment.geometry.terrain import MAPPED, Ground, Outline
@@ -14,24 +14,33 @@ from fracas.systems.regiment.rules import forming_up
 from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
 from fracas.systems.regiment.rules.challenges import lasting_duels
 from fracas.systems.regiment.rules.keeping_contact import settle
+from fracas.systems.regiment.rules.lasting_effects import read_given, read_spent
 from fracas.systems.regiment.scenario.model import Contact, RegimentScenario
 from fracas.systems.regiment.setup import positions
 from fracas.systems.regiment.setup.armies import armies_of
-from fracas.systems.regiment.special_rules import every_flag
+from fracas.systems.regiment.special_rules import every_flag, passing_flags
 from fracas.systems.regiment.state import FACES, FRONT, Arrival, Board, Duel, Lap, Link, Pose, Status
 from fracas.systems.regiment.steps import end_of_round
 from fracas.systems.regiment.troops import Armies, Body, Part
 
 
 def usual_width(body: Body) -> int:
-    """For a unit that gives none: five files, or four of the larger bases."""
-    abreast = sum(part.models * part.spaces[0] for part in body.parts if part.rides is None)
-    return min(abreast, 5 if body.base[0] < 40 else 4)
+    """For a unit that gives none: five files, four of the larger bases, or a wedge's."""
+    return min(_abreast(body), body.parts[0].nature.wedge_width or (5 if body.base[0] < 40 else 4))
+
+
+def _abreast(body: Body) -> int:
+    """The files that it would fill in one rank, without those who keep behind."""
+    behind = None if body.entry.mixed_counted else body.mixed
+    parts = [
+        part for part in body.parts if part.rides is None and part.rank == "front" and part is not behind
+    ]
+    return sum(part.models * part.spaces[0] for part in parts)
 
 
 def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
     armies = armies_of(scenario)
-    field = Battlefield(armies, scenario.options, _ground(scenario), _near(armies))
+    field = Battlefield(armies, scenario.options, _ground(scenario), _near(armies), _parents(armies))
     wounds = tuple(_wounds_left(part) for part in armies.parts)
     statuses = tuple(_status(body, wounds) for body in armies.bodies)
     weapons = tuple(entry.using or entry.weapon for entry in armies.entries)
@@ -105,16 +114,34 @@ def _near(armies: Armies) -> dict[tuple[int, int], float]:
     return near
 
 
+def _parents(armies: Armies) -> dict[int, int]:
+    parents = {}
+    for body in armies.bodies:
+        if (name := body.entry.parent) and find(name, [entry.name for entry in armies.entries]):
+            with within(f"unit {shown(body.name)}: parent"):
+                parent = body_named(armies, name)
+                if parent.side != body.side or parent is body:
+                    raise InputError(_("{name} is not another unit of the same side", name=shown(name)))
+            parents[body.index] = parent.index
+    return parents
+
+
 def _wounds_left(part: Part) -> int:
     entry = part.entry
     if entry.casualties == entry.models or entry.fate == "wiped_out":
         return 0
     if part.kind == "champion":
         return max(0, part.W - entry.champion_wounds)
-    if part.kind == "troopers" and entry.rides_monster:
+    if part.is_mount:
         return max(0, part.W - entry.mount_wounds)
-    champion_w = (entry.champion and entry.champion.profile.W) or part.W
-    slain = max(0, entry.casualties - (entry.champion_wounds >= champion_w))
+    slain = entry.casualties - (entry.champion_wounds >= entry.champions_wounds)
+    if entry.mixed:
+        each = max(1, (entry.mixed.profile.W or 1) + entry.mixed.more_wounds)
+        slain -= entry.mixed_wounds // each if entry.mixed_counted else 0
+        if part.is_mixed:  # casualties beyond the first kind fall on the second
+            beyond = max(0, slain - (entry.models - entry.has_champion - entry.mixed_counted))
+            return max(0, (part.models - beyond) * each - entry.mixed_wounds)
+    slain = max(0, slain)
     return max(0, (part.models - slain) * part.W - entry.wounds_taken)
 
 
@@ -126,17 +153,24 @@ def _status(body: Body, wounds: tuple[int, ...]) -> Status:
                 raise InputError(_("{key} belongs to the unit that this character joins", key="fate"))
     fate = "standing" if entry.fate == "wiped_out" else entry.fate
     return Status(
-        width=entry.width or usual_width(body),
+        width=max(entry.width or usual_width(body), min(body.parts[0].nature.least_width, _abreast(body))),
         fate=fate if body.survivors(wounds).living else "wiped_out",
         fought=entry.fought,
         won=entry.won_last_round,
-        flags=frozenset(flag for flag in every_flag() if getattr(entry, flag)),
+        flags=frozenset(
+            flag
+            for flag in every_flag()
+            for part in body.parts
+            if getattr(part.entry, flag) and (part.entry is entry or flag not in passing_flags())
+        ),
         afraid=entry.afraid,
         high_ground=entry.high_ground,
         obstacle=entry.defends_obstacle,
         standard="standard" in entry.command,
         trophies=entry.trophies,
         moved=bool(entry.placed and entry.placed.moved),
+        given=read_given(body),
+        spent=read_spent(body),
     )
 
 
@@ -183,7 +217,15 @@ def _link(battle: Battle, contact: Contact) -> Link:
     if charged and unit.parts[0].is_chariot and face == FRONT and against.entry.defends_obstacle:
         raise InputError(_("a chariot cannot charge across a defended obstacle"))
     offset = None if contact.offset is None else round(contact.offset * MM_TO_THE_INCH, 2)
-    return Link(unit.index, against.index, face, charged, offset, contact.makes_way)
+    return Link(
+        unit.index,
+        against.index,
+        face,
+        charged,
+        offset,
+        contact.makes_way,
+        contact.distance if charged else None,
+    )
 
 
 def _open_the_fight(battle: Battle, scenario: RegimentScenario) -> None:
@@ -227,7 +269,7 @@ def _settle(battle: Battle) -> None:
 
 
 def _duels(armies: Armies, scenario: RegimentScenario) -> tuple[Duel, ...]:
-    able = {part.entry.name: part for part in armies.parts if part.kind != "troopers"}
+    able = {part.entry.name: part for part in armies.parts if part.kind != "troopers" and not part.is_mount}
     able |= {part.label: part for part in able.values()}
     duels = []
     for number, challenge in enumerate(scenario.challenge, 1):

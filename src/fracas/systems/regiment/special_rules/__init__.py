@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from fracas.core.events import Json, Line
-from fracas.systems.regiment.hooks import Flag, Names, Nature, SpecialRule
+from fracas.systems.regiment.hooks import TERROR, Behaviour, Flag, Names, Nature, Situation, SpecialRule
 
 # isort: off
 from fracas.systems.regiment.special_rules import rulebook, army_blows, army_conduct  # noqa: F401
@@ -24,6 +24,14 @@ def nature_of(names: Collection[str]) -> Nature:
     for rule in records_of(names):
         rule.set_up(nature)
     return nature
+
+
+def rules_implied(names: Collection[str]) -> set[str]:
+    """What a model with these rules counts as, when a fight begins."""
+    behaviour = Behaviour()
+    for rule in records_of(names):
+        rule.behave(behaviour, Situation(()))
+    return {"immune to psychology"} if behaviour.ignores == TERROR and not behaviour.panics else set()
 
 
 def narrate(kind: str, data: Json) -> Line | None:

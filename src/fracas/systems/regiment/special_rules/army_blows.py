@@ -28,6 +28,7 @@ class MagicalAttacks(SpecialRule):
 class Ethereal(MagicalAttacks):
     """Only magical blows hurt it, and its own are magical. A1.23."""
 
+    is_credited = True
     in_lists = "etérea, etéreos"
 
     def struck(self, blow: Blow) -> None:
@@ -54,6 +55,8 @@ class CannotAttack(SpecialRule):
 class NoParry(SpecialRule):
     """Gains nothing for a hand weapon with a shield. A1.9."""
 
+    is_credited = True
+
     def struck(self, blow: Blow) -> None:
         blow.parries = False
 
@@ -74,11 +77,22 @@ class ImmuneToSmashing(SpecialRule):
         blow.can_smash = False
 
 
+@special_rule("ignores obstacles", "ignore les obstacles", "ignora los obstáculos", in_kernel=True)
+class IgnoresObstacles(SpecialRule):
+    """A defended obstacle does not hinder its blows. R5.4."""
+
+    def strike(self, blow: Blow) -> None:
+        blow.crosses_obstacles = True
+
+
 @special_rule("hull", "coque", "casco blindado", in_kernel=True)
 class Hull(SpecialRule):
     """Its Wounds are hull points. A hit takes D6 + S - 8, and a miss D6 + S - 10, with no save. A1.6."""
 
     lasting = True
+
+    def set_up(self, nature: Nature) -> None:
+        nature.is_machine = True
 
     def struck(self, blow: Blow) -> None:
         blow.hull = True
@@ -98,6 +112,7 @@ class LanceFormation(SpecialRule):
 class Blessing(SpecialRule):
     """A ward of 6+, or 5+ against Strength 5 or more, until it flees or refuses a challenge. A1.3."""
 
+    is_credited = True
     flags = (Flag("blessing_lost", Names("Blessing lost", "Bénédiction perdue", "Bendición perdida"), True),)
 
     def struck(self, blow: Blow) -> None:
@@ -118,6 +133,7 @@ class Stupidity(SpecialRule):
     """Tests as each of its own turns begins. Until it next passes, only half of its models fight. A3.2."""
 
     spellings = "stupid"
+    tests_each_turn = True
     flags = (Flag("stupefied", Names("Failed its stupidity test", "Test de stupidité raté", "Atontado")),)
 
     def strike(self, blow: Blow) -> None:
@@ -125,7 +141,7 @@ class Stupidity(SpecialRule):
 
     def start_of_turn(self, table: Table, turn: TurnStart) -> frozenset[str]:
         if turn.charging or turn.passes("stupidity test"):  # one that charged has passed already
-            return turn.flags - {"stupefied"}
+            return turn.flags
         table.tell("stupefied", who=turn.who)
         return turn.flags | {"stupefied"}
 

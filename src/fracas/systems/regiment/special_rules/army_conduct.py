@@ -1,6 +1,6 @@
 """The special rules of the armies' books that bear on Leadership, challenges, flight and pursuit."""
 
-from fracas.systems.regiment.hooks import Behaviour, Nature, Situation, SpecialRule
+from fracas.systems.regiment.hooks import TERROR, Behaviour, Nature, Situation, SpecialRule
 from fracas.systems.regiment.special_rules.registry import special_rule
 from fracas.systems.regiment.special_rules.rulebook import Daemonic, Undead
 
@@ -9,8 +9,18 @@ from fracas.systems.regiment.special_rules.rulebook import Daemonic, Undead
 class StrengthInNumbers(SpecialRule):
     """Adds its rank bonus to its Leadership, up to 10. A1.12."""
 
+    is_credited = True
+
     def behave(self, behaviour: Behaviour, situation: Situation) -> None:
         behaviour.adds_ranks = True
+
+
+@special_rule("immune to terror", "immunisé à la terreur", "inmune al terror", in_kernel=True)
+class ImmuneToTerror(SpecialRule):
+    """Ignores both fear and terror, but still panics. R15.3."""
+
+    def behave(self, behaviour: Behaviour, situation: Situation) -> None:
+        behaviour.ignores = TERROR
 
 
 @special_rule("lasting frenzy", "frénésie durable", "furia asesina permanente", in_kernel=True)
@@ -48,6 +58,8 @@ class Instability(SpecialRule):
 @special_rule("takes a panic test", "fait un test de panique", "chequea por pánico")
 class TakesAPanicTest(SpecialRule):
     """Tests for panic in this round, whatever else has happened. A1.28."""
+
+    forces_panic = True
 
     def behave(self, behaviour: Behaviour, situation: Situation) -> None:
         behaviour.must_test_for_panic = True

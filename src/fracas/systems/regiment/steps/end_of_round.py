@@ -3,8 +3,36 @@
 from fracas.core.table import Table
 from fracas.systems.regiment.rules import clear_ground
 from fracas.systems.regiment.rules.battle import Battle
+from fracas.systems.regiment.rules.casualties import with_wounds
 from fracas.systems.regiment.rules.challenges import lasting_duels
+from fracas.systems.regiment.rules.lasting_effects import as_round_ends
+from fracas.systems.regiment.rules.triggers import Triggers
 from fracas.systems.regiment.state import FACES, Arrival, Board
+from fracas.systems.regiment.steps.step4_panic import losses_counted
+from fracas.systems.regiment.troops import Body
+
+
+def last_effects(table: Table, battle: Battle) -> None:
+    """What effects do as the phase ends, before the ranks close."""
+    if "end of round" in battle.armies.moments:
+        with losses_counted(battle):
+            Triggers(table, battle).at("end of round", filter(battle.stands, range(len(battle.bodies))))
+        release(battle)
+    for body in battle.armies.all_champions:
+        _step_up(battle, body)
+
+
+def _step_up(battle: Battle, body: Body) -> None:
+    """Where any trooper may fight a challenge, another takes the place of one who has fallen. A1.4."""
+    troopers, champion, wounds = body.troopers, body.champion, battle.wounds
+    if troopers and champion and wounds[troopers.index] and not wounds[champion.index]:
+        his = min(troopers.W, wounds[troopers.index])
+        battle.wounds = with_wounds(
+            with_wounds(wounds, champion, his), troopers, wounds[troopers.index] - his
+        )
+        battle.board = battle.board._replace(
+            duels=tuple(d for d in battle.board.duels if champion.index not in d)
+        )
 
 
 def close_round(table: Table, battle: Battle) -> Board:
@@ -14,6 +42,8 @@ def close_round(table: Table, battle: Battle) -> Board:
     if arrivals != board.arrivals:
         clear_ground.close_ranks(table, battle)
         release(battle)
+    for body in range(len(battle.bodies)) if battle.armies.remembers_effects else ():
+        battle.statuses[body] = as_round_ends(battle, body)
     undecided = tuple([n for n in board.undecided if not _is_decided(table, battle, n, arrivals)])
     duels = lasting_duels(battle)
     return battle.as_board()._replace(

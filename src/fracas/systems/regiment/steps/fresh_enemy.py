@@ -9,7 +9,7 @@ from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.combat import LEAST_STRENGTH
 from fracas.systems.regiment.rules.leadership import plain_test
 from fracas.systems.regiment.state import FACES, FRONT, Link
-from fracas.systems.regiment.steps.step5_flight import flee, lose
+from fracas.systems.regiment.steps.step5_flight import flee, lose, take_flight
 
 
 def charge(
@@ -59,7 +59,8 @@ def _takes_fright(table: Table, battle: Battle, link: Link, overrun: bool) -> bo
 def put_to_flight(table: Table, battle: Battle, body: int, charger: int, spare: float) -> None:
     """It is destroyed unless it runs further than the charger can still go. R17.8."""
     battle.fleeing[body] = charger
-    inches = flee(table, battle, body)
+    take_flight(table, battle, [body])
+    inches = flee(table, battle, body) if body in battle.fleeing else 0
     battle.links = [link for link in battle.links if not link.holds(body)]
     if battle.statuses[body].fate == "standing" and inches <= spare:
         lose(table, battle, body, "run_down", "caught", by=battle.name(charger))

@@ -1,32 +1,43 @@
 """Spots a fight in which nobody can be hurt or broken, however long it lasts."""
 
 from itertools import chain, product
+from typing import get_args
 
 from fracas.core.caching import cached
 from fracas.systems.regiment.rules import rank_bonus
-from fracas.systems.regiment.rules.attacks import Angle, attacks
+from fracas.systems.regiment.rules.attacks import attacks
+from fracas.systems.regiment.rules.battle import Battlefield
+from fracas.systems.regiment.rules.blows import Angle
 from fracas.systems.regiment.rules.combat import Combat, combats_on
+from fracas.systems.regiment.rules.effect_rule import Held
+from fracas.systems.regiment.rules.effects import borne_by
 from fracas.systems.regiment.rules.strike_order import impacts
+from fracas.systems.regiment.scenario.effect_words import RoundMoment
 from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.steps import step2_result
-from fracas.systems.regiment.troops import Armies
+
+_NEED_NO_WOUND = {*get_args(RoundMoment), "its turn to strike", "attacked", "hit", "hit taken"}
+_NEED_NO_WOUND |= {"six to hit", "one to hit"}
 
 
-def is_stalemate(armies: Armies, board: Board, combats: tuple[Combat, ...]) -> bool:
-    if board.arrivals or not all(_is_idle(combat, board) for combat in combats):
+def is_stalemate(field: Battlefield, board: Board) -> bool:
+    if board.arrivals or not all(_is_idle(combat, board) for combat in combats_on(field, board)):
         return False
     # A charge or a first round may be all that keeps the score level.
     later = board._replace(
         statuses=tuple(status._replace(first_round=False) for status in board.statuses),
         links=tuple(link._replace(charged=False) for link in board.links),
     )
-    return all(_is_idle(combat, later) for combat in combats_on(armies, later))
+    return all(_is_idle(combat, later) for combat in combats_on(field, later))
 
 
 @cached
 def _is_harmless(combat: Combat) -> bool:
     """Whoever they might come to touch."""
     fighters = [combat.fighter(part) for part in sorted(combat.living)]
+    passing = any(each.lasts != "battle" for status in combat.statuses.values() for each in status.given)
+    if passing or any(_may_yet_happen(combat, held) for each in fighters for held in borne_by(each.model)):
+        return False
     pairs = [(one, other) for one, other in product(fighters, fighters) if one.part.side != other.part.side]
     blows = (
         attack.needs
@@ -38,6 +49,13 @@ def _is_harmless(combat: Combat) -> bool:
         )
     )
     return not any(needs.can_wound for needs in chain(blows, (b.needs for b in impacts(combat).batches)))
+
+
+def _may_yet_happen(combat: Combat, held: Held) -> bool:
+    """Whether it is a triggered effect that needs no wound or flight to set it off, and is not used up."""
+    uses, spent = held.uses, combat.statuses[held.bearer.part.body].spent
+    is_used_up = uses and any(each.key == uses.key and each.times >= uses.most for each in spent)
+    return held.bound.effect.on in _NEED_NO_WOUND and not is_used_up
 
 
 def _is_idle(combat: Combat, board: Board) -> bool:

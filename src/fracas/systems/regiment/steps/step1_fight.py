@@ -1,72 +1,29 @@
 """Step 1. Fight: weapons, impact hits, challenges, blows in order, and healing. R1.4."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
-
 from fracas.core.table import Choice, Option, Table
 from fracas.systems.regiment.rules import casualties, challenges, strike_order
-from fracas.systems.regiment.rules.attack_dice import Harm, roll_amount, roll_attacks
-from fracas.systems.regiment.rules.casualties import passes_on_wounds, with_wounds
+from fracas.systems.regiment.rules.attack_dice import roll_amount, roll_attacks
+from fracas.systems.regiment.rules.attacks import TRIGGERS
+from fracas.systems.regiment.rules.casualties import with_wounds
 from fracas.systems.regiment.rules.combat import Combat
+from fracas.systems.regiment.rules.conditions import Model
+from fracas.systems.regiment.rules.credits import credited
+from fracas.systems.regiment.rules.lasting_effects import suffer_shame
 from fracas.systems.regiment.rules.strike_order import (
     IMPACT,
     TIERS,
     Batch,
     Declared,
-    Engagement,
-    Slain,
     StrikeOrder,
 )
 from fracas.systems.regiment.rules.targets import fighting_groups, take_aim
-from fracas.systems.regiment.state import SIDES, Board, Duel, Wounds
+from fracas.systems.regiment.rules.triggers import Cause
+from fracas.systems.regiment.state import SIDES, Board, Wounds
+from fracas.systems.regiment.steps.step1_state import Origin, RoundNotes, RoundTriggers, Step1
 from fracas.systems.regiment.troops import Armies, Part
 from fracas.systems.regiment.weapons import WEAPONS
 
-K = TypeVar("K", int, Engagement)
-
 _ANY_ATTACKS = range(1001)
-
-
-class RoundNotes(NamedTuple):
-    """What the blows so far have left for the rest of the round to reckon with, beside wounds."""
-
-    duels: tuple[Duel, ...] = ()
-    burnt: frozenset[int] = frozenset()
-    retired: tuple[int, ...] = ()
-    excess: tuple[tuple[int, int], ...] = ()  # wounds on each duellist, beyond his last
-    mortal: tuple[tuple[int, int], ...] = ()  # wounds that cannot heal, on each part that heals
-
-
-class DuringBlows(NamedTuple):
-    """The state in the middle of step 1."""
-
-    opening: Board
-    combats: tuple[Combat, ...]
-    wounds: Wounds
-    notes: RoundNotes
-    at: int = 0  # the combat being fought
-    order: StrikeOrder | None = None
-    done: int = 0  # batches
-    slain: Slain = ()
-
-
-class Step1:
-    """A `DuringBlows` that the rules change as they go, and that a game master may amend."""
-
-    def __init__(self, table: Table, state: DuringBlows) -> None:
-        self.table = table
-        self.opening, self.combats, self.wounds, self.notes, self.at, self.order, self.done, self.slain = (
-            state
-        )
-
-    def state(self) -> DuringBlows:
-        return DuringBlows(
-            self.opening, self.combats, self.wounds, self.notes, self.at, self.order, self.done, self.slain
-        )
-
-    @property
-    def is_over(self) -> bool:
-        return self.at == len(self.combats)
 
 
 def choose_weapons(table: Table, armies: Armies, board: Board) -> Board:
@@ -76,7 +33,11 @@ def choose_weapons(table: Table, armies: Armies, board: Board) -> Board:
         return board
     weapons, chargers = list(board.weapons), {link.unit for link in board.links if link.charged}
     for body in sorted(new & chargers) + sorted(new - chargers):
-        living = {part.combatant: part for part in armies.bodies[body].parts if board.wounds[part.index]}
+        living = {
+            part.combatant: part
+            for part in armies.bodies[body].parts
+            if board.wounds[part.index] and not part.weapon
+        }
         for combatant, part in living.items():
             if len(_weapons_to_pick(part)) > 1:
                 weapons[combatant] = table.choose(
@@ -107,7 +68,9 @@ def go_to_next_batch(now: Step1) -> None:
     while not now.is_over:
         combat, order = now.combats[now.at], now.order
         if order is None:
-            now.order, now.done, now.slain = strike_order.impacts(combat), 0, ()
+            now.order, now.done = strike_order.impacts(combat), 0
+            if now.slain:  # effects may have slain some in the combats to come
+                now.slain = tuple(each for each in now.slain if _is_to_fight(now, each[0].body))
             if now.table.narrating:
                 now.table.tell("combat", contacts=[combat.armies.contact(link) for link in combat.links])
         elif now.done < len(order.batches):
@@ -117,8 +80,34 @@ def go_to_next_batch(now: Step1) -> None:
         elif order.declared is None:
             now.order, now.notes = declare(now.table, combat, now.wounds, now.notes, now.opening.turn)
             now.done = 0
+            _before_blows(now, now.order)
         else:
             now.at, now.order = now.at + 1, None
+
+
+def _is_to_fight(now: Step1, body: int) -> bool:
+    return any(body in combat.bodies for combat in now.combats[now.at :])
+
+
+def _before_blows(now: Step1, order: StrikeOrder) -> None:
+    """What follows from a challenge, or from the refusal of one. A1.3."""
+    armies, combat, retired = now.armies, order.combat, order.declared and order.declared.retired
+    if retired is None and "before blows" not in armies.moments and not armies.asks("in a challenge"):
+        return
+    triggers = RoundTriggers(now)
+    for body in () if retired is None else combat.sides[armies.parts[retired].side]:
+        suffer_shame(now.table, triggers.battle, body)
+    triggers.at("before blows", combat.bodies)
+    triggers.settle()
+    _settle_new_ties(now)
+
+
+def _settle_new_ties(now: Step1) -> None:
+    """Effects may have changed an Initiative."""
+    order = now.order
+    if order and (ties := [each for each in order.ties if each not in dict(order.firsts)]):
+        firsts = tuple((each, _first_side(now.table, order.combat, each)) for each in ties)
+        now.order = order.with_firsts(order.firsts + firsts).resumed(now.done, order.combat)
 
 
 def declare(
@@ -126,7 +115,7 @@ def declare(
 ) -> tuple[StrikeOrder, RoundNotes]:
     """Challenges, then targets, and then who goes first where Initiative ties. R1.4."""
     parts, living, retired = combat.armies.parts, combat.living, None
-    if strike_order.impacts(combat).batches:
+    if combat.armies.moments or strike_order.impacts(combat).batches:
         living = frozenset(part for part in living if wounds[part])
     if duel := next((duel for duel in notes.duels if living.issuperset(duel)), None):  # R11.6
         table.tell("duel", challenger=parts[duel.challenger].label, accepter=parts[duel.accepter].label)
@@ -134,7 +123,7 @@ def declare(
         duel, retired = challenges.challenge(table, combat, wounds, turn)
         if duel:
             notes = notes._replace(duels=(*notes.duels, duel))
-        elif retired is not None:
+        elif retired is not None and not combat.part_behaviour(retired).hides_freely:
             notes = notes._replace(retired=(*notes.retired, retired))
     aims = take_aim(table, combat.armies, fighting_groups(combat, duel, retired, living))
     order = strike_order.blows_in_order(combat, Declared(duel, retired, living, aims))
@@ -152,30 +141,10 @@ def _first_side(table: Table, combat: Combat, initiative: int) -> int:
     return first
 
 
-def champion_behind(armies: Armies, batch: Batch) -> Part | None:
-    """Wounds beyond the last trooper reach his champion, unless they are impact hits. R9.6, R10.3."""
-    reaches = (
-        batch.target.kind == "troopers" and passes_on_wounds(batch.target) and batch.timing.tier != IMPACT
-    )
-    return armies.bodies[batch.target.body].champion if reaches else None
-
-
-def _exposed_champion(now: Step1, armies: Armies, batch: Batch) -> Part | None:
-    """Nobody else may hurt a duellist. R11.5."""
-    champion = champion_behind(armies, batch)
-    if (
-        champion
-        and now.wounds[champion.index]
-        and not any(champion.index in duel for duel in now.notes.duels)
-    ):
-        return champion
-    return None
-
-
 def _has_blows(now: Step1, order: StrikeOrder, batch: Batch) -> bool:
     """Nobody strikes at the dead but a duellist, for overkill, while an enemy is left to beat. R11.7."""
     armies, wounds = order.combat.armies, now.wounds
-    if not wounds[batch.target.index] and not _exposed_champion(now, armies, batch):
+    if not wounds[batch.target.index] and not now.exposed_champion(batch.target, Origin.of(batch)):
         enemies = (part for part in order.combat.living if armies.parts[part].side != batch.side)
         if not batch.duel or not any(wounds[part] for part in enemies):
             return False
@@ -187,52 +156,82 @@ def strike(now: Step1) -> None:
     """One batch is rolled, and its casualties are removed before the next. R9.2."""
     table, order = now.table, now.order
     assert order is not None
-    batch, combat, armies = order.batches[now.done], order.combat, order.combat.armies
-    target, harm = batch.target, _roll(table, batch, order.models(batch, now.slain, now.wounds))
-    now.done += 1
-    if not (harm.wounds or harm.deadly):
+    batch = order.batches[now.done]
+    models = order.models(batch, now.slain, now.wounds)
+    if table.narrating:
+        batch = batch._replace(needs=credited(order, batch))
+    if batch.halved:
+        models = _shared(half_of(table, sum(models), batch.needs.who), models)
+    if now.armies.has_effects_on_blows:
+        _strike_with_effects(now, batch, now.armies.parts[order.groups[batch.shares[0].group].part], models)
         return
-    loss = casualties.suffer(table, armies, now.wounds, target, harm)
-    now.wounds = loss.wounds
-    if loss.slain and target.kind == "troopers":
-        now.slain = _added(now.slain, batch.engagement, loss.slain)
-    if loss.excess and batch.duel:
-        now.notes = now.notes._replace(excess=_added(now.notes.excess, target.index, loss.excess))
-    elif loss.excess and (champion := _exposed_champion(now, armies, batch)):
-        now.wounds = casualties.suffer(table, armies, now.wounds, champion, Harm(loss.excess)).wounds
-        _note_lasting_wounds(now, combat, batch, champion, max(0, harm.deadly - loss.slain))
-    _note_lasting_wounds(now, combat, batch, target, loss.mortal)
-    if loss.slain and target.is_chariot:
-        now.wounds = casualties.wreck(table, armies, now.wounds, target, now.opening.weapons)
+    harm = roll_attacks(table, batch.needs, _attacks(table, batch, models))
+    now.done += 1
+    if harm.wounds or harm.deadly:
+        now.take(batch.target, harm, Origin.of(batch))
 
 
-def _roll(table: Table, batch: Batch, models: list[int]) -> Harm:
+def _strike_with_effects(now: Step1, batch: Batch, part: Part, models: list[int]) -> None:
+    triggers, attacker, target = (
+        RoundTriggers(now, batch),
+        Model(part, striker=batch.striker),
+        Model(batch.target),
+    )
+    if batch.triggers:
+        for _model in range(sum(models)):
+            triggers.fire(TRIGGERS, attacker, Cause(target))
+    else:
+        if batch.striker and "attacked" in triggers.listening(attacker, batch.target):
+            stopped = [
+                triggers.fire("attacked", target, Cause(attacker, batch.needs))
+                for _each in range(sum(models))
+            ]
+            models = _shared(stopped.count(False), models)
+        triggers.strike(
+            attacker, batch.target, batch.needs, _attacks(now.table, batch, models), is_chained=False
+        )
+    now.done += 1
+    triggers.settle()
+    _settle_new_ties(now)
+
+
+def _shared(total: int, models: list[int]) -> list[int]:
+    """So many of a batch's models, taken from its shares in turn."""
+    return [max(0, min(count, total - sum(models[:place]))) for place, count in enumerate(models)]
+
+
+def half_of(table: Table, models: int, who: str) -> int:
+    """Half of some models fight, and an odd one does on 4+. A3.2."""
+    odd = table.successes(1, 4, "odd model", who) if models % 2 else 0
+    table.tell("halved", who=who, models=models, fighting=models // 2 + odd)
+    return models // 2 + odd
+
+
+def _attacks(table: Table, batch: Batch, models: list[int]) -> int:
     who, timing = batch.needs.who, batch.timing
+    if not any(models):
+        return 0
     if batch.each.number:
         purpose = "impact hits" if timing.tier == IMPACT else "attacks"
-        attacks = roll_amount(table, batch.each, sum(models), purpose, who)
+        attacks = max(0, roll_amount(table, batch.each, sum(models), purpose, who))
     else:
         attacks = batch.fixed_attacks(models)
     attacks = table.figure("attacks", who, attacks, _ANY_ATTACKS)
     if table.narrating:
         told = {"who": who, "target": batch.needs.target, "face": SIDES[batch.engagement.face]}
         when = {"order": TIERS[timing.tier], "initiative": timing.initiative}
-        table.tell("blows", **told, models=sum(models), attacks=attacks, **when)
-    return roll_attacks(table, batch.needs, attacks)
+        table.tell(
+            "blows", **told, models=sum(models), attacks=attacks, **when, **batch.needs.credit("blows")
+        )
+    return attacks
 
 
-def _added(counts: Iterable[tuple[K, int]], key: K, more: int) -> tuple[tuple[K, int], ...]:
-    total = dict(counts)
-    total[key] = total.get(key, 0) + more
-    return tuple(sorted(total.items()))
-
-
-def _note_lasting_wounds(now: Step1, combat: Combat, batch: Batch, part: Part, mortal: int) -> None:
-    """A blow that slays outright never heals, and fire ends all healing. R7.9."""
-    burns, notes = batch.needs.stops_healing, now.notes
-    if (mortal or burns) and part in casualties.healers(combat):
-        burnt = notes.burnt | {part.combatant} if burns else notes.burnt
-        now.notes = notes._replace(burnt=burnt, mortal=_added(notes.mortal, part.index, mortal))
+def end_blows(now: Step1) -> None:
+    """What effects do once every blow is struck, before wounds heal."""
+    if "end of blows" in now.armies.moments:
+        triggers = RoundTriggers(now)
+        triggers.at("end of blows", [body for combat in now.combats for body in combat.bodies])
+        triggers.settle()
 
 
 def heal(now: Step1) -> None:

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.table import Table
-from fracas.systems.regiment.hooks import RoundEnd
+from fracas.systems.regiment.hooks import RoundEnd, Situation, SpecialRule, credit
 from fracas.systems.regiment.rules import challenges, rank_bonus
 from fracas.systems.regiment.rules.battle import AfterResults, WipedOut
 from fracas.systems.regiment.rules.combat import LEAST_STRENGTH, Combat
-from fracas.systems.regiment.rules.effects import result_bonus
+from fracas.systems.regiment.rules.effects import body_behaviour, result_bonuses
+from fracas.systems.regiment.special_rules import SPECIAL_RULES
 from fracas.systems.regiment.state import LEFT, REAR, RIGHT, CombatResult, Status, Wounds
-from fracas.systems.regiment.steps.step1_fight import DuringBlows
+from fracas.systems.regiment.steps.step1_state import DuringBlows
 from fracas.systems.regiment.steps.step4_panic import causes_panic, is_wiped_out
 from fracas.systems.regiment.troops import Armies, Body, Part, Survivors
 
@@ -38,6 +40,9 @@ class SideLeft(NamedTuple):
     flanks: int  # its units that hold one
     rears: int
     other: int
+    outnumber: int = 1  # what that is worth to it
+    wins_by: int = 0  # whatever the score
+    denies: frozenset[str] = frozenset()  # bonuses, to the enemy
 
 
 def score_combats(table: Table, armies: Armies, blows: DuringBlows) -> AfterResults:
@@ -61,12 +66,29 @@ def _score(table: Table, combat: Combat, blows: DuringBlows) -> CombatResult:
         for side in (0, 1):
             units = [combat.armies.bodies[body].name for body in combat.sides[side]]
             strengths = {"strength": sides[side].strength, "enemy_strength": sides[1 - side].strength}
-            table.tell(
-                "score", side=names[side], units=units, items=items[side], total=totals[side], **strengths
-            )
-        table.tell("result", winner=None if winner is None else names[winner], margin=margin, totals=totals)
+            told = strengths | credit(_effects_on_score(combat, blows, side))
+            table.tell("score", side=names[side], units=units, items=items[side], total=totals[side], **told)
+        forced = {"forced": True} if sides[0].wins_by != sides[1].wins_by else {}
+        table.tell(
+            "result", winner=None if winner is None else names[winner], margin=margin, totals=totals, **forced
+        )
     table.tally("result", combat.bodies, winner, margin)
-    return CombatResult(combat.bodies, winner, margin, combat.charging, combat.first_round)
+    return result_of(combat, winner, margin)
+
+
+def result_of(combat: Combat, winner: int | None, margin: int) -> CombatResult:
+    ranks = rank_bonus.added_to_leadership(combat)
+    return CombatResult(combat.bodies, winner, margin, combat.charging, combat.first_round, ranks)
+
+
+def _effects_on_score(combat: Combat, blows: DuringBlows, side: int) -> list[str]:
+    """The names of those without which a side's bonuses would differ."""
+
+    def earned(combat: Combat) -> tuple[Bonuses, int]:
+        sides = sides_left(combat, blows.wounds, blows.notes.retired)
+        return bonuses(rank_bonus.of_side(combat, side), sides[side], sides[1 - side]), sides[side].wins_by
+
+    return [name for name in combat.names_in_play if earned(combat.without(name)) != earned(combat)]
 
 
 def _points(
@@ -74,7 +96,8 @@ def _points(
 ) -> dict[str, int]:
     enemies = [part for body in combat.sides[1 - side] for part in combat.survivors[body].living]
     points = {
-        "wounds": sum([blows.opening.wounds[part] - blows.wounds[part] for part in enemies]),
+        "wounds": sum([blows.opening.wounds[part] - blows.wounds[part] for part in enemies])
+        + sum([wounds for part, wounds in blows.notes.healed if part in enemies]),
         "overkill": challenges.overkill(combat, side, blows.wounds, blows.notes.excess),
     }
     who = combat.armies.bodies[combat.sides[side][0]].name
@@ -86,19 +109,24 @@ def _points(
 
 def bonuses(ranks: int, own: SideLeft, theirs: SideLeft) -> Bonuses:
     """Each bonus is given once, and a contested one goes to the side with more. R13.5 to R13.8."""
-    return Bonuses(
+    earned = Bonuses(
         ranks=ranks,
-        outnumber=1 if own.strength > theirs.strength else 0,
+        outnumber=own.outnumber if own.strength > theirs.strength else 0,
         standard=1 if own.standard else 0,
         high_ground=1 if own.looks_down and not theirs.high_ground else 0,
         flank=1 if own.flanks > theirs.flanks else 0,
         rear=2 if own.rears > theirs.rears else 0,
         other=own.other,
     )
+    if not theirs.denies:
+        return earned
+    return earned._replace(**{name: 0 for name in Bonuses._fields if name.replace("_", " ") in theirs.denies})
 
 
 def decide(lead: int, first: SideLeft, second: SideLeft) -> tuple[int | None, int]:
     """The higher score wins, or else a musician does by 1. Gives the winner and the margin. R13.10."""
+    if first.wins_by != second.wins_by:  # an effect has settled it
+        lead = first.wins_by if first.wins_by > second.wins_by else -second.wins_by
     if lead:
         return (0, lead) if lead > 0 else (1, -lead)
     if first.musician == second.musician:
@@ -115,15 +143,18 @@ def sides_left(combat: Combat, wounds: Wounds, retired: tuple[int, ...] = ()) ->
 def _side_left(combat: Combat, side: int, left: dict[int, Survivors], retired: int | None) -> SideLeft:
     armies = combat.armies
     bodies = [body for body in combat.sides[side] if left[body].living]
-    manned = [body for body in bodies if left[body].own_models]
+    manned = [body for body in bodies if left[body].own_models > left[body].mixed]
     bearers = [
         part for part in armies.officers[side] if part.body in bodies and part.index in left[part.body].living
     ]
     uphill = [body for body in bodies if combat.statuses[body].high_ground]
     below = [link.other(body) for body in uphill for link in combat.links if link.holds(body)]
     held = [_faces_held(combat, body, left) for body in bodies]
-    situations = {body: combat.situation(body, retired, left[body].living) for body in bodies}
-    return SideLeft(
+    situations = {body: _closing(combat, body, retired, left) for body in bodies}
+    results: dict[object, int] = {}
+    for body in bodies:
+        results |= result_bonuses(armies, situations[body], combat.enemy_parts(body))
+    side_left = SideLeft(
         strength=sum([left[body].strength for body in bodies]),
         standard=any(combat.statuses[body].standard for body in manned)
         or any(_shows_battle_standard(combat, part) for part in bearers if part.index != retired),
@@ -132,7 +163,27 @@ def _side_left(combat: Combat, side: int, left: dict[int, Survivors], retired: i
         looks_down=any(not armies.is_airborne(combat.survivors[enemy].living) for enemy in below),
         flanks=sum([LEFT in faces or RIGHT in faces for faces in held]),
         rears=sum([REAR in faces for faces in held]),
-        other=sum([result_bonus(armies, situations[body], combat.enemy_parts(body)) for body in bodies]),
+        other=sum(results.values()),
+    )
+    if not armies.sways_results:
+        return side_left
+    behaviours = {body: body_behaviour(armies, situations[body], combat.enemy_parts(body)) for body in bodies}
+    return side_left._replace(
+        strength=sum(each.strength(left[body].strength) for body, each in behaviours.items()),
+        outnumber=1 + max((each.outnumber for each in behaviours.values()), default=0),
+        wins_by=max((each.wins_by for each in behaviours.values()), default=0),
+        denies=frozenset[str]().union(*(each.denies for each in behaviours.values())),
+    )
+
+
+def _closing(combat: Combat, body: int, retired: int | None, left: dict[int, Survivors]) -> Situation:
+    """Without its dead, or the auras of those who have died in this combat."""
+    situation = combat.situation(body, retired, left[body].living)
+    if not situation.auras:
+        return situation
+    dead = combat.living.difference(*(each.living for each in left.values()))
+    return situation._replace(
+        auras=tuple(each for each in situation.auras if each.bearer.part.index not in dead)
     )
 
 
@@ -149,7 +200,7 @@ def _faces_held(combat: Combat, body: int, left: dict[int, Survivors]) -> list[i
 def _shows_battle_standard(combat: Combat, part: Part) -> bool:
     """A battle standard counts as a standard only in the front rank. R10.8."""
     in_front = part.rides is not None or part.index in combat.formations[part.body].rows[0]
-    return part.entry.battle_standard and in_front
+    return part.entry.battle_standard and (in_front or combat.part_behaviour(part.index).leads_from_any_rank)
 
 
 def apply_results(
@@ -163,10 +214,12 @@ def apply_results(
         for index in combat.bodies:
             body = armies.bodies[index]
             before, after = combat.survivors[index], body.survivors(wounds)
-            statuses[index] = _status_after(table, body, combat.statuses[index], result, bool(after.living))
+            statuses[index] = _status_after(table, combat, body, result, bool(after.living))
             if is_wiped_out(body, before, after):
                 wiped_out.append(WipedOut(index, combat.formations[index].size, causes_panic(body, before)))
-    links = tuple([link._replace(charged=False) if link.charged else link for link in opening.links])
+    links = tuple(
+        [link._replace(charged=False, distance=None) if link.charged else link for link in opening.links]
+    )
     board = opening._replace(
         wounds=wounds, statuses=tuple(statuses), links=links, duels=notes.duels, burnt=notes.burnt
     )
@@ -179,11 +232,20 @@ def apply_results(
     return AfterResults(board, tuple(results), notes.retired, tuple(wiped_out), bearers)
 
 
-def _status_after(table: Table, body: Body, status: Status, result: CombatResult, alive: bool) -> Status:
+@cached
+def _rules_that_remember(combat: Combat, body: Body) -> tuple[list[SpecialRule], bool]:
+    """Those that anyone in a body has or may be given, and whether any of them keeps its fury."""
+    rules = combat.rules_in_force(body.index).union(body.special_rules)
+    keeps_fury = any(combat.part_behaviour(part).keeps_fury for part in combat.survivors[body.index].living)
+    return [rule for rule in SPECIAL_RULES.values() if rule in rules], keeps_fury
+
+
+def _status_after(table: Table, combat: Combat, body: Body, result: CombatResult, alive: bool) -> Status:
     """Before any test, a beaten unit loses its obstacle, and its lapping models go back. R5.4, R19.8."""
+    status, (rules, keeps_fury) = combat.statuses[body.index], _rules_that_remember(combat, body)
     won, lost, flags = result.winner == body.side, result.winner == 1 - body.side, status.flags
-    for rule in body.special_rules:
-        flags = rule.after_result(table, RoundEnd(body.name, won, lost, alive, flags))
+    for rule in rules:
+        flags = rule.after_result(table, RoundEnd(body.name, won, lost, alive, flags, keeps_fury))
     if lost and alive and status.obstacle:
         table.tell("obstacle_crossed", who=body.name)
     if lost and alive and status.lap:

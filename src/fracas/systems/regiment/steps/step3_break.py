@@ -1,21 +1,26 @@
 """Step 3. Break tests. R14."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
 
-from fracas.core.table import Table
-from fracas.systems.regiment.hooks import Defeat
+from fracas.core.table import Table, yes_or_no
+from fracas.systems.regiment.hooks import Change, Defeat, changed, credit
 from fracas.systems.regiment.rules import casualties, fear
-from fracas.systems.regiment.rules.battle import Battle, WipedOut
+from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.leadership import (
     Leadership,
     LeadershipTest,
     best_leadership,
+    covers,
     leaders,
     leadership_of,
     officer_in_range,
     passes,
+    passes_at_second_try,
 )
-from fracas.systems.regiment.steps.step4_panic import causes_panic, is_wiped_out
+from fracas.systems.regiment.rules.triggers import Cause, Triggers
+from fracas.systems.regiment.steps.step4_panic import losses_counted
 
 
 class BreakTest(NamedTuple):
@@ -30,6 +35,13 @@ class BreakTest(NamedTuple):
     dice: int
     reroll: bool
     insane_courage: bool
+    keeps_highest: bool = False
+    is_sure: bool = False
+    changes: tuple[Change, ...] = ()  # to the margin
+    effects: tuple[str, ...] = ()  # that change any of this, for the narration
+
+
+T = TypeVar("T", BreakTest, Defeat)
 
 
 def break_tests(table: Table, battle: Battle) -> None:
@@ -40,21 +52,60 @@ def break_tests(table: Table, battle: Battle) -> None:
     losers = [body for body in beaten if battle.stands(body)]
     if losers:
         table.tell("step", number=3)
+    if "defeat" in battle.armies.moments:
+        with losses_counted(battle):
+            Triggers(table, battle).at("defeat", losers)
+    falling_back = _falling_back(table, battle)
     broken, wounded = [], {}
-    for body in losers:
+    for body in [body for body in losers if battle.stands(body) and body not in falling_back]:
         margin, behaviour = battle.result[body].margin, battle.behaviour(body)
         if behaviour.instead_of_break_test:
-            near = officer_in_range(battle, body, "battle_standard") is not None
-            defeat = Defeat(
-                battle.name(body), margin, leadership_of(battle, body).value, behaviour.test_dice, near
-            )
+            defeat = _credited(table, battle, body, partial(_defeat, battle, body, margin))
             wounded[body] = behaviour.instead_of_break_test(table, defeat)
-        elif not holds(table, break_test_of(battle, body), margin):
+        elif not _holds_at_last(table, battle, body, margin):
             broken.append(body)
-    for body, wounds in wounded.items():
-        _lose_wounds(table, battle, body, wounds)
+    if wounded:
+        with losses_counted(battle):
+            for body, wounds in wounded.items():
+                _lose_wounds(table, battle, body, wounds)
     for body in broken:
         breaks(table, battle, body)
+    battle.falling_back.update(falling_back)
+    battle.fleeing |= dict.fromkeys(falling_back)
+
+
+def _falling_back(table: Table, battle: Battle) -> list[int]:
+    """Some chargers leave the combat with no test if they have not won, and may if they have."""
+    found = []
+    for body, result in sorted(battle.result.items()):
+        if body in result.charging and battle.stands(body) and battle.enemies(body):
+            who, falls_back = battle.name(body), battle.behaviour(body).falls_back
+            if falls_back and (
+                not battle.won(body) or table.choose(False, yes_or_no, "fall back", battle.side(body), who)
+            ):
+                table.tell("falls_back", who=who)
+                found.append(body)
+    return found
+
+
+def _credited(table: Table, battle: Battle, body: int, worked_out: Callable[[], T]) -> T:
+    effects = battle.effects_on(worked_out, body, *battle.enemies(body)) if table.narrating else ()
+    return worked_out()._replace(effects=effects) if effects else worked_out()
+
+
+def _defeat(battle: Battle, body: int, margin: int) -> Defeat:
+    behaviour = battle.behaviour(body, None, "break")
+    near = officer_in_range(battle, body, "battle_standard") is not None
+    changes = tuple(each for each in (*behaviour.changes, *behaviour.imposed) if each.figure == "crumble")
+    leadership, margin = leadership_of(battle, body).value, behaviour.figure("margin", margin)
+    return Defeat(battle.name(body), margin, leadership, max(2, behaviour.test_dice), near, changes)
+
+
+def _holds_at_last(table: Table, battle: Battle, body: int, margin: int) -> bool:
+    test = _credited(table, battle, body, partial(break_test_of, battle, body))
+    if holds(table, test, margin):
+        return True
+    return not test.outnumbered and passes_at_second_try(table, battle, body, _leadership_test(test, margin))
 
 
 def breaks(table: Table, battle: Battle, body: int) -> None:
@@ -65,7 +116,7 @@ def breaks(table: Table, battle: Battle, body: int) -> None:
 
 def break_test_of(battle: Battle, body: int) -> BreakTest:
     """A unit within 12" of its battle standard re-rolls a failed test. R10.8."""
-    behaviour, strength = battle.behaviour(body), battle.strength(body)
+    behaviour, strength = battle.behaviour(body, None, "break"), battle.counted_strength(body)
     feared = fear.feared_strength(battle, body, battle.enemies(body))
     return BreakTest(
         who=battle.name(body),
@@ -75,27 +126,44 @@ def break_test_of(battle: Battle, body: int) -> BreakTest:
         never_breaks=behaviour.never_breaks,
         ignores_margin=behaviour.ignores_margin,
         dice=behaviour.test_dice,
-        reroll="break tests" in behaviour.rerolls or bool(officer_in_range(battle, body, "battle_standard")),
+        reroll=covers(behaviour.rerolls, "break test")
+        or bool(officer_in_range(battle, body, "battle_standard")),
         insane_courage=battle.field.options.insane_courage,
+        keeps_highest=behaviour.keeps_highest,
+        is_sure=covers(behaviour.passes, "break test"),
+        changes=tuple(each for each in (*behaviour.changes, *behaviour.imposed) if each.figure == "margin"),
     )
 
 
 def holds(table: Table, test: BreakTest, margin: int) -> bool:
     """A unit holds on its Leadership less the margin, unless outnumbered by what it fears. R14.1, R14.5."""
-    who, leadership, courage = test.who, test.leadership, test.insane_courage
+    who = test.who
     if test.never_breaks:  # R14.4
-        table.tell(test.never_breaks, who=who)
+        table.tell(test.never_breaks, who=who, **credit(test.effects))
         return True
-    if test.outnumbered:
+    if test.outnumbered and not test.is_sure:
         strength, feared = test.outnumbered
-        table.tell("outnumbered_by_fear", who=who, strength=strength, feared=feared)
-        return courage and passes(table, LeadershipTest("break test", who, Leadership(2), 0, test.dice))
-    if test.own_leadership and test.own_leadership.value >= leadership.value - margin:  # R14.3
+        table.tell("outnumbered_by_fear", who=who, strength=strength, feared=feared, **credit(test.effects))
+        return test.insane_courage and passes(
+            table, LeadershipTest("break test", who, Leadership(2), 0, test.dice)
+        )
+    if _ignores_margin(test, margin):
         table.tell(test.ignores_margin, who=who)
-        leadership, margin = test.own_leadership, 0
-    return passes(
-        table, LeadershipTest("break test", who, leadership, margin, test.dice, test.reroll, courage)
-    )
+    return passes(table, _leadership_test(test, margin))
+
+
+def _ignores_margin(test: BreakTest, margin: int) -> bool:
+    """If it may, and its own Leadership is then the better. R14.3."""
+    left = test.leadership.value - max(0, changed(margin, "margin", test.changes))
+    return test.own_leadership is not None and test.own_leadership.value >= left
+
+
+def _leadership_test(test: BreakTest, margin: int) -> LeadershipTest:
+    leadership, counted = test.leadership, max(0, changed(margin, "margin", test.changes))
+    if test.own_leadership and _ignores_margin(test, margin):
+        leadership, counted = test.own_leadership, 0
+    dice = test.dice, test.reroll, test.insane_courage, test.keeps_highest, test.is_sure
+    return LeadershipTest("break test", test.who, leadership, counted, *dice, test.effects)
 
 
 def _own_leadership(battle: Battle, body: int) -> Leadership:
@@ -106,11 +174,10 @@ def _own_leadership(battle: Battle, body: int) -> Leadership:
     return best_leadership(battle, body, own or parts)
 
 
-def _lose_wounds(table: Table, battle: Battle, index: int, wounds: int) -> None:
+def _lose_wounds(table: Table, battle: Battle, body: int, wounds: int) -> None:
     """A unit that is removed in place of a break test counts as wiped out. R16.8."""
-    body, before, size = battle.bodies[index], battle.survivors(index), battle.size(index)
-    battle.wounds = casualties.share_out(table, battle.armies, battle.wounds, index, wounds)
-    if is_wiped_out(body, before, battle.survivors(index)):
-        battle.wiped_out.setdefault(index, WipedOut(index, size, causes_panic(body, before)))
-    if not battle.strength(index):
-        battle.change(index, fate="wiped_out")
+    before = battle.survivors(body).living
+    battle.wounds = casualties.share_out(table, battle.armies, battle.wounds, body, wounds)
+    for part in before if "death" in battle.armies.moments else ():
+        if not battle.wounds[part]:
+            Triggers(table, battle).mourn(battle.armies.parts[part], Cause())

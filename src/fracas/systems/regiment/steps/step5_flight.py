@@ -1,18 +1,24 @@
 """Step 5. Restraint is declared and tested, then the broken and the panicked run (R17, R18.1 to R18.3)."""
 
+from functools import partial
 from typing import NamedTuple
 
-from fracas.core.table import Choice, Option, Table
+from fracas.core.table import Choice, Option, Table, merged
 from fracas.systems.regiment.geometry import routes
 from fracas.systems.regiment.geometry.footprint import bearing, rounded
+from fracas.systems.regiment.hooks import credit
 from fracas.systems.regiment.measures import CM_TO_THE_INCH, Dice
 from fracas.systems.regiment.rules import casualties
 from fracas.systems.regiment.rules.attack_dice import roll_amount, roll_attacks
 from fracas.systems.regiment.rules.attacks import automatic_hit
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.effects import Fighter
+from fracas.systems.regiment.rules.lasting_effects import suffer_shame
 from fracas.systems.regiment.rules.leadership import plain_test
+from fracas.systems.regiment.rules.triggers import Triggers
+from fracas.systems.regiment.special_rules import HAS_FLED
 from fracas.systems.regiment.state import FRONT
+from fracas.systems.regiment.steps.step4_panic import losses_counted
 
 _DICE = {"inches": (2, 3), "cm": (5, 8)}  # for the slow, and for the swift
 
@@ -26,6 +32,11 @@ class MoveRoll(NamedTuple):
     bonus: int  # inches
     in_cm: bool
     shown_in: str
+    dropped: int = (
+        0  # more dice that are rolled: so many of the lowest do not count, or of the highest if below 0
+    )
+    reroll: bool = False  # if it is below average
+    effects: tuple[str, ...] = ()  # that change it, for the narration
 
 
 def move_roll(battle: Battle, body: int, purpose: str) -> MoveRoll:
@@ -36,23 +47,56 @@ def move_roll(battle: Battle, body: int, purpose: str) -> MoveRoll:
     bonus = behaviour.flee if purpose == "flight" else behaviour.pursue
     slow, swift = _DICE[options.flight_dice]
     in_cm = options.flight_dice == "cm"
-    return MoveRoll(
-        purpose, battle.name(body), swift if is_swift else slow, bonus, in_cm, options.show_lengths
-    )
+    given = behaviour.flight_dice if purpose == "flight" else behaviour.pursuit_dice
+    dice = slow if "2D6" in given else swift if is_swift or "3D6" in given else slow
+    dice = max(1, dice + (swift - slow) * (given.count("+D6") - given.count("-D6")))
+    dropped = ("drop lowest" in given) - ("drop highest" in given)
+    reroll = ("flight" if purpose == "flight" else "pursuit") in behaviour.rerolls
+    return MoveRoll(purpose, battle.name(body), dice, bonus, in_cm, options.show_lengths, dropped, reroll)
+
+
+def credited_roll(table: Table, battle: Battle, body: int, purpose: str) -> MoveRoll:
+    roll = partial(move_roll, battle, body, purpose)
+    return roll()._replace(effects=battle.effects_on(roll, body)) if table.narrating else roll()
+
+
+@merged
+def _total(table: Table, roll: MoveRoll, purpose: str) -> int:
+    if not roll.dropped:
+        return table.roll(roll.dice, purpose, roll.who)
+    faces = table.faces(roll.dice + 1, purpose, roll.who)
+    return sum(faces[1:] if roll.dropped > 0 else faces[:-1])
 
 
 def roll_distance(table: Table, roll: MoveRoll) -> float:
     """In inches."""
-    total = table.roll(roll.dice, roll.purpose, roll.who)
+    total = _total(table, roll, roll.purpose)
+    if roll.reroll and total < 3.5 * roll.dice:
+        table.tell("poor_roll", who=roll.who, total=total, **credit(roll.effects))
+        total = _total(table, roll, f"{roll.purpose} again")
     inches = max(
         0, round(total / CM_TO_THE_INCH + roll.bonus, 1) if roll.in_cm else float(total + roll.bonus)
     )
     if table.narrating:
         told = {"purpose": roll.purpose, "who": roll.who, "total": total, "bonus": roll.bonus}
+        told |= credit(roll.effects) | ({"dropped": roll.dropped} if roll.dropped else {})
         table.tell(
             "runs", **told, distance=inches, unit="cm" if roll.in_cm else roll.shown_in, in_cm=roll.in_cm
         )
     return inches
+
+
+def take_flight(table: Table, battle: Battle, bodies: list[int]) -> None:
+    """What fleeing costs a unit, before it runs. That may destroy it where it stands. A1.3."""
+    bodies = [body for body in bodies if body not in battle.falling_back]
+    for body in bodies:
+        suffer_shame(table, battle, body)
+        if battle.armies.asks(HAS_FLED.key):
+            battle.set_flag(body, HAS_FLED.key)
+    if "flight" in battle.armies.moments:
+        with losses_counted(battle):
+            Triggers(table, battle).at("flight", bodies)
+        battle.fleeing = {body: cause for body, cause in battle.fleeing.items() if battle.strength(body)}
 
 
 def may_follow(battle: Battle, body: int) -> bool:
@@ -66,10 +110,25 @@ def declare_pursuits(table: Table, battle: Battle) -> dict[int, int]:
     for body in sorted(battle.result):
         enemies = battle.enemies(body) if battle.won(body) and may_follow(battle, body) else []
         if enemies and all(enemy in battle.fleeing for enemy in enemies):
+            enemies = [enemy for enemy in enemies if _may_pursue(table, battle, body, enemy)]
             enemies.sort(key=lambda enemy: not _in_front(battle, body, enemy))
-            if (quarry := _declare(table, battle, body, enemies)) is not None:
+            if enemies and (quarry := _declare(table, battle, body, enemies)) is not None:
                 pursuits[body] = quarry
     return pursuits
+
+
+def _may_pursue(table: Table, battle: Battle, body: int, enemy: int) -> bool:
+    """A ban beats any compulsion, and needs no test. A1.6."""
+
+    def is_allowed() -> bool:
+        return battle.behaviour(body, enemy).may_pursue and battle.behaviour(enemy, body).may_be_pursued
+
+    if enemy not in battle.falling_back and is_allowed():
+        return True
+    if table.narrating:
+        told = credit(battle.effects_on(is_allowed, body, enemy))
+        table.tell("cannot_pursue", who=battle.name(body), quarry=battle.name(enemy), **told)
+    return False
 
 
 def _in_front(battle: Battle, body: int, enemy: int) -> bool:
@@ -84,7 +143,12 @@ def _declare(table: Table, battle: Battle, body: int, enemies: list[int]) -> int
         [enemy for enemy in enemies if battle.behaviour(body, enemy).must_pursue],
     )
     if compelling:
-        table.tell("must_pursue", who=who)
+        named = (
+            battle.effects_on(lambda: battle.behaviour(body, compelling[0]).must_pursue, body)
+            if table.narrating
+            else ()
+        )
+        table.tell("must_pursue", who=who, **credit(named))
     quarries = compelling or enemies
     tactic = quarries[0] if compelling or battle.bodies[body].entry.tactics.pursue == "always" else None
     quarry = table.choose(tactic, _pursuit, battle, body, quarries, not compelling)
@@ -131,7 +195,7 @@ def choose_what_to_flee(table: Table, battle: Battle) -> None:
             battle.fleeing[body] = table.choose(strongest[0], _pursuer, battle, body, strongest)
         elif battle.fleeing[body] is None:
             # Its own opponent is dead, so it runs from the strongest of those who beat its side.
-            victors = [each for each in battle.result[body].bodies if battle.won(each)]
+            victors = [each for each in battle.result[body].bodies if battle.side(each) != battle.side(body)]
             battle.fleeing[body] = max(victors, key=battle.strength)
 
 
@@ -166,7 +230,7 @@ def flee(table: Table, battle: Battle, body: int) -> float:
     """A unit runs its roll, away from the cause. Gives the roll, in inches. R17.2."""
     who, cause = battle.name(body), battle.fleeing[body]
     assert cause is not None
-    inches = roll_distance(table, move_roll(battle, body, "flight"))
+    inches = roll_distance(table, credited_roll(table, battle, body, "flight"))
     route = _route(battle, body, _heading(battle, body, cause), inches)
     if route is None:  # R17.6
         own = battle.survivors(body).living

@@ -13,11 +13,11 @@ from fracas.systems.regiment.steps import fresh_enemy
 from fracas.systems.regiment.steps.end_of_round import release
 from fracas.systems.regiment.steps.step5_flight import (
     MoveRoll,
+    credited_roll,
     cross_rough_ground,
     flee,
     lose,
     may_follow,
-    move_roll,
     roll_distance,
 )
 
@@ -69,7 +69,7 @@ class Moves:
 
 def flee_and_follow(table: Table, battle: Battle, quarries: dict[int, int], moves_by: type[Moves]) -> None:
     """Those who flee move first, then their pursuers, then those who overrun. R18.4."""
-    pursuits, overruns = _pursuits(battle, quarries), _overruns(battle)
+    pursuits, overruns = _pursuits(table, battle, quarries), _overruns(table, battle)
     takers = standards.takers(battle, quarries)
     moves = moves_by(table, battle, pursuits, overruns)
     flights = {body: moves.flee(body) for body in sorted(battle.fleeing)}
@@ -84,26 +84,31 @@ def flee_and_follow(table: Table, battle: Battle, quarries: dict[int, int], move
             moves.advance(body, moves.roll(body, overrun.roll))
     standards.take_standards(table, battle, takers)
     # Those who got away are in nobody's way from here on.
+    for body in battle.falling_back:  # and those who fell back rally at once
+        del battle.fleeing[body]
     for body in battle.fleeing:
         if battle.statuses[body].fate == "standing":
             battle.change(body, fate="fled")
 
 
-def _pursuits(battle: Battle, quarries: dict[int, int]) -> dict[int, Pursuit]:
+def _pursuits(table: Table, battle: Battle, quarries: dict[int, int]) -> dict[int, Pursuit]:
     """The strongest goes first. R18.4."""
     order = sorted(quarries, key=lambda body: -battle.strength(body))
-    return {body: Pursuit(quarries[body], move_roll(battle, body, "pursuit")) for body in order}
+    return {body: Pursuit(quarries[body], credited_roll(table, battle, body, "pursuit")) for body in order}
 
 
-def _overruns(battle: Battle) -> dict[int, Overrun]:
+def _overruns(table: Table, battle: Battle) -> dict[int, Overrun]:
     """A unit whose opponents are all slain in its first round may overrun, whoever won. R18.10, R18.12."""
     overruns = {}
     for body in sorted(battle.result):
-        if body in battle.result[body].first_round and may_follow(battle, body) and not battle.enemies(body):
+        is_clear = (
+            body in battle.result[body].first_round and may_follow(battle, body) and not battle.enemies(body)
+        )
+        if is_clear and battle.behaviour(body).may_overrun:
             # Straight through where the slain stood, those to its front before any other.
             face = min((link.face_of(body) for link in battle.links_of(body)), default=FRONT)
             overruns[body] = Overrun(
-                battle.poses[body].facing + 90 * face, move_roll(battle, body, "overrun")
+                battle.poses[body].facing + 90 * face, credited_roll(table, battle, body, "overrun")
             )
     return overruns
 

@@ -115,6 +115,8 @@ def _reaches(battle: Battle, body: int, meeting: Meeting, face: int) -> bool:
 
 def _spare(battle: Battle, body: int, meetings: tuple[Meeting, ...]) -> int:
     """Unengaged troopers: those behind the front rank, or in a single rank all but the command. R19.9."""
+    if battle.bodies[body].mixed:  # its two kinds keep their order
+        return 0
     bodies = {each for meeting in meetings for each in meeting.link.pair}
     formations = {each: battle.formation(each) for each in bodies}
     engaged = {own.cell for own, _enemy in contact.touching_bases(meetings, formations) if own.body == body}

@@ -89,6 +89,14 @@ def _pool(label: str, data: Json, outcome: str) -> str:
 def _dice(kind: str, data: Json) -> Line | None:
     passed, need = data.get("passed", 0), data.get("need")
     match kind:
+        case "hits" if need == 1:
+            return Line("  " + _.plural("{n} automatic hit.", "{n} automatic hits.", passed), "R5.1")
+        case "hits" if need == 7:
+            return Line("  " + _("No blow can hit."), "R5.1")
+        case "wounds" if data.get("harmless"):
+            return Line("  " + _("Such blows cannot hurt it."), "A1.23")
+        case "wounds" if need == 1:
+            return Line("  " + _.plural("{n} automatic wound.", "{n} automatic wounds.", passed), "R6.1")
         case "hits":
             why = {"obstacle": _("a defended obstacle"), "fear": _("fear")}.get(data["only_sixes"])
             label = _(
@@ -127,6 +135,7 @@ def _dice(kind: str, data: Json) -> Line | None:
                 "attacks": _("attacks"),
                 "multiple wounds": _("wounds"),
                 "rough ground": _("hits"),
+                "effect": _("roll"),
             }[data["purpose"]]
             rolled = f" ({summed(data, 0)})" if "dice" in data else ""
             told = data | {"who": called(data["who"]), "what": what, "rolled": rolled}
@@ -196,6 +205,8 @@ def _result(kind: str, data: Json) -> Line | None:
             ]
             told = {"side": data["side"], "units": ", ".join(data["units"]), "total": data["total"]}
             return Line(_("{side} ({units}): {items} = {total}", items=" + ".join(items), **told), "R13.2")
+        case "result" if data.get("forced"):
+            return Line(_("Whatever the score, the round goes to {winner}, by {margin}.", **data))
         case "result" if data["winner"] is None:
             return Line(_("A draw, {total} each.", total=data["totals"][0]), "R13.10")
         case "result" if data["totals"][0] == data["totals"][1]:

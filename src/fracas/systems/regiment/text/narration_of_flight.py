@@ -12,6 +12,8 @@ _RULES = {
     "restraint test": "R18.2",
     "fear test": "R15.2",
     "terror test": "R15.4",
+    "stupidity test": "A3.2",
+    "Leadership test": "R2.3",
 }
 
 
@@ -23,14 +25,14 @@ def _needed(data: Json) -> str:
     text = _("Ld {Ld}", Ld=data["Ld"])
     if data["lender"]:
         text = _("Ld {Ld} of {lender}", Ld=data["Ld"], lender=called(data["lender"]))
-    return f"{text} − {data['margin']}" if data["margin"] else text
+    return f"{text} {'−' if data['margin'] > 0 else '+'} {abs(data['margin'])}" if data["margin"] else text
 
 
 def _test(data: Json) -> Line:
     name = tests()[data["purpose"]]
     name = _("{test}, re-rolled", test=name) if data["again"] else name
     told = data | {"test": name, "why": _needed(data), "rolled": test_roll_text(data)}
-    rule = "R10.8" if data["again"] else _RULES[data["purpose"]]
+    rule = "R10.8" if data["again"] and data["purpose"] == "break test" else _RULES[data["purpose"]]
     if data["passed"] and data["total"] > data["Ld"] - data["margin"]:
         rule = "R14.2"  # only insane courage passes above the Leadership that is left
     if data["passed"]:
@@ -45,6 +47,10 @@ def _tests(kind: str, data: Json) -> Line | None:
         case "hopeless_test":
             told = {"who": data["who"], "test": tests()[data["purpose"]], "why": _needed(data)}
             return Line(_("{who}, {test} ({why}): no roll can pass.", **told), "R14.2", "harm")
+        case "sure_test":
+            return Line(
+                _("{who}, {test}: passed with no roll.", who=data["who"], test=tests()[data["purpose"]])
+            )
         case "outnumbered_by_fear":
             text = _("{who}: beaten and outnumbered by a feared enemy ({feared} to {strength}).", **data)
             return Line(text, "R14.5", "harm")
@@ -67,6 +73,9 @@ def _runs(data: Json) -> Line:
         if data["bonus"]
         else ""
     )
+    if data.get("dropped") and "dice" in data:
+        dropped = (min if data["dropped"] > 0 else max)(data["dice"])
+        sum_ = _("{rolled}, less the {dropped}", rolled=sum_, dropped=dropped)
     told = {"who": data["who"], "rolled": sum_, "length": length(data["distance"], data["unit"])}
     match data["purpose"]:
         case "flight":
@@ -78,6 +87,14 @@ def _runs(data: Json) -> Line:
 
 def _flight(kind: str, data: Json) -> Line | None:
     match kind:
+        case "must_pursue" if "effects" in data:
+            return Line(_("{who}: no restraint is allowed.", **data), "R18.3")
+        case "cannot_pursue":
+            return Line(_("{who}: may not pursue {quarry}.", **data), "R18.3")
+        case "falls_back":
+            return Line(_("{who}: falls back with no test, and rallies at once.", **data))
+        case "poor_roll":
+            return Line(_("{who}: {total} is a poor roll, so it is rolled again.", **data), "R1.6")
         case "must_pursue":
             return Line(_("{who}: frenzy or hatred allows no restraint.", **data), "R18.3")
         case "pursuit_declared" if data["quarry"] is None:

@@ -11,6 +11,7 @@ from fracas.systems.regiment.rules.battle import Battle, Battlefield
 from fracas.systems.regiment.scenario.items import notes_of
 from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.scenario.units import Unit
+from fracas.systems.regiment.text.assumptions import of_effects
 from fracas.systems.regiment.troops import Armies, Body
 
 
@@ -80,6 +81,7 @@ def assumptions(
             )
         )
     in_play = battle.board.in_play()
+    notes += of_effects(battle)
     for body in battle.bodies:
         if battle.stands(body.index):
             notes += _of_body(battle, body, body.index in in_play)
@@ -88,7 +90,10 @@ def assumptions(
     fighting = [battle.bodies[body] for body in sorted(in_play) if battle.side(body) in tactics_of]
     if usual := listed([body.name for body in fighting if not body.entry.tactics.model_fields_set]):
         notes.append(_("{names}: pursue and overrun when they can, and keep their frontage.", names=usual))
-    is_issued = any(part.entry.tactics.challenge == "issue" for body in fighting for part in body.parts)
+    parts = [part for body in fighting for part in body.parts if battle.wounds[part.index]]
+    is_issued = any(
+        p.entry.tactics.challenge == "issue" or battle.part_behaviour(p.index).must_challenge for p in parts
+    )
     if (
         battle.field.can_challenge
         and fighting

@@ -10,9 +10,10 @@ from fracas.systems.regiment.weapons import WEAPONS
 
 def called(label: str) -> str:
     """A label such as "Knights (mount)" is the same in every saved fight, and translated only to be shown."""
-    if not (found := re.fullmatch(r"(.+) \((champion|mount|crew|beasts)\)", label)):
+    if not (found := re.fullmatch(r"(.+) \((champion|mount|crew|beasts|mixed)\)", label)):
         return label
     roles = {"champion": _("champion"), "mount": _("mount"), "crew": _("crew"), "beasts": _("beasts")}
+    roles["mixed"] = _("second kind")
     return f"{found[1]} ({roles[found[2]]})"
 
 
@@ -52,6 +53,9 @@ def tests() -> dict[str, str]:
         "fear test": _("fear test"),
         "terror test": _("terror test"),
         "instability test": _("instability test"),
+        "stupidity test": _("stupidity test"),
+        "Leadership test": _("Leadership test"),
+        "characteristic test": _("characteristic test"),
     }
 
 

@@ -7,7 +7,7 @@ from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
 from fracas.systems.regiment import special_rules
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.text import narration_of_blows, narration_of_flight
+from fracas.systems.regiment.text import narration_of_blows, narration_of_effects, narration_of_flight
 from fracas.systems.regiment.text.terms import called, terms, tests
 
 _BANDS = ((1, 1), (2, 2), (3, 3), (4, 5), (6, 1000))  # of margins, as a chart groups them
@@ -37,6 +37,9 @@ def _rolls(who: str) -> dict[str, str]:
         "multiple wounds": _("{who}: wounds that this blow causes", who=who),
         "rough ground": _("{who}: hits from difficult ground", who=who),
         "roll-off": _("{who}: roll-off to strike first", who=who),
+        "effect": _("{who}: roll for its effect", who=who),
+        "odd model": _("{who}: whether the odd model fights", who=who),
+        "hull damage": _("{who}: damage to the hull", who=who),
         "flight": _("{who}: flight", who=who),
         "pursuit": _("{who}: pursuit", who=who),
         "overrun": _("{who}: overrun", who=who),
@@ -52,8 +55,14 @@ class RegimentWords(Words):
         kind, data = event
         if kind == "step":
             return Line(f"{data['number']}. {_steps()[data['number'] - 1]}", tone="section")
-        narrators = narration_of_blows.narrate, narration_of_flight.narrate, special_rules.narrate
-        return next(filter(None, (narrate(kind, data) for narrate in narrators)), None)
+        narrators = (
+            narration_of_blows.narrate,
+            narration_of_flight.narrate,
+            special_rules.narrate,
+            narration_of_effects.narrate,
+        )
+        line = next(filter(None, (narrate(kind, data) for narrate in narrators)), None)
+        return line and narration_of_effects.with_credits(line, data)
 
     def addition(self, key: str, item: Json) -> str:
         if key != "contact":
@@ -81,7 +90,12 @@ class RegimentWords(Words):
                 prompt.data["models"],
                 who=who,
             )
+        source = narration_of_effects.source(prompt.who, prompt.data.get("effect", ""))
         return {
+            "use effect": _("{source}: use it now?", source=source),
+            "option": _("{source}: which option?", source=source),
+            "victim": _("{source}: on which enemy?", source=source),
+            "fall back": _("{who}: fall back?", who=who),
             "weapon": _("{who}: which weapon for this combat?", who=who),
             "challenge": _("{who}: does anyone issue a challenge?", who=who),
             "accept": _("Who accepts the challenge of {who}?", who=who),
@@ -106,7 +120,7 @@ class RegimentWords(Words):
             return {"charge": _("charge them"), "be charged": _("be charged")}.get(
                 option, _("neither charges")
             )
-        names = prompt.purpose in ("attack", "retire", "flee from")
+        names = prompt.purpose in ("attack", "retire", "flee from", "victim", "option")
         return called(option) if names else self.term(option)
 
     def other_answers(self, prompt: Prompt) -> str:

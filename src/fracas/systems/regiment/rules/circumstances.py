@@ -1,0 +1,129 @@
+"""What the table says about a body's effects: which of their terms hold, and whose auras reach it."""
+
+from collections.abc import Iterable, Sequence
+from math import inf
+from typing import Protocol
+
+from fracas.systems.regiment.geometry.formation import Formation
+from fracas.systems.regiment.hooks import Situation
+from fracas.systems.regiment.rules.conditions import SIGNS, Fact, Model, names_enemy, scaled
+from fracas.systems.regiment.rules.effect_rule import Held
+from fracas.systems.regiment.rules.effects import imposed_by
+from fracas.systems.regiment.scenario.conditions import PROFILE, Value
+from fracas.systems.regiment.state import FRONT, Board, Link, Status, Wounds
+from fracas.systems.regiment.troops import AURAS, Armies, Part, Survivors
+
+LONG_CHARGE = 1000  # the inches of a charge whose length is not given
+
+
+class Tabletop(Protocol):
+    """As much of a `Battle` as is needed here."""
+
+    armies: Armies
+    board: Board
+    statuses: list[Status]
+    weapons: tuple[str, ...]
+
+    @property
+    def wounds(self) -> Wounds: ...
+    def survivors(self, body: int) -> Survivors: ...
+    def formation(self, body: int) -> Formation: ...
+    def links_of(self, body: int) -> Sequence[Link]: ...
+    def link(self, one: int, other: int) -> Link | None: ...
+    def stands(self, body: int) -> bool: ...
+    def is_charging(self, body: int) -> bool: ...
+    def reaches(self, inches: float, one: int, other: int) -> bool: ...
+    def own_situation(self, body: int, towards: int | None = None) -> Situation: ...
+
+
+def facts(battle: Tabletop, body: int, enemies: Iterable[int]) -> frozenset[Fact]:
+    """`enemies` are the parts that it has to do with."""
+    towards = [part for part in enemies if battle.wounds[part]]
+    asked = [
+        Fact(term, part, enemy)
+        for term in battle.armies.watched[body]
+        for part in battle.survivors(body).living
+        for enemy in (towards if names_enemy(term) else [None])
+    ]
+    return frozenset(fact for fact in asked if is_fact(battle, fact))
+
+
+def is_fact(battle: Tabletop, fact: Fact) -> bool:
+    term, parts = fact.term, battle.armies.parts
+    part = parts[fact.part]
+    if term.subject == "comparison":
+        enemy = part if fact.enemy is None else parts[fact.enemy]
+        return SIGNS[term.sign](*(_number(battle, v, enemy if v.subject else part) for v in term.values))
+    if term.subject == "state":
+        return _is_in_state(battle, min(term.words), part)
+    if term.subject == "using":
+        return (part.weapon or battle.weapons[part.combatant]) in term.words
+    side = 1 - part.side if term.subject == "enemy army has" else part.side
+    matching = [each for each in parts if each.side == side and term.words & each.traits]
+    return any(_is_lost(battle, each) == (term.subject == "army lost") for each in matching)
+
+
+def _is_lost(battle: Tabletop, part: Part) -> bool:
+    return not battle.wounds[part.index] or battle.statuses[part.body].fate not in ("standing", "fled")
+
+
+def _is_in_state(battle: Tabletop, state: str, part: Part) -> bool:
+    body, status = part.body, battle.statuses[part.body]
+    links = battle.links_of(body)
+    duellists = [battle.armies.parts[each] for duel in battle.board.duels for each in duel]
+    return {
+        "charged": any(link.against == body and battle.is_charging(link.unit) for link in links),
+        "own turn": battle.board.turn == part.side,
+        "engaged": bool(links),
+        "flanked": any(link.face_of(body) != FRONT for link in links),
+        "won last round": status.won,
+        "moved": status.moved,
+        "in a challenge": any(part.index in (each.index, each.rides) for each in duellists),
+        "wounded": battle.wounds[part.index] < part.models * part.W,
+    }[state]
+
+
+def _number(battle: Tabletop, value: Value, part: Part) -> float:
+    if not value.stat:
+        return value.plus
+    if value.stat in PROFILE:
+        return scaled(value, Model(part).stat(value.stat))
+    left = battle.survivors(part.body)
+    heroes = [each for each in map(battle.armies.parts.__getitem__, left.living) if each.kind == "character"]
+    match value.stat:
+        case "W left":  # of the model that is wounded, among troopers
+            found: float = battle.wounds[part.index] and (battle.wounds[part.index] - 1) % part.W + 1
+        case "models":
+            found = left.own_models + sum(each.rides not in left.living for each in heroes)
+        case "US":
+            found = left.strength
+        case "charge distance":
+            given = [
+                k.distance
+                for k in battle.links_of(part.body)
+                if k.unit == part.body and k.distance is not None
+            ]
+            found = min(given, default=LONG_CHARGE) if battle.is_charging(part.body) else 0
+        case stat:
+            size = battle.formation(part.body).size if left.living else None
+            found = 0 if size is None else size.ranks if stat == "ranks" else size.files
+    return scaled(value, found)
+
+
+def auras(battle: Tabletop, body: int) -> tuple[Held, ...]:
+    """An aura ends when its bearer dies or flees. One on enemies in contact needs him in the front."""
+    armies, found = battle.armies, []
+    for other in armies.bodies:
+        is_source = other.has_auras or battle.statuses[other.index].given
+        if not is_source or not (other.index == body or battle.stands(other.index)):
+            continue
+        situation, is_friend = battle.own_situation(other.index), other.side == armies.bodies[body].side
+        for part in (armies.parts[index] for index in situation.living):
+            for held in imposed_by(armies, Model(part, situation), *(AURAS[:1] if is_friend else AURAS[1:])):
+                inches = inf if (given := held.bound.effect.range) is None else given
+                if held.bound.whom == "enemies in contact":
+                    reaches = bool(battle.link(body, other.index)) and part.rank == "front"
+                else:
+                    reaches = battle.reaches(inches, body, other.index)
+                found += [held] * reaches
+    return tuple(found)

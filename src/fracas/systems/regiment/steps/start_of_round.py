@@ -1,0 +1,75 @@
+"""Before the first blow: what happens as a battle begins, and as a player's turn does."""
+
+from functools import partial
+
+from fracas.core.table import Table
+from fracas.systems.regiment.hooks import TurnStart
+from fracas.systems.regiment.rules import clear_ground
+from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
+from fracas.systems.regiment.rules.leadership import plain_test
+from fracas.systems.regiment.rules.triggers import Triggers
+from fracas.systems.regiment.scenario.conditions import Term, terms_of
+from fracas.systems.regiment.special_rules import SPECIAL_RULES
+from fracas.systems.regiment.state import Board
+from fracas.systems.regiment.steps.end_of_round import release
+from fracas.systems.regiment.troops import Armies, BoundEffect
+
+_OWN_TURN = Term("state", frozenset({"own turn"}))
+
+
+def has_any(armies: Armies) -> bool:
+    return armies.tests_each_turn or not armies.moments.isdisjoint(("start of battle", "start of round"))
+
+
+def begin_turn(table: Table, field: Battlefield, board: Board) -> Board:
+    """All this comes before the combat phase, so its wounds do not score."""
+    battle = Battle(field, AfterResults(board))
+    triggers, bodies = Triggers(table, battle), range(len(battle.bodies))
+    triggers.at("start of battle", filter(battle.stands, bodies))
+    set_off(triggers, as_turn_begins=True)
+    for body in bodies if field.armies.tests_each_turn else ():
+        if battle.side(body) == board.turn and battle.links_of(body) and battle.strength(body):
+            own_turn_begins(table, battle, body)
+    if battle.wounds != board.wounds:
+        for body in bodies:
+            if battle.links_of(body):
+                battle.change(body, fought=True)
+        remove_the_dead(battle)
+        clear_ground.close_ranks(table, battle)
+        release(battle)
+    return battle.as_board()
+
+
+def own_turn_begins(table: Table, battle: Battle, body: int) -> None:
+    """Some special rules test then. A flag that none of them still looks after lapses. A3.2."""
+    rules = [rule for rule in SPECIAL_RULES.values() if rule in battle.rules_in_force(body)]
+    lapsed = {flag.key for rule in SPECIAL_RULES.values() if rule.tests_each_turn for flag in rule.flags}
+    flags = battle.statuses[body].flags - lapsed
+    for rule in rules:
+        passes = partial(plain_test, table, battle, body)
+        flags = rule.start_of_turn(
+            table, TurnStart(battle.name(body), battle.is_charging(body), flags, passes)
+        )
+    battle.change(body, flags=flags)
+
+
+def set_off(triggers: Triggers, *, as_turn_begins: bool) -> None:
+    """A unit that is not in combat sets off only what harms, heals or reaches others."""
+    battle = triggers.battle
+
+    def is_due(is_engaged: bool, bound: BoundEffect) -> bool:
+        matters = is_engaged or any(
+            each.wounds or each.heal or each.to in ("friends", "enemies")
+            for each in bound.effect.with_nested()
+        )
+        return matters and (_OWN_TURN in terms_of(bound.condition)) == as_turn_begins
+
+    for body in filter(battle.stands, range(len(battle.bodies))):
+        triggers.at("start of round", [body], partial(is_due, bool(battle.links_of(body))))
+
+
+def remove_the_dead(battle: Battle) -> None:
+    for body in range(len(battle.bodies)):
+        if not battle.strength(body) and battle.statuses[body].fate == "standing":
+            battle.change(body, fate="wiped_out")
+    release(battle)
