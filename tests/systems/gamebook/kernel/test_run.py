@@ -8,12 +8,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fracas
+import runs
 from conformance.checks import figures_of
 from conformance.scenarios import adventures, gamebook
 from fracas.analysis.adventures import has_kernel
 from fracas.core.scenario.checked import game_of
 from fracas.systems.gamebook.adventures import GamebookAdventures
-from fracas.systems.gamebook.kernel import run
+from fracas.systems.gamebook.kernel import run, run_solver
+from runs import foe, hero
 
 
 def figures(odds, best):
@@ -68,6 +70,35 @@ def test_it_agrees_on_a_single_fight_with_rolled_scores(best, data):
     scenario = fracas.load(data)
     assume(has_kernel(game_of(scenario)))
     both_ways_agree(scenario, best)
+
+
+def test_targets_are_weighed_though_the_step_in_hand_may_leave_one_enemy():
+    pair = [foe(7, 3), foe(9, 4, "Y", damage=4)]
+    fight = fracas.Fight(
+        runs.run(hero(8, 7, kill_die_on=[1]), {"fighter": pair, "outnumbered": "fresh roll"})
+    )
+    assert fight.pending.purpose == "target"
+    both_ways_agree(fight, True)
+
+
+def test_where_targets_are_too_many_to_weigh_the_odds_say_so():
+    crowd = [foe(7, 12, name) for name in "XYZ"]
+    with patch.object(run_solver, "_MOST_WORK_FOR_TARGETS", 1):
+        odds = fracas.odds(runs.run(hero(9, 4), {"fighter": crowd}), best=True)
+    assert (odds.method, odds.play, "for targets at One" in odds.assumptions[0]) == (
+        "exact",
+        "best_tactics",
+        True,
+    )
+
+
+def test_a_large_run_is_solved_a_stamina_at_a_time_with_the_same_odds():
+    scenario = runs.run(
+        hero(8, "1D3+3", luck=5, provisions=1), {"fighter": [foe(8, 3)]}, {"fighter": [foe(8, 2)]}
+    )
+    with patch.object(run_solver, "_LARGE", 1):
+        both_ways_agree(scenario, False)
+        both_ways_agree(scenario, True)
 
 
 def test_every_special_key_that_it_lists_is_drawn_or_plays_no_part_in_the_dice():

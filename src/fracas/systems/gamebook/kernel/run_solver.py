@@ -153,7 +153,8 @@ class _Run:
 
     def _rounds(self, place: int, game: Gamebook, states: list[Any], count: int) -> Rounds:
         """Weighing targets multiplies the rounds by each enemy's stamina, which may be too much."""
-        job, enemies = self._job, [left for left in states[0].stamina[HERO + 1 :] if left]
+        job, staminas = self._job, zip(*(each.stamina[HERO + 1 :] for each in states), strict=True)
+        enemies = [max(each) for each in staminas if any(each)]
         has_targets = job.best and len(enemies) > 1 and game.options.outnumbered != "one at a time"
         rounds = rounds_from(game, states, job.best, has_targets and place not in job.left_to_tactics)
         if "target" in rounds.open_choices:
