@@ -5,14 +5,14 @@ from math import hypot
 from typing import Any, NamedTuple
 
 from fracas.analysis.batch.scoring import Effort
-from fracas.analysis.plan.matchups import EVEN, ROUGH, USUAL, Matchup, Result, Scorer
+from fracas.analysis.plan.matchups import CLOSER, EVEN, ROUGH, Matchup, Result, Scorer
 from fracas.analysis.plan.matrix import Matrix, cost_of
 from fracas.core.events import Json
 from fracas.core.plugins.army import importer_of
 from fracas.reading.charge import Party
 from fracas.reading.deployments import proposed_keys
 
-_ENEMIES = 3  # that each option is tried against
+_ENEMIES_OF_A_CHARACTER, _ENEMIES_OF_A_UNIT = 3, 2  # that each option is tried against
 _MOST_HOSTS = 3  # beside his own
 
 
@@ -63,7 +63,7 @@ class _Question(NamedTuple):
 def places(matrix: Matrix, scorer: Scorer) -> list[Comparison]:
     """What each character adds to each unit that he might join, against the costliest enemies."""
     planner, questions = matrix.planner, []
-    enemies = sorted(_fighters(matrix), key=cost_of, reverse=True)[:_ENEMIES]
+    enemies = sorted(_fighters(matrix), key=cost_of, reverse=True)[:_ENEMIES_OF_A_CHARACTER]
     for home in matrix.ours:
         for character in filter(planner.is_character, home.tables):
             hosts = [each for each in matrix.ours if each is not home]
@@ -128,7 +128,7 @@ def _closest(matrix: Matrix, unit: int) -> list[Party]:
         doubt = sum(each.wins[0] * (1 - each.wins[0]) for each in fights)
         return doubt * (cost_of(enemy) + cost_of(matrix.ours[unit]) + 1)
 
-    return sorted(_fighters(matrix), key=at_stake, reverse=True)[:_ENEMIES]
+    return sorted(_fighters(matrix), key=at_stake, reverse=True)[:_ENEMIES_OF_A_UNIT]
 
 
 def _compare(questions: Sequence[_Question], scorer: Scorer) -> list[Comparison]:
@@ -138,7 +138,7 @@ def _compare(questions: Sequence[_Question], scorer: Scorer) -> list[Comparison]
         question._replace(trials=[each for each in question.trials if each.value in _contenders(found)])
         for question, found in zip(questions, rough, strict=True)
     ]
-    _weigh(close, USUAL, scorer, (0.7, 1))
+    _weigh(close, CLOSER, scorer, (0.7, 1))
     return [each for each in _weigh(questions, ROUGH, scorer, (1, 1)) if each.options]
 
 

@@ -79,3 +79,9 @@ def test_a_detachment_takes_no_character():
 def test_there_is_room_in_front_for_the_command_models_and_every_character():
     brutes = troops("Brutes", 4, 100, type="ogre", command=["champion", "standard", "musician"])
     assert proposed(brutes, *(hero(name, 80, type="ogre") for name in ("Chief", "Cook")))["Brutes"] == 5
+
+
+@pytest.mark.parametrize(("people", "host"), [("empire", "Levy"), ("bretonnian", None)])
+def test_a_character_keeps_to_his_own_army_however_it_is_called(people, host):
+    levy = LEVY | {"army": "Marches", "keywords": ["empire"]}
+    assert proposed(levy, hero("Baron", 80, army="The March", keywords=[people]))["Baron"] == host

@@ -47,7 +47,7 @@ def suits(table: Json, characters: Sequence[Json]) -> bool:
     unit, character = unit_of(table), unit_of(characters[-1])
     if unit.is_character or unit.models < 2 or unit.troop_type not in _JOINABLE or unit.parent:
         return False
-    if character.troop_type not in _JOINABLE or unit.army != character.army:
+    if character.troop_type not in _JOINABLE or not _are_comrades(unit, character):
         return False
     if unit.nature.airborne or character.nature.airborne or _pace(character) < _pace(unit):
         return False
@@ -58,6 +58,15 @@ def suits(table: Json, characters: Sequence[Json]) -> bool:
     except InputError:
         return False
     return True
+
+
+def _kinship(unit: Unit, character: Unit) -> set[str]:
+    return implied_by(unit.keywords) & implied_by(character.keywords)
+
+
+def _are_comrades(unit: Unit, character: Unit) -> bool:
+    """Of one army or one people, though men alone fight for many armies."""
+    return unit.army == character.army or bool(_kinship(unit, character) - {"human"})
 
 
 def _pace(unit: Unit) -> float:
@@ -99,5 +108,4 @@ def _appeal(host: Json, guest: Json) -> float:
         appeal = min(unit.models, 20) * (3 if unit.missile else 1)
     if unit.troop_type != character.troop_type:
         appeal /= 2.5
-    kin = implied_by(unit.keywords) & implied_by(character.keywords)
-    return appeal * (1 + len(kin) / 2)
+    return appeal * (1 + len(_kinship(unit, character)) / 2)

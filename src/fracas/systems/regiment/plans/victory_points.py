@@ -74,9 +74,9 @@ class ScoredRegiments(Regiments, ScoredGame[State]):
         return []
 
     def size(self) -> int:
-        """Each character about doubles the work, as there are more ways to line up."""
+        """Each character makes about four times the work, as there are more ways to line up."""
         characters = sum(part.kind == "character" for part in self.field.armies.parts)
-        return prod(wounds + 1 for wounds in self.start.wounds) << characters
+        return prod(wounds + 1 for wounds in self.start.wounds) << 2 * characters
 
     def stakes(self, side: int) -> int:
         return sum(
