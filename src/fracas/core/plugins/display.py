@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from fracas.core.events import Json
+from fracas.core.events import Event, Json
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
+
+if TYPE_CHECKING:
+    from fracas.core.plugins.game_master import GameMaster
 
 Point = tuple[float, float]  # x to the right, y upwards
 
@@ -120,6 +123,19 @@ class Display:
 
     def other_answers(self, prompt: Prompt) -> str:
         """What else can be typed at a choice, if the terminal's hint does not suit a page."""
+        return ""
+
+    def game_master(self) -> "GameMaster":
+        from fracas.core.plugins.game_master import GameMaster  # its changes need a System, which holds this
+
+        return GameMaster()
+
+    def roll_needs(self, told: Sequence[Event]) -> str:
+        """Which die a roll is, or the score that it needs, from the events that some score would lead to."""
+        return ""
+
+    def roll_meaning(self, prompt: Prompt, told: Sequence[Event]) -> str:
+        """A word or two for a score, from the events that it would lead to."""
         return ""
 
     def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing | None:

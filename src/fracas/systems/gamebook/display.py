@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from fracas.core.events import Json
+from fracas.core.events import Event, Json
 from fracas.core.plugins.display import Display, Drawing, Layout, Shape, Stroke, Token
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
+from fracas.systems.gamebook import rolls
+from fracas.systems.gamebook.game_master import GamebookMaster
 from fracas.systems.gamebook.phrasebook import _
 from fracas.systems.gamebook.rules.special import SPECIALS
 from fracas.systems.gamebook.scenario import Effect, Fighter, GamebookScenario
@@ -144,6 +146,15 @@ class GamebookDisplay(Display):
             "doubles": _("any double"),
             "double 6": _("a double 6"),
         }
+
+    def game_master(self) -> GamebookMaster:
+        return GamebookMaster()
+
+    def roll_needs(self, told: Sequence[Event]) -> str:
+        return rolls.needs(told)
+
+    def roll_meaning(self, prompt: Prompt, told: Sequence[Event]) -> str:
+        return rolls.meaning(prompt, told)
 
     def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
         """Two columns, ordered so that no lines cross."""

@@ -24,13 +24,13 @@ on("click", "[data-face]", (button) => {
 });
 
 on("click", "[data-map]", (/** @type {SVGSVGElement} */ map, event) => {
-  const field = /** @type {HTMLInputElement | null} */ (one("[data-point]"));
+  const field = /** @type {HTMLInputElement | null} */ (one("[data-point]", map.closest("form") ?? document));
   if (!field) return;
   const tapped = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM()?.inverse());
   const [left, top, zoom, places] = JSON.parse(map.dataset.map ?? "");
   field.value = [left + tapped.x / zoom, top - tapped.y / zoom].map((x) => +x.toFixed(places)).join(",");
   field.closest("details")?.setAttribute("open", "");
-  keep(field);
+  if (field.dataset.keep) keep(field);
   one(".pin", map)?.setAttribute("transform", `translate(${tapped.x} ${tapped.y})`);
   if (innerWidth > 860) field.form?.scrollIntoView({ block: "nearest", behavior: "smooth" });
 });

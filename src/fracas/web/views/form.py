@@ -27,7 +27,8 @@ def element_id(number: int, place: Place) -> str:
 class Form:
     """`brief` leaves out all but the combatants' stat lines. `only` shows one combatant, by name.
 
-    `fixed` tables can be neither renamed nor removed. In a large fight, only `unfolded` combatants are whole.
+    `fixed` tables cannot be renamed, copied or removed, and `hidden` keys are neither shown nor offered.
+    In a large fight, only `unfolded` combatants are whole.
     """
 
     def __init__(
@@ -38,10 +39,12 @@ class Form:
         brief: bool = False,
         only: str | None = None,
         fixed: Collection[int] = (),
+        hidden: Collection[str] = (),
         unfolded: Collection[str] = (),
     ) -> None:
         self._id, self._draft = saved.id, saved.draft
         self._brief, self._fixed, self._unfolded = brief, fixed, unfolded
+        self._hidden = hidden
         members = saved.draft.members()
         self._only = next((each.id for each in members if each.name == only), None)
         self._is_slim = len(Part({}, form_of(saved.draft.rules, saved.draft.member_model())).line) <= _SLIM
@@ -103,7 +106,7 @@ class Form:
         heading = [None if is_member else tag("span", "kind", part.field.label)]
         if name:
             heading.append(self._name(part, name, "name", name.label))
-        if part.field.kind == "tables" and name and not self._brief and self._only != part.id:
+        if part.field.kind == "tables" and name and not self._brief and part.id not in self._fixed:
             heading.append(button(_("Copy {name}", name=what), self._do("copy", place), "icon quiet", "copy"))
         is_last = is_member and len(part.parent.values[part.field.key]) == 1
         if not (is_member and part.id in self._fixed) and not (self._brief and is_last):
@@ -151,7 +154,7 @@ class Form:
         return tag("div", f"stat-line of-{len(line)}", stats), problems
 
     def _body(self, part: Part, done: set[str]) -> Markup:
-        form, line = part.form, part.line
+        form, line, done = part.form, part.line, {*done, *self._hidden}
         rest = [field for field in form.fields.values() if field.key not in done and field not in line]
         always = [field for field in form.listed("" if self._brief else form.layout.shown) if field in rest]
         always += [field for field in rest if field.required and field not in always]

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from fracas.core.events import Json
+from fracas.core.events import Event, Json
 from fracas.core.plugins.display import Display, Drawing, Layout
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
-from fracas.systems.firefight.display import labels
+from fracas.systems.firefight.display import labels, rolls
+from fracas.systems.firefight.display.game_master import FirefightMaster
 from fracas.systems.firefight.display.map import draw_map
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario.effects import Condition, Effects, Item
@@ -65,6 +66,15 @@ class FirefightDisplay(Display):
         if prompt.purpose != "action":
             return ""
         return _("Such as: attack NAME with WEAPON · move behind NAME · step towards NAME · use ITEM on NAME")
+
+    def game_master(self) -> FirefightMaster:
+        return FirefightMaster()
+
+    def roll_needs(self, told: Sequence[Event]) -> str:
+        return rolls.needs(told)
+
+    def roll_meaning(self, prompt: Prompt, told: Sequence[Event]) -> str:
+        return rolls.meaning(told)
 
     def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
         return draw_map(state, prompt, events)

@@ -99,7 +99,10 @@ def _verbs(state: Json, prompt: Prompt, fighter: Json) -> dict[str, str]:
         return {_("Dodge to there"): ""}
     if prompt.purpose != "action":
         return {}
-    verbs = {_("Move there"): "move"} | ({_("Step there"): "step"} if state["step"] else {})
+    step = {_("Step there"): "step"} if state["step"] else {}
+    if fighter["fallen"]:
+        return step
+    verbs = {_("Move there"): "move"} | step
     verbs = verbs if _mans(state, fighter, "pilot") else {}
     weapons = fighter["weapons"] if _mans(state, fighter, "gunner") else ()
     blasts = (each["name"] for each in weapons if each["blast"] and _is_ready(each))

@@ -125,6 +125,11 @@ def caught(fight: MutableState, centre: Point, radius: float) -> list[Fighter]:
     return [each for each in on_the_map if dist(centre, fight.at[each.place]) <= radius + SLACK]
 
 
+def struck_by_blast(fight: MutableState, centre: Point, radius: float) -> list[Fighter | Obstacle]:
+    things = [it for it in fight.terrain.obstacles if it.armour and it.distance(centre) <= radius + SLACK]
+    return [*things, *caught(fight, centre, radius)]
+
+
 def _explode(
     fight: MutableState, attacker: Fighter, weapon: Weapon, target: Target, result: str, each: int
 ) -> None:
@@ -136,14 +141,12 @@ def _explode(
         centre = landing(here, centre, off, face)
         unit = fight.rules.unit
         table.tell("scatter", who=attacker.name, weapon=weapon.name, face=face, distance=off, unit=unit)
-    fighters = caught(fight, centre, radius)
-    things = [it for it in fight.terrain.obstacles if it.armour and it.distance(centre) <= radius + SLACK]
-    victims: list[Fighter | Obstacle] = [*things, *fighters]
+    victims = struck_by_blast(fight, centre, radius)
     if table.narrating:
         names = [victim.name for victim in victims]
         table.tell("blast", weapon=weapon.name, at=fight.terrain.on_grid(centre), radius=radius, caught=names)
     # A blast is an attack on the other side even if it is aimed at the ground.
-    for side in {1 - attacker.side, *(fighter.side for fighter in fighters)}:
+    for side in {1 - attacker.side, *(each.side for each in victims if isinstance(each, Fighter))}:
         _alert(fight, side)
     each = table.figure("damage", attacker.name, each, _ANY_DAMAGE)
     for victim in victims:

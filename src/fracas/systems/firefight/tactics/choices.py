@@ -128,7 +128,7 @@ def _option(fight: MutableState, fighter: Fighter, command: Command) -> Option[A
         name = f"throw {item.name} at {named}" if item.thrown else f"attack {named} with {item.name}"
         data |= attacks.describe(fight, fighter, item, target)
         if item.blast is not None:
-            data["catches"] = [each.name for each in attacks.caught(fight, data["at"], item.blast)]
+            data["catches"] = [each.name for each in attacks.struck_by_blast(fight, data["at"], item.blast)]
     elif item:
         name = f"use {item.name} on {named}"
         data |= {"item": item.name, "target": named}

@@ -144,7 +144,7 @@ def _read_walk(fight: MutableState, fighter: Fighter, kind: str, words: list[str
 def _read_aimed(fight: MutableState, fighter: Fighter, verb: str, words: list[str]) -> Action:
     """`attack TARGET with WEAPON`, `throw WEAPON at TARGET` or `use ITEM on TARGET`."""
     weapons = effects.weapons(fight, fighter) if fight.mans(fighter, "gunner") else ()
-    suitable = [each for each in weapons if each.thrown or verb == "attack"]
+    suitable = [each for each in weapons if each.thrown or each.blast is not None or verb == "attack"]
     worn = [each for each in fighter.devices if not each.takes_action]
     items: Sequence[Item] = [*fight.devices(fighter), *worn] if verb == "use" else suitable
     if not items:

@@ -3,7 +3,7 @@
 from fracas.core.events import Json, Line
 from fracas.core.language import listed, short_number
 from fracas.systems.firefight.phrasebook import _
-from fracas.systems.firefight.text.terms import aimed, point, tasks, term
+from fracas.systems.firefight.text.terms import aimed, point, scatter_ways, tasks, term
 
 
 def line_for(kind: str, data: Json) -> Line | None:
@@ -123,8 +123,7 @@ def _attack(kind: str, data: Json) -> Line | None:
         case "outcome":
             return Line(_outcome(data), "F4")
         case "scatter":
-            ways = [_("long"), _("long and left"), _("short and left")]
-            ways += [_("short"), _("short and right"), _("long and right")]
+            ways = scatter_ways()
             values = data | {"distance": short_number(data["distance"]), "way": ways[data["face"] - 1]}
             text = _("{weapon} lands {distance} {unit} off; the die shows {face}: {way}.", **values)
             return Line(text, "F4")

@@ -75,6 +75,12 @@ def tasks() -> dict[str, str]:
     }
 
 
+def scatter_ways() -> list[str]:
+    """By the face of the die."""
+    left = [_("long"), _("long and left"), _("short and left")]
+    return [*left, _("short"), _("short and right"), _("long and right")]
+
+
 def reasons(attack: Json) -> str:
     """Why an attack takes the die that it does."""
     names = circumstances()

@@ -158,7 +158,7 @@ class FirefightWords(Words):
         return {
             _("Actions"): str(actions) if is_up else "",
             _("Shields"): gauge("shields"),
-            _("Prot."): str(combatant.get("protection") or ""),
+            _("Prot."): str(combatant["protection"]) if combatant.get("full_protection") else "",
             _("Structure"): gauge("structure"),
             _("At"): terms.point(combatant["at"]) if is_up and not combatant.get("aboard") else "",
             _("Notes"): ", ".join(_notes(combatant)) if is_up else "",
@@ -206,6 +206,6 @@ def _notes(combatant: Json) -> list[str]:
     for item in (*(() if ship else combatant["weapons"]), *combatant["equipment"], *combatant["specials"]):
         if item["knocked_out"]:
             notes.append(_("{name} lost", **item) if item["slot_lost"] else _("{name} out", **item))
-        elif item["uses_left"]:
+        elif item["uses_left"] is not None:
             notes.append(f"{item['name']} ×{item['uses_left']}")
     return notes

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from fracas.core.events import Json
+from fracas.core.events import Event, Json
 from fracas.core.plugins.display import Display, Drawing, Layout
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
-from fracas.systems.regiment.display import labels
+from fracas.systems.regiment.display import labels, rolls
 from fracas.systems.regiment.display.field import draw_field
+from fracas.systems.regiment.display.game_master import RegimentMaster
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario.effects import Effect
 from fracas.systems.regiment.scenario.model import Challenge, Contact, RegimentScenario, Terrain
@@ -59,6 +60,15 @@ class RegimentDisplay(Display):
 
     def keywords(self) -> dict[str, str]:
         return labels.keywords()
+
+    def game_master(self) -> RegimentMaster:
+        return RegimentMaster()
+
+    def roll_needs(self, told: Sequence[Event]) -> str:
+        return rolls.needs(told)
+
+    def roll_meaning(self, prompt: Prompt, told: Sequence[Event]) -> str:
+        return rolls.meaning(told)
 
     def draw(self, state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
         return draw_field(state, prompt, events)

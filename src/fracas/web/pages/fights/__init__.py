@@ -1,5 +1,5 @@
 """Playing a fight."""
 
-from fracas.web.pages.fights import chances, game_master, moves, play, sequel
+from fracas.web.pages.fights import chances, game_master, moves, play, rule_lines, sequel, whole_form
 
-__all__ = ["chances", "game_master", "moves", "play", "sequel"]
+__all__ = ["chances", "game_master", "moves", "play", "rule_lines", "sequel", "whole_form"]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from fracas.core.errors import InputError
+from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.changes import read_value
@@ -16,15 +17,31 @@ def move_address(fight: FightView, move: str, **values: object) -> str:
     return address(f"/fights/{fight.id}/{move}", revision=fight.revision, **values)
 
 
-def make(request: Request, number: int, move: Callable[[Referee], object], *, goes_on: bool = True) -> None:
+def make(
+    request: Request, number: int, move: Callable[[Referee], object], *, goes_on: bool = True
+) -> FightView:
     """The tactics then go on, for any side that nobody plays."""
 
     def whole(referee: Referee, saved: Saved) -> None:
         move(referee)
         if goes_on:
-            leave_to_tactics(referee, saved)
+            _go_on(referee, saved)
 
-    request.host.fights.move(number, whole, revision=request.number("revision"))
+    return request.host.fights.move(number, whole, revision=request.number("revision"))
+
+
+def _go_on(referee: Referee, saved: Saved, follows: bool = True) -> None:
+    """With nobody playing, they stop where a round opens, so that a game master can step in."""
+    if played_sides(referee, saved):
+        leave_to_tactics(referee, saved, follows)
+    elif (asked := referee.pending) and not is_at_opening(referee.record()):
+        run_briefly(referee, lambda prompt: prompt.kind == "choice" and prompt.round == asked.round, follows)
+
+
+def is_at_opening(record: Json) -> bool:
+    """Whether nothing has been answered yet in the round in hand."""
+    since = record["journal"][record["rounds"][-1]["position"] :] if record["rounds"] else []
+    return all(entry["kind"] != "answer" for entry in since)
 
 
 def shorthand(prompt: Prompt) -> list[str]:
@@ -67,6 +84,12 @@ def dice(request: Request, number: int) -> None:
             raise InputError(_("Tap or type the faces that you rolled."))
         # A phone's number pad has no space, and no face of these dice has two digits.
         if faces.isdecimal() and len(faces) == prompt.dice and prompt.sides < 10:
+            if prompt.dice == 2 and int(faces) <= 2 * prompt.sides and "0" not in faces:
+                text = _(
+                    "{typed} could be a total, or two faces. Tap the faces, or type it as the total.",
+                    typed=faces,
+                )
+                raise InputError(text)
             faces = " ".join(faces)
         referee.answer(faces or {key: read_value(value or "0") for key, value in counts.items()})
 
@@ -78,12 +101,6 @@ def choose(request: Request, number: int) -> None:
     """An option, a typed answer, or a verb with a point of the map."""
     answer = f"{request.text('verb')} {request.text('answer')}".strip()
     make(request, number, lambda referee: referee.answer(answer or "?"))
-
-
-@action("/fights/{id}/overrule")
-def overrule(request: Request, number: int) -> None:
-    figure, who, value = request.text("figure"), request.text("who"), read_value(request.text("value"))
-    make(request, number, lambda referee: referee.overrule(figure, value, who))
 
 
 @action("/fights/{id}/undo")
@@ -111,6 +128,6 @@ def play_side(request: Request, number: int) -> None:
         saved.settings["sides"] = [
             each for each in referee.sides if (wanted if each == side else each in played)
         ]
-        leave_to_tactics(referee, saved, follows=False)
+        _go_on(referee, saved, follows=False)
 
     request.host.fights.move(number, move)

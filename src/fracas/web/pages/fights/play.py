@@ -5,7 +5,9 @@ import json
 from markupsafe import Markup
 
 from fracas.core.language import _
+from fracas.referee.referee import Referee
 from fracas.service.fights import FightView
+from fracas.service.rolls import guide_to
 from fracas.web.pages.fights import chances, prompt, sequel
 from fracas.web.pages.fights.moves import move_address
 from fracas.web.routing import Done, Download, Page, Request, action, address, page
@@ -19,31 +21,31 @@ from fracas.wording import markdown
 
 @page("/fights/{id}")
 def play(request: Request, number: int) -> Page:
-    return table(request.host.fights.view(number))
+    with request.host.fights.looking_at(number) as held:
+        return table(held.view(), held.referee)
 
 
-def table(fight: FightView) -> Page:
+def may_rule(referee: Referee) -> bool:
+    return bool(referee.pending) or referee.may_be_reopened
+
+
+def table(fight: FightView, referee: Referee) -> Page:
+    """The prompt comes first for a keyboard. play.css places the cards."""
     words, state, events = fight.rules.words, fight.state, fight.record["events"]
     situation = _("The fight is over") if state["finished"] else words.situation(state)
     if not state["finished"] and state.get("adventure", {}).get("stage", "fight") != "fight":
         situation = state["adventure"]["encounter"] or ""
     drawing = fight.rules.display.draw(state, fight.pending, events)
     described = _("A drawing of the fight. The standings say the same in words.")
-    unfolding = button(_("Show more of the log"), None, "icon quiet", "unfold", data_unfold=True)
-    asked = prompt.card(fight, drawing.at_a_point if drawing else {}) if fight.pending else sequel.card(fight)
-    ruling = f"/fights/{fight.id}/ruling" if fight.pending else None
-    left = (
-        tag("div", "card drawing", draw(drawing, described)) if drawing else None,
-        tag(
-            "section",
-            "card log",
-            unfolding,
-            tag("div", "lines", view.log(words, events), tabindex=0),
-            aria_label=_("Log"),
-        ),
-        tag("div", "card standings", view.standings(words, state, fight.sides, ruling)),
-    )
-    right = (
+    ruling = f"/fights/{fight.id}/ruling" if may_rule(referee) else None
+    if fight.pending:
+        asked = prompt.card(fight, guide_to(referee), drawing.at_a_point if drawing else {})
+    else:
+        asked = (
+            sequel.card(fight),
+            link(_("Overrule the ending"), ruling, "quiet", "gavel") if ruling else None,
+        )
+    asking = (
         tag(
             "section",
             "card prompt moves",
@@ -53,18 +55,23 @@ def table(fight: FightView) -> Page:
         ),
         chances.card(fight),
     )
+    showing = (
+        tag("div", "card drawing", draw(drawing, described), id="drawing") if drawing else None,
+        view.standings(words, state, fight.sides, ruling),
+        view.log(words, events, f"/fights/{fight.id}/rules"),
+    )
     heading = (
         tag("h1", "", fight.record["title"]),
         tag("p", "situation", situation or words.round(state["round"])),
     )
     content = (
-        tag("div", "page-heading in-play", tag("div", "grows", heading), _tools(fight)),
-        tag("div", "table", tag("div", "column", left), tag("div", "column", right)),
+        tag("div", "page-heading in-play", tag("div", "grows", heading), _tools(fight, ruling)),
+        tag("div", "table", tag("div", "column asking", asking), tag("div", "column showing", showing)),
     )
     return Page(fight.record["title"], content, watch=("fight", fight.id, fight.revision))
 
 
-def _tools(fight: FightView) -> Markup:
+def _tools(fight: FightView, ruling: str | None) -> Markup:
     return actions(
         button(
             _("Undo"),
@@ -82,7 +89,7 @@ def _tools(fight: FightView) -> Markup:
             disabled=not fight.can_redo,
             data_redo=True,
         ),
-        button(_("Game master"), f"/fights/{fight.id}/ruling", "short", "gavel") if fight.pending else None,
+        link(_("Game master"), ruling, "short", "gavel") if ruling else None,
         link(_("More"), f"/fights/{fight.id}/more", "icon", "more"),
         classes="moves",
     )
@@ -90,7 +97,9 @@ def _tools(fight: FightView) -> Markup:
 
 @page("/fights/{id}/more")
 def more(request: Request, number: int) -> Page:
-    fight, here = request.host.fights.view(number), f"/fights/{number}"
+    with request.host.fights.looking_at(number) as held:
+        fight, here = held.view(), f"/fights/{number}"
+        under = table(fight, held.referee)
     playing = (
         tag("h3", "", _("Ask for the choices of")),
         [
@@ -113,7 +122,7 @@ def more(request: Request, number: int) -> Page:
         ),
         tag("p", "note", _("Seed {seed}.", seed=seed) if request.host.is_browser else elsewhere),
     )
-    return table(fight)._replace(dialog=dialog(_("Fight {id}", id=number), here, content))
+    return under._replace(dialog=dialog(_("Fight {id}", id=number), here, content))
 
 
 @action("/fights/{id}/report")

@@ -7,12 +7,12 @@ from markupsafe import Markup
 
 from fracas.core.language import _
 from fracas.core.prompt import Prompt
-from fracas.referee.table import Figure
 from fracas.service.fights import FightView
+from fracas.service.rolls import RollGuide
 from fracas.web.pages.fights.chances import OPTIONS_AT_FIRST
-from fracas.web.pages.fights.moves import move_address, shorthand
+from fracas.web.pages.fights.moves import is_at_opening, move_address, shorthand
 from fracas.web.routing import address
-from fracas.web.views.controls import actions, button, entry, folded, form, refusal, select, submit
+from fracas.web.views.controls import actions, button, entry, folded, form, link, refusal, submit
 from fracas.web.views.live import filled_by, live
 from fracas.web.views.markup import Content, sentence, tag
 from fracas.wording.narration import asked, option_label
@@ -20,15 +20,30 @@ from fracas.wording.narration import asked, option_label
 _PIPS = {1: "5", 2: "37", 3: "357", 4: "1379", 5: "13579", 6: "134679"}  # as on a telephone's keys
 
 
-def card(fight: FightView, at_a_point: Mapping[str, str]) -> Content:
+def card(fight: FightView, guide: RollGuide, at_a_point: Mapping[str, str]) -> Content:
     prompt = fight.pending
     assert prompt
-    figures = [_figure(fight, each) for each in fight.figures]
+    if prompt.kind == "choice" and not fight.played and is_at_opening(fight.record):
+        return _pause(fight, prompt)
     return (
         tag("h2", "question", sentence(asked(fight.rules.words, prompt)), data_prompt=prompt.id),
         refusal(),
-        _roll(fight, prompt) if prompt.kind == "roll" else _choice(fight, prompt, at_a_point),
-        folded(_("Overrule a figure"), figures) if figures else None,
+        _roll(fight, prompt, guide) if prompt.kind == "roll" else _choice(fight, prompt, at_a_point),
+    )
+
+
+def _pause(fight: FightView, prompt: Prompt) -> Content:
+    """Between the rounds of a fight that is left to the tactics."""
+    heading = _("{round} is about to begin", round=fight.rules.words.round(prompt.round))
+    return (
+        tag("h2", "question", heading, data_prompt=prompt.id),
+        refusal(),
+        tag("p", "note", _("The tactics choose for both sides. Make any ruling now, or go on.")),
+        actions(
+            button(_("Go on"), move_address(fight, "roll"), "primary large grows", "play"),
+            button(_("Play it all"), move_address(fight, "roll-on"), "large", "forward"),
+        ),
+        link(_("Game master"), f"/fights/{fight.id}/ruling", "", "gavel"),
     )
 
 
@@ -46,13 +61,31 @@ def _die(face: int) -> Content:
     return tag("svg", "", pips, viewBox="0 0 32 32", aria_hidden="true")
 
 
-def _roll(fight: FightView, prompt: Prompt) -> Content:
-    dice, until = f"{prompt.dice}D{prompt.sides}", _("Roll until the next choice, or the end of the round")
-    heading = _("Or enter your {dice}, needing {need}+", dice=dice, need=prompt.need)
+def _guide(prompt: Prompt, guide: RollGuide) -> Content:
+    """Which dice, the score that they need, and what each score means."""
+    needs = (
+        _.plural("Needs {need}+", "Each needs {need}+", prompt.dice, need=prompt.need)
+        if prompt.need
+        else guide.needs
+    )
+    bands = (
+        tag("li", "", tag("b", "", f"{low}–{high}" if high > low else str(low)), f" {meaning}")
+        for low, high, meaning in guide.bands
+    )
+    return tag(
+        "div",
+        "roll-guide",
+        tag("p", "", tag("b", "", f"{prompt.dice}D{prompt.sides}"), f" · {needs}" if needs else None),
+        tag("ul", "plain bands", bands, aria_label=_("What the score means")) if guide.bands else None,
+    )
+
+
+def _roll(fight: FightView, prompt: Prompt, guide: RollGuide) -> Content:
+    until = _("Roll until the next choice, or the end of the round")
     faces = (
         tag(
             "button",
-            "face",
+            "face" + " succeeds" * (0 < (prompt.need or 0) <= n),
             _die(n) if prompt.sides <= 6 else str(n),
             type="button",
             data_face=n,
@@ -78,6 +111,7 @@ def _roll(fight: FightView, prompt: Prompt) -> Content:
     )
     back = button(_("Take back a die"), None, "icon quiet", "backspace", data_face="back")
     return (
+        _guide(prompt, guide),
         actions(
             button(_("Roll for me"), move_address(fight, "roll"), "primary large grows", "die"),
             button(_("Roll on"), move_address(fight, "roll-on"), "large", "forward", title=until),
@@ -85,7 +119,7 @@ def _roll(fight: FightView, prompt: Prompt) -> Content:
         form(
             move_address(fight, "dice"),
             "my-dice",
-            tag("h3", "kind", heading if prompt.need else _("Or enter your {dice}", dice=dice)),
+            tag("h3", "kind", _("Or enter your {dice}", dice=f"{prompt.dice}D{prompt.sides}")),
             tag("div", "pad", faces),
             tag("div", "cells", typed, back, counts, submit(_("OK"))),
             data_dice=prompt.dice,
@@ -101,7 +135,9 @@ def _choice(fight: FightView, prompt: Prompt, at_a_point: Mapping[str, str]) -> 
     options = sorted(prompt.options, key=lambda each: each != prompt.default)
     cut = OPTIONS_AT_FIRST if len(options) > OPTIONS_AT_FIRST + 1 else len(options)
     buttons = [_option(fight, prompt, each) for each in options]
-    yield tag("p", "kind right", _("Chance to win for {side}", side=prompt.side))
+    to_the_map = button(_("Map"), None, "quiet to-the-map", "down", data_scroll_to="drawing")
+    heading = tag("p", "kind right grows", _("Chance to win for {side}", side=prompt.side))
+    yield tag("div", "heading", to_the_map if at_a_point else None, heading)
     yield tag("div", "options", buttons[:cut])
     if rest := buttons[cut:]:
         yield folded(_("{count} more", count=len(rest)), tag("div", "options", rest))
@@ -135,19 +171,3 @@ def _option(fight: FightView, prompt: Prompt, option: str) -> Markup:
         type="button",
         data_do=move_address(fight, "choose", answer=option),
     )
-
-
-# A ruling
-
-
-def _figure(fight: FightView, figure: Figure) -> Markup:
-    words = fight.rules.words
-    if isinstance(figure.allowed, range):
-        control = entry(figure.value, "point", name="value", required=True, inputmode="numeric")
-    else:
-        control = select(
-            [(each, words.term(str(each))) for each in figure.allowed], figure.value, name="value"
-        )
-    label = tag("span", "grows", sentence(f"{words.term(figure.name)} ({figure.who})"))
-    overruling = move_address(fight, "overrule", figure=figure.name, who=figure.who)
-    return form(overruling, "cells", tag("label", "inline grows", label, control), submit(_("Rule")))

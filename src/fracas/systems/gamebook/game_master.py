@@ -1,0 +1,75 @@
+"""What a game master can do to a gamebook fight."""
+
+from collections.abc import Iterator
+
+from fracas.core.events import Json
+from fracas.core.plugins.game_master import (
+    Action,
+    ActionGroup,
+    GameMaster,
+    Input,
+    Scene,
+    newcomer,
+    setting,
+    worn,
+)
+from fracas.core.scenario.changes import Change
+from fracas.systems.gamebook.phrasebook import _
+from fracas.systems.gamebook.state import ENEMY
+
+
+class GamebookMaster(GameMaster):
+    hidden_keys = frozenset({"opponents", "wins", "wins_in_a_row", "losses", "out"})
+
+    def on_combatant(self, scene: Scene, who: str) -> Iterator[ActionGroup]:
+        fighter, mode = scene.members[who], scene.snapshot.get("options", {}).get("mode", "melee")
+        stamina, skill = (_("SHIELDS"), _("WEAPONS")) if mode == "ships" else (_("STAMINA"), _("SKILL"))
+        harming = (_("Do damage"), _("Mend")) if mode == "ships" else (_("Wound"), _("Heal"))
+        yield from scene.gauge((who, "stamina"), fighter, stamina, harming)
+        yield from scene.gauge((who, "luck"), fighter, _("LUCK"), (_("Spend"), _("Restore")))
+        yield from scene.gauge((who, "skill"), fighter, skill, (_("Lower"), _("Restore")))
+        if meals := fighter.get("provisions"):
+            yield worn((who, "provisions"), _("Provisions"), meals, None, (_("Spend"), _("Add")))
+        if actions := _removals(scene, who, mode):
+            yield ActionGroup(_("In the fight"), actions)
+
+    def on_fight(self, scene: Scene) -> Iterator[ActionGroup]:
+        def reinforce(given: Json) -> list[Change]:
+            table = scene.fresh_copy(given["like"], given["name"], ("leader",))
+            table |= {key: given[key] for key in ("skill", "stamina") if given[key] is not None}
+            return [scene.joining(scene.side_of(given["like"]), table)]
+
+        if len(scene.snapshot["side"]) <= ENEMY:
+            return
+        scores = [
+            Input("skill", _("SKILL"), hint=_("the same"), least=0),
+            Input("stamina", _("STAMINA"), hint=_("the same")),
+        ]
+        yield ActionGroup(_("Reinforcements"), [Action(_("Reinforce"), reinforce)], newcomer(scene) + scores)
+        if ways := _ways_out(scene):
+            note = _("The party is asked before each round whether it fights on.")
+            yield ActionGroup(_("Ways out"), ways, note=note)
+
+
+def _removals(scene: Scene, who: str, mode: str) -> list[Action]:
+    fighter = scene.members[who]
+    if fighter.get("out"):
+        return [setting(_("Comes back"), (who, "out"), False)]
+    if type(fighter["stamina"]) is not int:  # it has yet to be rolled
+        return []
+    if mode == "ships":
+        return [setting(_("Is destroyed"), (who, "out"), True)]
+    if not scene.left(fighter, "stamina"):
+        return []
+    stunned = [setting(_("Is stunned"), (who, "out"), True)] if mode == "phasers" else []
+    return [*stunned, setting(_("Dies"), (who, "stamina"), 0)]
+
+
+def _ways_out(scene: Scene) -> list[Action]:
+    """The books let only the whole party leave. G4."""
+    options, ways = scene.snapshot.get("options", {}), []
+    if options.get("may_escape_after") != 0:
+        ways.append(setting(_("Let the party escape"), ("options", "may_escape_after"), 0))
+    if not options.get("may_surrender"):
+        ways.append(setting(_("Let the party surrender"), ("options", "may_surrender"), True))
+    return ways
