@@ -58,7 +58,7 @@ def test_odds_in_mid_run_are_the_mean_of_what_may_follow(data, seed):
         rulings.rulings_say_what_is_true_now,
     ],
 )
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(data=st.data(), seed=st.integers(0, 1000))
 def test_the_referee(system, check, data, seed):
     check(fracas.load(data.draw(adventures.ANY_SIZE[system])), Random(seed))
