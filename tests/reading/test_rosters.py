@@ -34,6 +34,7 @@ def test_a_regiment_with_its_command_gear_and_points():
     assert {key: value for key, value in levy.items() if key != "notes"} == {
         "name": "Levy",
         "models": 20,
+        "left_out": ["Rag of Omens"],
         "type": "infantry",
         "profile": stats(MAN),
         "weapon": "spear",
@@ -125,7 +126,8 @@ def test_a_magic_weapon_must_be_used_and_a_common_one_has_its_power():
         True,
         ["great weapon"],
     )
-    assert (captain["effects"], captain.get("rules")) == ([{"name": "Sword of Might", "S": 1}], None)
+    assert [(each["name"], each["S"]) for each in captain["effects"]] == [("Sword of Might", 1)]
+    assert "rules" not in captain
     assert "Charm of Gulls" in notes(captain)
 
 
@@ -219,7 +221,7 @@ def test_a_rule_is_known_by_its_whole_name_and_a_weapon_keeps_its_own():
         spearmen("Wild Folk", *map(rule, names), pick("Handgun", weapon("Handgun"), rule("Armour Piercing")))
     )
     assert (wild["rules"], wild["ward"]) == (["frenzy", "immune to psychology"], 5)
-    assert all(name in notes(wild) for name in ("Fear Elves", "Hatred (Giants)", "Psycology", "Handgun"))
+    assert (wild["left_out"], wild["missile"]) == (["Fear Elves", "Hatred (Giants)"], {"weapon": "handgun"})
 
 
 def test_an_undead_army_is_taken_to_be_undead_and_says_so():

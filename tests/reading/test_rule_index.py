@@ -121,7 +121,7 @@ def test_a_number_that_several_systems_have_needs_its_letter():
 
 @pytest.mark.parametrize(
     ("typed", "nearest"),
-    [("R13.13", "R13.12, R13.11"), ("13.99", "R13.12"), ("G9", "G7"), ("T13.2", "R13.2")],
+    [("R13.13", "R13.12, R13.11"), ("13.99", "R13.12"), ("G9", "G8"), ("T13.2", "R13.2")],
 )
 def test_an_unknown_number_is_refused_with_the_nearest(typed, nearest):
     assert refusal(typed).startswith(f'there is no rule "{typed}". Did you mean {nearest}')

@@ -17,7 +17,10 @@ def csv(rows=ROWS, separator=","):
 
 
 def plain(army):
-    return [{key: value for key, value in unit.items() if key != "notes"} for unit in army["units"]]
+    return [
+        {key: value for key, value in unit.items() if key != "notes" and value != []}
+        for unit in army["units"]
+    ]
 
 
 def test_a_table_of_units():

@@ -32,20 +32,24 @@ def test_a_mount_on_the_riders_own_selection_makes_cavalry():
     assert (riders["profile"]["WS"], riders["mount"]["profile"]["M"]) == (4, 9)
 
 
-def test_a_monster_comes_with_its_handlers_and_their_leadership():
-    hydra, handlers = units_of("monster-and-handlers.ros")
+def test_a_monster_comes_with_its_handlers():
+    [hydra] = units_of("monster-and-handlers.ros")
     assert (hydra["models"], hydra["type"], hydra["points"]) == (1, "monster", 220)
-    assert (hydra["profile"], hydra["effects"]) == (
-        stats("6 4 0 5 5 6 2 5 6"),
-        [{"name": "Handler", "Ld": 2}],
-    )
-    assert (handlers["models"], handlers["profile"]) == (2, stats("6 4 4 3 3 1 5 1 8"))
+    assert hydra["profile"] == stats("6 4 0 5 5 6 2 5 6")
+    assert (hydra["mixed"]["models"], hydra["mixed"]["profile"]) == (2, stats("6 4 4 3 3 1 5 1 8"))
+
+
+def test_a_scenario_can_still_take_the_handlers_alone():
+    handlers = read_army((LISTS / "monster-and-handlers.ros").read_bytes()).take("Handlers", {})
+    assert (handlers["models"], handlers["profile"]["Ld"]) == (2, 8)
+    assert "counts them twice" in notes(handlers)
 
 
 def test_every_model_of_a_herd_or_a_pack_is_counted():
     herd, rats = units_of("herd.ros")
     assert (herd["models"], rats["models"]) == (16, 18 + 3)
     assert (rats["profile"], rats.get("gear")) == (stats("6 3 0 3 3 1 4 1 3"), None)
+    assert (rats["mixed"]["models"], rats["mixed"]["gear"]) == (3, ["light armour"])
     assert "18 × Giant Rat and 3 × Packmaster" in notes(rats)
 
 

@@ -198,7 +198,7 @@ def _from_builder(root: Element, name: str, beside: Beside) -> Army:
             else:
                 missing = tuple(warnings)
                 built = catalogues.read_catalogue(root, others, warnings)._replace(notes=missing)
-            muster = importer.from_list(built)
+            muster = importer.from_list(built._replace(game=game_id))
             return Army.of(rules, built.name or name, Muster(muster.recruits, warnings + muster.warnings))
     known = (importer.game_called(game_id) for _rules, importer in importers)
     if game := game or next(filter(None, known), ""):

@@ -137,6 +137,11 @@ def _join(importer: Importer, taken: _Taken, others: list[_Taken], friends: list
             taken.table[key] = fellows[host]
         elif not find(taken.table[key], friends):
             leave_host(importer, taken.table)
+    for other in (each for each in importer.friend_keys if each in taken.table and each not in taken.own):
+        if friend := find(taken.table[other], fellows):
+            taken.table[other] = fellows[friend]
+        elif not find(taken.table[other], friends):
+            del taken.table[other]
     absent = [each["name"] for each in taken.army.joiners(taken.listed) if each["name"] not in fellows]
     add_notes(
         taken.table,

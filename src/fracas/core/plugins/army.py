@@ -81,11 +81,14 @@ class Army:
         return [deepcopy(recruit.table) for recruit in self.recruits]
 
     def to_dict(self) -> Json:
+        always = importer_of(self.rules).member.model_fields.keys() & {"left_out"}
         return {
             "system": self.rules.name,
             "name": self.name,
             "warnings": list(self.warnings),
-            f"{self.rules.members}s": self.members,
+            f"{self.rules.members}s": [
+                each | {key: each.get(key, []) for key in always} for each in self.members
+            ],
         }
 
     def recruit(self, name: str) -> Recruit:
@@ -94,6 +97,9 @@ class Army:
         for found in (
             [each for each in self.recruits if fold(each.table["name"]) == wanted],
             [each for each in self.recruits if wanted in map(fold, each.aliases)],
+            [Recruit(part) for each in self.recruits for part in each.parts if fold(part["name"]) == wanted][
+                :1
+            ],
         ):
             if len(found) == 1:
                 return deepcopy(found[0])

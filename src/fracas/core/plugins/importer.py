@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.language import _
+from fracas.core.language import _, short_number
+from fracas.core.plugins.display import Display
 from fracas.core.plugins.packs import UserPack
 from fracas.core.scenario.model import Model
 from fracas.core.scenario.normalise import is_list, key_path, model_in
@@ -65,6 +67,7 @@ class BuiltList(NamedTuple):
     forces: list[Force]
     is_catalogue: bool = False
     notes: Sequence[str] = ()  # that bear on every unit
+    game: str = ""  # the id of its data set
 
 
 class Row(NamedTuple):
@@ -98,6 +101,8 @@ class Recruit:
     place: str = ""
     aliases: list[str] = field(default_factory=list)
     spare: Json = field(default_factory=dict)  # what the list knows beyond the table, for `Importer.amend`
+    parts: list[Json] = field(default_factory=list)  # those in it whom a scenario may also take alone
+    irrelevant: list[str] = field(default_factory=list)  # what it has that cannot bear on a fight
 
 
 @dataclass
@@ -123,6 +128,7 @@ class Importer:
 
     host_key = ""  # the key that names the combatant whom another has joined, in a game that has one
     hosted_keys: tuple[str, ...] = ()  # those that mean nothing without it
+    friend_keys: tuple[str, ...] = ()  # others that name a friend, and lapse in a fight without it
 
     def __init__(self, member: type[Model]) -> None:
         self.member = member
@@ -198,10 +204,10 @@ class Importer:
         """Its title as `pack`, its `armies`, and its numbers of `applied`, `irrelevant` and `left_out`."""
         return {}
 
-    def describe(self, table: Json) -> list[str]:
+    def describe(self, table: Json, display: Display) -> list[str]:
         """A few lines that show a combatant, without its name, points or notes."""
         rest = {key: value for key, value in table.items() if key not in ("name", "points", "notes")}
-        return [summary(rest)]
+        return [summary(rest, {**display.keywords(), **display.labels()})] * bool(rest)
 
     def amend(self, recruit: Recruit, overrides: Json) -> Json:
         """A combatant's table with a scenario's own values for some of its keys."""
@@ -223,17 +229,27 @@ class Importer:
         return {}
 
 
-def summary(value: object) -> str:
-    """A table's keys and values on one line."""
+def summary(value: object, words: Mapping[str, str] = MappingProxyType({})) -> str:
+    """A table's keys and values on one line. `words` has what they are called in the language in force."""
     if isinstance(value, Mapping):
-        nested = {key for key, each in value.items() if isinstance(each, Mapping | list)}
-        return ", ".join(
-            key if each is True else f"{key} ({summary(each)})" if key in nested else f"{key} {summary(each)}"
-            for key, each in value.items()
-        )
+        rest = ", ".join(_pair(key, each, words) for key, each in value.items() if key != "name")
+        return f"{value['name']} ({rest})" if "name" in value and rest else str(value.get("name", rest))
     if isinstance(value, list):
-        return ("; " if any(isinstance(each, Mapping) for each in value) else ", ").join(map(summary, value))
-    return f"{value:g}" if isinstance(value, float) else str(value).lower() if value is False else str(value)
+        return ", ".join(summary(each, words) for each in value)
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return (
+        short_number(value)
+        if isinstance(value, float) and round(value, 1) == value
+        else words.get(str(value), str(value))
+    )
+
+
+def _pair(key: str, value: object, words: Mapping[str, str]) -> str:
+    label, text = words.get(key, key), summary(value, words)
+    if isinstance(value, Mapping | list):
+        return _("{label}: {words}", label=label, words=text)
+    return label if value is True else f"{label} {text}"
 
 
 def merged(table: Mapping[str, Any], overrides: Mapping[str, Any]) -> Json:

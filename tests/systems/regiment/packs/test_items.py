@@ -95,6 +95,17 @@ def test_items_give_the_odds_of_the_unit_written_out_in_full():
     assert red(short)["items"] == ["Bill Hook", "Grim Flag", "Oak Rune ×2"]
 
 
+def test_a_shipped_item_needs_no_pack_and_no_army():
+    table = red(fracas.load(fight(LEVY | {"items": ["Espada de batalla"]})))
+    assert (table["items"], table["magic_weapon"], table["effects"][0]["A"]) == (["Sword of Battle"], True, 1)
+
+
+def test_a_users_entry_overrides_every_spelling_of_a_shipped_one():
+    pack = {"pack": "Mine", "item": [{"name": "Sword of Battle", "effects": [{"A": 2}]}]}
+    table = red(fracas.load(fight(LEVY | {"items": ["Espada de batalla"]}), packs=[pack]))
+    assert table["effects"] == [{"name": "Sword of Battle", "A": 2}]
+
+
 def test_an_unknown_item_is_an_error_that_suggests_a_known_one():
     with pytest.raises(fracas.InputError, match=r'unit "Red".*items.*"Grim Flagg".*Did you mean "Grim Flag"'):
         load(LEVY | {"items": ["Grim Flagg"]})
@@ -158,6 +169,34 @@ def test_a_saved_fight_keeps_the_effects_that_it_began_with(cli, folder):
         assert saved["side"][0]["unit"][0]["effects"] == [{"name": "Bill Hook", **HOOK}]
 
 
+@pytest.mark.parametrize(
+    ("own", "gone"),
+    [
+        ({"effects": [HOOK]}, "Bill Hook"),
+        ({"effects": [{"name": "Bill hooks", "to_wound": 1}]}, "Bill Hook"),
+        ({"effects": [{"name": "Banner", "result": 1}]}, "Grim Flag"),
+        ({"impact_hits": 1}, "Gore"),
+        ({"save": 4}, "Otter Cloak"),
+    ],
+)
+def test_a_scenario_that_completed_a_unit_by_hand_does_not_count_it_twice(own, gone):
+    table = red(load({"from": "army.ros:Levy", **own}))
+    assert {"Bill Hook", "Grim Flag", "Gore", "Otter Cloak"} - set(named(table)) == {gone}
+    assert f"taken to stand for {gone};" in notes(table)
+
+
+def test_an_effect_that_stands_for_nothing_is_added_and_a_note_says_so():
+    table = red(load({"from": "army.ros:Levy", "effects": [{"name": "Spell", "T": 1}], "rules": ["hatred"]}))
+    assert (len(table["effects"]), table["rules"]) == (5, ["hatred", "fear"])
+    assert "It also has Bill Hook, Grim Flag" in notes(table)
+
+
+def test_a_scenario_that_lists_the_items_has_both():
+    table = red(load({"from": "army.ros:Levy", "items": ["Bill Hook"], "effects": [HOOK]}))
+    assert (named(table), table.get("rules", [])) == (["Bill Hook", None], [])
+    assert "so it lacks Grim Flag" in notes(table)
+
+
 def test_setting_the_effects_tells_which_items_have_lost_theirs():
     table = red(load(LEVY | {"items": ["Bill Hook"]}, "Red.effects=[]"))
     assert (table["effects"], "had from Bill Hook" in notes(table)) == ([], True)
@@ -203,7 +242,7 @@ def test_a_pack_in_french(folder):
 
 def test_a_fight_with_no_items_reads_no_pack():
     code = (
-        "import fracas; from fracas.systems.regiment.packs.library import shipped;"
-        "fracas.load('shield-wall'); assert not shipped.cache_info().misses"
+        "import sys, fracas;"
+        "fracas.load('shield-wall'); assert 'fracas.systems.regiment.packs.library' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

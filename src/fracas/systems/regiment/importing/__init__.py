@@ -5,21 +5,25 @@ from functools import cache
 from typing import Any
 
 from fracas.core.events import Json
-from fracas.core.plugins.importer import BuiltList, Importer, Muster, Recruit, Row, summary
+from fracas.core.plugins.display import Display
+from fracas.core.plugins.importer import BuiltList, Importer, Muster, Recruit, Row
 from fracas.core.plugins.packs import UserPack
 from fracas.systems.regiment.importing import glossary, lists, pasted, rows
 from fracas.systems.regiment.importing.enemies import aim_effects
+from fracas.systems.regiment.importing.listing import lines_of
+from fracas.systems.regiment.importing.overrides import reconciled
 from fracas.systems.regiment.packs.pack import Pack, verdict
 from fracas.systems.regiment.scenario.pack_model import read_pack
 
 # Where a unit stood in some other fight says nothing of this one.
-_PLACING = ("at", "facing", "near", "placed", "lapping", "joins", "file")
+_PLACING = ("at", "facing", "near", "placed", "lapping", "joins", "file", "rank", "parent")
 
 
 class RegimentImporter(Importer):
     headings = rows.HEADINGS
     host_key = "joins"
     hosted_keys = ("file", "rank")
+    friend_keys = ("parent",)
 
     def from_rows(self, found: Sequence[Row]) -> Muster:
         return rows.muster_of(found, self.table_of)
@@ -49,17 +53,8 @@ class RegimentImporter(Importer):
         counts = {each: verdicts.count(each) for each in ("applied", "irrelevant", "left_out")}
         return {"pack": pack.data["pack"], "armies": pack.data.get("armies", []), **counts}
 
-    def describe(self, table: Json) -> list[str]:
-        members = {key: table[key] for key in ("champion", "crew", "mount") if key in table}
-        rest = {key: value for key, value in table.items() if key not in (*members, "profile")}
-        lines = [*super().describe(rest), _profile_line(table)]
-        for key, member in members.items():
-            more = summary({name: value for name, value in member.items() if name not in ("name", "profile")})
-            lines.append(
-                f"{_profile_line(member)}  {key} {member.get('name', '')}".rstrip()
-                + (f", {more}" if more else "")
-            )
-        return lines
+    def describe(self, table: Json, display: Display) -> list[str]:
+        return lines_of(table)
 
     def amend(self, recruit: Recruit, overrides: Json) -> Json:
         table, spare, implied = recruit.table, recruit.spare, {}
@@ -69,11 +64,14 @@ class RegimentImporter(Importer):
         elif "champion" in spare and ("champion" in overrides or isinstance(command, list)):
             table["champion"] = spare["champion"]
         models = str(overrides.get("models", ""))
-        if models.isdecimal() and len(models) < 6 and "points_each" in spare:
+        is_a_number = models.isdecimal() and len(models) < 6
+        if is_a_number and "points_each" in spare:
             implied["points"] = max(
                 0, table["points"] + (int(models) - table["models"]) * spare["points_each"]
             )
-        return super().amend(recruit, implied | overrides)
+        if is_a_number and "mixed" in table and "mixed" not in overrides:
+            _keep_proportion(table, int(models))
+        return super().amend(recruit, implied | reconciled(table, overrides, spare.get("unsaid", [])))
 
     def aim_effects(self, table: Json, enemies: Mapping[str, str]) -> list[str]:
         return aim_effects(table, enemies)
@@ -90,6 +88,10 @@ class RegimentImporter(Importer):
         return {"contact": [contact | ({"face": face} if face else {})]}
 
 
-def _profile_line(member: Json) -> str:
-    profile = member.get("profile", {})
-    return " ".join(f"{key} {summary(profile.get(key, '-')):<2}" for key in glossary.CHARACTERISTICS)
+def _keep_proportion(unit: Json, models: int) -> None:
+    """A mixed unit of another size has the same share of its second kind."""
+    second = max(1, round(unit["mixed"]["models"] * models / unit.get("models", 1)))
+    if second < models or unit.get("type") in ("ogre", "monster"):
+        unit["mixed"]["models"] = second
+    else:
+        del unit["mixed"]

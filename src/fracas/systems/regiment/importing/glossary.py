@@ -4,12 +4,20 @@ import difflib
 import re
 from functools import lru_cache
 
-from fracas.core.scenario.spelling import fold
+from fracas.core.language import language
+from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.regiment import weapons
+from fracas.systems.regiment.display import labels
 from fracas.systems.regiment.scenario import vocabulary
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
 
-SIXTH_EDITION = ("6d8e-38d9-3c69-febf", "0d13-7737-ea86-4662", "5e75-a17b-a3f4-ab3b", "fd97-5cfe-d46c-03c6")
+# The data sets, by their ids, under the names that packs know them by.
+SIXTH_EDITION = {
+    "6d8e-38d9-3c69-febf": "classic",
+    "0d13-7737-ea86-4662": "definitive",
+    "5e75-a17b-a3f4-ab3b": "mdn",
+    "fd97-5cfe-d46c-03c6": "mdnr",
+}
 OTHER_EDITIONS = {
     "417a-57eb-6f3e-81c9": "Warhammer Fantasy 4th ed",
     "779f-c127-a94a-bf00": "Warhammer Fantasy 7th ed",
@@ -38,6 +46,7 @@ GENERAL = Pattern(r"^(?:army )?general(?: del ejercito)?$")
 STANDARD = Pattern(
     "standard bearer|^standard$|^banner$|portaestandarte|^estandarte$|porte etendard|^etendard$"
 )
+BANNERS = Pattern("banner|standard|estandarte|banniere")
 MUSICIAN = Pattern("musician|musico|musicien|bellower|bramador")
 CHAMPION = Pattern("champion|campeon|oficial|sergeant|sergent|sargento")
 LEADER = Pattern("^(?:leader|lider|chef)$")
@@ -47,6 +56,7 @@ SPECIAL_CHARACTER = Pattern("(?:special|named) character|personajes? especial|pj
 CREW = Pattern("crew|crewman|crewmen|dotacion|tripulacion|tripulante|equipage|servant")
 CHARIOT = Pattern("chariot|coach|carro|carruaje|char")
 LIGHT_CHARIOT = Pattern("light chariot|carros? ligero|chars? leger")
+PUSHED = Pattern("screaming bell|campana (?:gritona|chillona|aullante)|cloche hurlante")
 SWARM = Pattern("swarm|enjambre|nuee")
 PACK = Pattern("pack|team|herd|manada|meute")
 EACH_PACK = Pattern("(?:each|per|por|par|cada) (?:pack|team|manada|meute)")
@@ -89,12 +99,17 @@ PROTECTION = Pattern(
     r"armou?r|mail|\w*plate|helm|helmet|elmet|shield|cloak|coat|pelt|hide|skin|crown|gromril|"
     "armadura|[ck]ora[sz]a|yelmo|escudo|capa|piel|pellejo|armure|heaume|bouclier"
 )
+# What plain gear does anyway, as the rules that lists hang on it say.
+GEAR_RULE = Pattern(
+    "two hand|two handed|strikes? last|fights? in rank|armou?r piercing|scaly skin|ward save|armou?r save|"
+    "dos mano|ultimo lugar|poder de penetracion|piel escamosa"
+)
 SCALY_SKIN = Pattern("^(?:scaly skin|piel escamosa|peau ecailleuse)$")
 BARDED = Pattern("barded|barding|barda|caparacon|caparaconne")
 UNBARDED = Pattern("(?:no|without|sin|sans) (?:barding|barda|caparacon)")
 # Selections that only hold others, or say what the fight never asks.
 WRAPPER = Pattern(
-    r"^(?:magic|magic items?|magic selection|objetos magicos|grupo de mando|command(?: group)?|mount|"
+    r"^(?:magic|magic items?|magic selection|objetos magicos|grupo de mando|command(?: group)?|mounts?|"
     r"weapons and armour|equipment)$"
 )
 ARMY_RULES = Pattern("army rule|reglas del ejercito")
@@ -163,19 +178,10 @@ CHARACTERISTICS = tuple(vocabulary.CHARACTERISTICS)
 SPANISH_HEADINGS = frozenset({"ha", "hp", "habilidad de armas", "movimiento"})
 FRENCH_HEADINGS = frozenset({"cc", "ct", "capacite de combat", "mouvement"})
 
-# The rulebook's own magic items, where a unit's keys can say all that they do.
-COMMON_ITEMS: dict[str, dict[str, int | bool]] = {
-    fold(name): effect
-    for names, effect in (
-        ("Sword of Might, Espada del poder, Espada de poder, Épée de puissance", {"S": 1}),
-        ("Sword of Battle, Espada de batalla, Épée de bataille", {"A": 1}),
-        ("Sword of Striking, Espada veloz, Épée de frappe", {"to_hit": 1}),
-        ("Enchanted Shield, Escudo hechizado, Bouclier enchanté", {"save": 1}),
-        ("Talisman of Protection, Talismán de protección", {"ward": 6}),
-        ("War Banner, Estandarte de guerra, Bannière de guerre", {"result": 1}),
-    )
-    for name in names.split(",")
-}
+
+def quoted(word: str) -> str:
+    """One of a scenario's words, such as a weapon, in the language in force."""
+    return shown(word if language() == "en" else labels.keywords().get(word, word))
 
 
 def bare(name: str) -> str:
@@ -201,10 +207,13 @@ def misspelt_rule(name: str) -> str | None:
     return RULES[near[0]] if near else None
 
 
+def pieces_of(name: str) -> list[str]:
+    return re.split(r" (?:and|with|y|con|et|avec) |[&+,]", bare(name))
+
+
 def gear_in(name: str) -> tuple[list[str], bool]:
     """The gear that a name such as "Spears and Shield" gives, and whether that is all it says."""
-    pieces = re.split(r" (?:and|with|y|con|et|avec) |[&+,]", bare(name))
-    found = [look_up(piece, GEAR) for piece in pieces]
+    found = [look_up(piece, GEAR) for piece in pieces_of(name)]
     return [each for each in found if each], all(found)
 
 

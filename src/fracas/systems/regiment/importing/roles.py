@@ -9,11 +9,13 @@ from fracas.core.language import listed
 from fracas.core.plugins.importer import Entry
 from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing import glossary as words
+from fracas.systems.regiment.importing.belongings import share_out
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.glossary import likeness
 from fracas.systems.regiment.importing.selections import (
     Listed,
     Selections,
+    is_another_fighter,
     is_beast,
     is_body,
     leads,
@@ -35,8 +37,11 @@ class Roles(Selections):
         draft = Draft(self.unit.name, self.free[0].stats, army=army, categories=self.unit.categories)
         self.counted = self._counted()
         self._command(draft)
-        bodies = [each for each in self.free if is_body(each.stats)]
-        mount = self._mount()
+        pushed = [
+            each for each in self.free[1:] if words.PUSHED(each.stats.name) and each.stats.has("T", "W")
+        ]
+        bodies = [each for each in self.free if is_body(each.stats) and each not in pushed]
+        mount = pushed[0] if pushed else self._mount()
         if mount and bodies and self._is_ridden(bodies[0]):
             mount = None
         crewed = any(each.stats.has("WS") for each in self.free)
@@ -45,8 +50,9 @@ class Roles(Selections):
         else:
             self._troops(draft, mount)
         self._champion(draft)
+        self._overseer(draft)
         self._others(draft)
-        self._belongings(draft)
+        share_out(self, draft)
         return draft
 
     def _is_ridden(self, profile: Listed) -> bool:
@@ -56,7 +62,9 @@ class Roles(Selections):
         return any(each.stats.has("WS", "T", "W", "M") for each in self.free if each.holder is self.unit)
 
     def _in_mounts(self, profile: Listed) -> bool:
-        return any(words.MOUNTS(each.group.rpartition("::")[2]) for each in self.line(profile.holder))
+        line = list(self.line(profile.holder))
+        wrappers = [each.name for each in line[1:] if words.WRAPPER(words.bare(each.name))]
+        return words.MOUNTS(*wrappers, *(each.group.rpartition("::")[2] for each in line))
 
     def _mount(self) -> Listed | None:
         best = max(self.free, key=self._signs_of_a_mount, default=None)
@@ -107,7 +115,7 @@ class Roles(Selections):
         draft.trooper = self.take(trooper)
         holder = trooper.holder
         if holder is not self.unit and not self.counted and not named_after(holder.name, self.unit.name):
-            draft.left_out.append(holder.name)  # a bloodline, say, of which only the profile is used
+            draft.unread.append(holder.name)  # a bloodline, say
         self.parts.update(self.counted)
         draft.models = sum(each.number for each in leaves) if leaves else self.unit.number
         if len(kinds) > 1:
@@ -137,23 +145,32 @@ class Roles(Selections):
         return kinds
 
     def _mixed(self, draft: Draft, kinds: dict[Listed, list[Entry]], trooper: Listed) -> None:
-        """All are counted, with the profile and the gear of those in front."""
-        for kind, entries in kinds.items():
-            if kind is not trooper:
-                self.take(kind)
-                self.apart.update(entries)
-                if words.HANDLER(kind.stats.name) or (is_beast(trooper.stats) and not is_beast(kind.stats)):
-                    draft.handlers = kind.stats
-        numbers = [f"{_number(entries)} × {entries[0].name}" for entries in kinds.values()]
-        draft.doubts.append(
-            _(
-                "It mixes {models}. A unit has one profile, "
-                "so all {count} have that of {trooper}, and its gear.",
-                models=listed(numbers),
-                count=draft.models,
-                trooper=draft.trooper.name,
-            )
+        """A lone leader is the champion. The commonest of the other kinds stands behind the troopers."""
+        others = sorted(
+            (each for each in kinds if each is not trooper), key=lambda each: -_number(kinds[each])
         )
+        for kind in others:
+            self.take(kind)
+            entries = kinds[kind]
+            if (
+                _number(entries) == 1
+                and _outranks(kind, trooper)
+                and not (draft.champion or self.champion_entry)
+            ):
+                draft.champion, self.champion_entry = kind.stats, entries[0]
+                draft.doubts.append(_("{name} is taken as its champion.", name=entries[0].name))
+            elif not draft.mixed and not draft.mount:
+                draft.mixed = Draft(kind.stats.name[:100], kind.stats, _number(entries))
+                draft.models -= draft.mixed.models
+                self.behind.update(entries)
+                both = listed([f"{_number(kinds[each])} × {kinds[each][0].name}" for each in (trooper, kind)])
+                draft.notes.append("mixed: " + _("it has {models}, with the first in front.", models=both))
+            else:
+                self.apart.update(entries)
+                draft.left_out.append(name := f"{_number(entries)} × {entries[0].name}")
+                draft.doubts.append(
+                    _("{models} fight as {trooper}.", models=name, trooper=draft.trooper.name)
+                )
 
     def _named_command(self, counted: int) -> int:
         """Command are counted already, but for those whom a regiment of renown lists beside its troops."""
@@ -186,8 +203,24 @@ class Roles(Selections):
             self.apart.add(self.champion_entry)
         if draft.champion is None and self.champion_entry:
             fighter = draft.crew or draft.trooper
-            if found := next((each for each in self.free if leads(each.stats, fighter)), None):
-                draft.champion = self.take(found)
+            found = [each for each in self.free if leads(each.stats, fighter)]
+            heroes = [
+                each
+                for each in self.free
+                if each.holder is self.unit and is_another_fighter(each.stats, fighter)
+            ]
+            if found := found or [each for each in heroes if wounds(each.stats) > wounds(fighter)]:
+                draft.champion = self.take(found[0])
+
+    def _overseer(self, draft: Draft) -> None:
+        """An engineer or a bully who is bought for a machine is a second kind of crewman."""
+        for profile in self.free if draft.machine else ():
+            holder, stats = profile.holder, profile.stats
+            is_his_own = holder not in self.parts or (holder in self.counted and len(stats_of(holder)) == 1)
+            if is_his_own and stats.has("WS", "T", "W", "Ld") and not is_beast(stats):
+                draft.mixed = Draft(stats.name[:100], self.take(profile), holder.number)
+                self.behind.add(holder)
+                return
 
     def _others(self, draft: Draft) -> None:
         fighter, names = draft.crew or draft.trooper, []
@@ -198,6 +231,7 @@ class Roles(Selections):
             # A champion's profile may sit on the unit whether or not he was bought.
             elif not same(profile.stats, fighter):
                 names.append(shown(profile.stats.name))
+                draft.unread += [profile.stats.name] * is_another_fighter(profile.stats, fighter)
                 self.apart.update(each for each in unclaimed if likeness(each.name, profile.stats.name) > 0.8)
         if names:
             draft.notes.append(
@@ -213,14 +247,19 @@ def _number(entries: list[Entry]) -> int:
     return sum(each.number for each in entries)
 
 
-def _front_rank(kinds: dict[Listed, list[Entry]]) -> Listed:
-    """The best fighters among the kinds that make up a third of the unit, and else the commonest."""
-    total = sum(map(_number, kinds.values()))
+def _outranks(leader: Listed, trooper: Listed) -> bool:
+    attacks = [each.stats.number("A") or 0 for each in (leader, trooper)]
+    return attacks[0] > attacks[1] and not words.HANDLER(leader.stats.name) and not is_beast(leader.stats)
 
-    def claim(kind: Listed) -> tuple[int, int]:
+
+def _front_rank(kinds: dict[Listed, list[Entry]]) -> Listed:
+    """The best fighters, unless they are handlers or a lone leader."""
+
+    def claim(kind: Listed) -> tuple[bool, int, int]:
         number = _number(kinds[kind])
+        leads = number == 1 and any(_outranks(kind, other) for other in kinds)
         might = sum(kind.stats.number(key) or 0 for key in ("WS", "S", "T", "A"))
-        return might * (3 * number >= total and not words.HANDLER(kind.stats.name)), number
+        return not (leads or words.HANDLER(kind.stats.name)), might, number
 
     return max(kinds, key=claim)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
-from fracas.core.plugins.importer import BLANKS, Entry, Muster, Path, Recruit, Row, left_out_columns
+from fracas.core.plugins.importer import BLANKS, Entry, Muster, Path, Row, left_out_columns
 from fracas.core.scenario.normalise import number_of, yes_or_no
 from fracas.core.scenario.spelling import fold, shown
 from fracas.systems.regiment.importing import glossary as words
@@ -37,6 +37,7 @@ HEADINGS = {
     "musician": "musician, musicien, músico",
     "magic": "magic items, objets magiques, objetos mágicos",
     "rules": "special, abilities, spécial, especial",
+    "army": "race, faction, army book, facción, raza",
     "type": "troop type, unit type, type de troupe, tipo de tropa",
     "command": "command group",
     "notes": "note, comment, comments, remarks, remarques, commentaire, commentaires, comentarios",
@@ -70,7 +71,7 @@ def muster_of(rows: Sequence[Row], table_of: Callable[[Mapping[Path, str]], Json
             muster.leave_out(row.label, error)
     for row, draft in drafts:
         try:
-            muster.recruits.append(Recruit(outfit(draft), row.place))
+            muster.recruits.append(replace(outfit(draft), place=row.place))
         except InputError as error:
             muster.leave_out(row.label, error)
     return muster
@@ -163,6 +164,7 @@ def _draft(row: Row, cells: Cells, in_cm: bool, table_of: Callable[[Mapping[Path
     # A list builder's saves count gear that may not serve in melee, so they are weighed as a roster's are.
     listed = {key: cells.pop(("listed", key)) for key in ("save", "ward") if ("listed", key) in cells}
     draft = Draft(name, replace(own, cells={**own.cells, **listed}))
+    draft.army = cells.pop(("army",), "")
     _count(draft, cells)
     _command(draft, cells)
     draft.champion = _stats(cells, name, in_cm, "champion")
@@ -242,7 +244,7 @@ def _command(draft: Draft, cells: Cells) -> None:
         except InputError:
             # Its name, or that of its banner.
             draft.command += [role] * (fold(text) not in _NONE)
-            draft.left_out += [text] * (
+            draft.unread += [text] * (
                 role != "champion" and fold(text) not in _NONE and not roles[role](text)
             )
     draft.command = list(dict.fromkeys(draft.command))
@@ -275,7 +277,9 @@ def _gear(draft: Draft, row: Row, cells: Cells) -> None:
             _command(draft, {("command",): item})
         else:
             draft.items.append(Entry(item))
-    draft.items += [Entry(item, group="magic") for item in _items(cells.pop(("magic",), ""))]
+    draft.items += [
+        Entry(item, group="magic") for key in ("magic", "items") for item in _items(cells.pop((key,), ""))
+    ]
     if (
         len(named := [gear for each in weapons for gear in words.gear_in(each)[0] if gear in words.WEAPONS])
         == 1

@@ -1,26 +1,33 @@
 """Works out a unit's saves from its gear, and weighs them against those that the list states."""
 
+from collections.abc import Iterable
+
 from fracas.core.events import Json
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.kit import Kit
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.scenario.items import does_something, is_constant
 from fracas.systems.regiment.scenario.vocabulary import ARMOURS
 from fracas.systems.regiment.special_rules import nature_of
 
-_NO_SAVE = 7
-_BEST_SUIT = _NO_SAVE - max(ARMOURS.values())
+NO_SAVE = 7
+_BEST_SUIT = NO_SAVE - max(ARMOURS.values())
 
 
 def add_saves(unit: Json, draft: Draft, kit: Kit) -> None:
     """A list's own save may or may not include the gear, so the two are compared and never added."""
     graded, fighter = kit.graded, draft.crew or draft.trooper
-    if "scaly_skin" in graded:
-        unit["scaly_skin"] = graded["scaly_skin"]
-    if wards := [each for each in (graded.get("ward"), fighter.save("ward")) if each and each > 1]:
-        unit["ward"] = min(wards)
+    # The list's cell may show an item's ward, which holds only at times.
+    ward = None if fighter.save("ward") in _wards_of_items(kit) else fighter.save("ward")
+    for key, listed in (("scaly_skin", None), ("ward", ward)):
+        if saves := [each for each in (unit.get(key), graded.get(key), listed) if each and each > 1]:
+            unit[key] = min(saves)
     if "save" in draft.given:
         _note_given_save(unit, draft, kit)
+        _drop_bonuses(kit)
+        return
+    if "save" in unit:  # an item's, which is its whole save
         return
     cell = min(filter(None, (fighter.save("save"), draft.trooper.save("save"))), default=None)
     if kit.scaly and "scaly_skin" not in unit:
@@ -32,7 +39,8 @@ def add_saves(unit: Json, draft: Draft, kit: Kit) -> None:
     figures = {"stated": _written(stated), "ours": _written(ours)}
     if stated == ours:
         return
-    if stated >= ours - parries:
+    at_times = sum(max(0, each.get("save", 0)) for each in kit.effects if not is_constant(each))
+    if stated >= ours - parries - at_times:
         note = _("the list says {stated}, and its gear gives {ours}, which is used.", **figures)
     elif stated != graded.get("save") and _is_stray(stated, unit, draft, kit):
         note = _(
@@ -42,29 +50,53 @@ def add_saves(unit: Json, draft: Draft, kit: Kit) -> None:
         )
     else:
         unit["save"] = stated
-        kit.effects = [each for each in kit.effects if "save" not in each]
+        _drop_bonuses(kit)
         note = _("the list's {stated} is taken as its whole save; its gear alone gives {ours}.", **figures)
     kit.notes.append(f"save: {note}")
 
 
+def _wards_of_items(kit: Kit) -> set[int]:
+    rules = {*kit.rules, *(rule for each in kit.effects for rule in each.get("rules", ()))}
+    blessing = (5, 6) if "blessing of the lady" in rules else ()  # A1.3
+    return {*(each["ward"] for each in kit.effects if "ward" in each), *blessing}
+
+
+def _drop_bonuses(kit: Kit) -> None:
+    """A whole save includes those that always hold."""
+    for effect in filter(is_constant, kit.effects):
+        effect.pop("save", None)
+    kit.effects = list(filter(does_something, kit.effects))
+
+
 def _written(save: int) -> str:
-    return _("no save") if save >= _NO_SAVE else f"{save}+"
+    return _("no save") if save >= NO_SAVE else f"{save}+"
 
 
 def _from_gear(unit: Json, kit: Kit) -> int:
-    """R7.2, without the point for a hand weapon and shield."""
-    gear = unit.get("gear", ())
-    points = sum(ARMOURS.get(each, 0) for each in gear) + _NO_SAVE - unit.get("scaly_skin", _NO_SAVE)
-    points += ("shield" in gear or "magic shield" in gear) + sum(each.get("save", 0) for each in kit.effects)
-    if unit.get("type") == "cavalry":
-        nature = nature_of([*kit.rules, *unit.get("mount", {}).get("rules", ())])
-        points += nature.mount_armour + ("barding" in gear)
-    return int(_NO_SAVE - points)
+    return armour_save({key: unit[key] for key in unit.keys() - {"save"}}, kit.effects, kit.rules)
+
+
+def armour_save(unit: Json, effects: Iterable[Json], rules: Iterable[str]) -> int:
+    """R7.2, with the effects that always hold, and without the point for a hand weapon and shield."""
+    gear, mount, constant = unit.get("gear", ()), unit.get("mount", {}), list(filter(is_constant, effects))
+    points = sum(ARMOURS.get(each, 0) for each in gear) + NO_SAVE - unit.get("scaly_skin", NO_SAVE)
+    points += "shield" in gear or "magic shield" in gear
+    if (
+        unit.get("type", "cavalry" if mount.get("profile", {}).get("W", 1) == 1 and mount else "")
+        == "cavalry"
+    ):
+        points += nature_of([*rules, *mount.get("rules", ())]).mount_armour + ("barding" in gear)
+    save = int(unit.get("save", NO_SAVE - points) - sum(each.get("save", 0) for each in constant))
+    for key in ("set", "at_least", "at_most"):
+        for figure in (each.get(key, {}).get("armour") for each in constant):
+            if isinstance(figure, int):
+                save = {"set": figure, "at_least": max(save, figure), "at_most": min(save, figure)}[key]
+    return save
 
 
 def _note_given_save(unit: Json, draft: Draft, kit: Kit) -> None:
     stated, ours = draft.given["save"].rstrip("+") + "+", _from_gear(unit, kit)
-    if ours < _NO_SAVE and stated != _written(ours):
+    if ours < NO_SAVE and stated != _written(ours):
         figures = {"stated": stated, "ours": _written(ours)}
         note = _("the list's {stated} is taken as its whole save; its gear alone gives {ours}.", **figures)
     elif kit.gear or draft.mount:
@@ -76,11 +108,11 @@ def _note_given_save(unit: Json, draft: Draft, kit: Kit) -> None:
 
 def _add_scaly_skin(unit: Json, kit: Kit, stated: int | None) -> None:
     """With no figure of its own, it is what the list's save has beyond the gear."""
-    points = _from_gear(unit, kit) - (stated or _NO_SAVE)
+    points = _from_gear(unit, kit) - (stated or NO_SAVE)
     if not 1 <= points <= 5:
         kit.left_out.append(kit.scaly)
         return
-    unit["scaly_skin"] = _NO_SAVE - points
+    unit["scaly_skin"] = NO_SAVE - points
     note = _(
         "the list gives no figure, so {value}+ is worked out from its save of {stated}+.",
         value=unit["scaly_skin"],

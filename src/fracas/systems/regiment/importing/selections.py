@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from fracas.core.errors import InputError
@@ -12,6 +11,7 @@ from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
 from fracas.systems.regiment.importing.glossary import CHARACTERISTICS, likeness
 from fracas.systems.regiment.importing.stats import Stats
+from fracas.systems.regiment.packs.names import mentions
 from fracas.systems.regiment.phrasebook import _
 
 _MOST_PARTS = 400  # selections and profiles in one unit
@@ -81,6 +81,17 @@ def leads(champion: Stats, trooper: Stats) -> bool:
     return alike and champion.has("WS") and champion.number("A") == (trooper.number("A") or 0) + 1
 
 
+def fights_differently(one: Stats, other: Stats) -> bool:
+    keys = ("WS", "S", "T", "W", "A")
+    return one.has(*keys) and any(one.number(key) != other.number(key) for key in keys)
+
+
+def is_another_fighter(stats: Stats, fighter: Stats) -> bool:
+    """And not a champion who was not bought, another form of the same hero, or a beast."""
+    is_other = not leads(stats, fighter) and not is_beast(stats) and likeness(stats.name, fighter.name) <= 0.8
+    return is_other and fights_differently(stats, fighter)
+
+
 class Selections:
     def __init__(self, unit: Entry) -> None:
         self.unit = unit
@@ -90,6 +101,7 @@ class Selections:
         self.free = list(self.listed)  # the profiles that have no role yet
         self.parts: set[Entry] = {unit}  # they stand for the models themselves, not for something carried
         self.apart: set[Entry] = set()  # what they hold is not the troopers'
+        self.behind: set[Entry] = set()  # the second kind of a mixed unit
         self.steeds: set[Entry] = set()
         self.counted: list[Entry] = []
         self.champion_entry: Entry | None = None
@@ -117,8 +129,15 @@ class Selections:
     def ride(self, draft: Draft, mount: Listed) -> None:
         draft.mount = self.take(mount)
         holders = [mount.holder] if mount.holder is not self.unit else []
-        holders = holders or [each for each in self.entries[1:] if named_after(each.name, mount.stats.name)]
+        holders = holders or [each for each in self.entries[1:] if _stands_for(each, mount.stats)]
         self.steeds.update(each for each in holders if each.kind != "model" or mount.holder is each)
+        # Some lists wrap a mount in a selection that holds nothing else.
+        wrappers = [self.parent[each] for each in self.steeds if self.parent[each].children == [each]]
+        self.steeds.update(
+            each
+            for each in wrappers
+            if each.kind == "upgrade" and each is not self.unit and not stats_of(each)
+        )
         self.steeds -= {each.holder for each in self.free} | {
             each for each in self.counted if likeness(each.name, self.unit.name) > ALIKE
         }
@@ -230,6 +249,8 @@ class Selections:
             return role
         if words.MAGIC(name) or entry in self.counted or words.WRAPPER(name):
             return None
+        if words.MAGIC(entry.group.rpartition("::")[2]) and words.BANNERS(entry.group):
+            return None  # the Battle Banner has the battle standard's name in Spanish
         for role, pattern in (
             ("general", words.GENERAL),
             ("battle_standard", words.BATTLE_STANDARD),
@@ -252,49 +273,26 @@ class Selections:
             each.stats for each in self.free if fold(each.stats.name) == fold(entry.name)
         ]
         leading = any(leads(stats, each.stats) for stats in own for each in self.free)
+        is_hero = any(
+            stats.number("BS") and wounds(stats) > 1 and fights_differently(stats, each.stats)
+            for stats in own
+            for each in self.free
+        )
+        leading = leading or (
+            is_hero and entry.number == 1 and words.HIRED(*self.unit.categories) and not stats_of(entry)
+        )
         return "champion" if leading or (words.CHAMPION(name) and not self.parent[entry].group) else None
 
-    def _belongings(self, draft: Draft) -> None:
-        for entry in self.entries:
-            line = list(self.line(entry))
-            if owner := next((each for each in line if each in self.apart), None):
-                if entry is owner and entry not in self.parts:
-                    draft.left_out.append(
-                        entry.name if entry.number == 1 else f"{entry.number} × {entry.name}"
-                    )
-                elif owner in self.parts:
-                    draft.left_out += [
-                        f"{name} ({owner.name})"
-                        for name in ([entry.name] if entry is not owner else entry.rules)
-                    ]
-                continue
-            if any(each in self.bearers for each in line[1:]) and words.gear_in(entry.name)[1]:
-                draft.left_out.append(f"{entry.name} ({self.parent[entry].name})")
-                continue
-            group = "::".join(
-                part
-                for each in reversed(line)
-                for part in (
-                    each.group,
-                    each.name * (each is not entry and words.WRAPPER(words.bare(each.name))),
-                )
-                if part
-            )
-            draft.rule_texts |= entry.rule_texts
-            items = [replace(entry, group=group)]
-            if entry in self.parts:
-                (draft.mount_rules if entry in self.steeds else draft.rules).extend(entry.rules)
-                # Gear may be no more than a profile on the unit.
-                items = [Entry(each.name, profiles=[each]) for each in entry.profiles if not Stats.of(each)]
-                items = [each for each in items if not _is_mounts_bonus(each.name, draft.mount)]
-            for item in items:
-                if any(each in self.steeds for each in line) and _is_hide(item.name):
-                    draft.mount_rules.append(item.name)
-                else:
-                    draft.items.append(item)
-        names = [each.name for each in self.steeds] + ([draft.mount.name] if draft.mount else [])
-        if words.BARDED(*names) and not words.UNBARDED(*names):
-            draft.items.append(Entry("barding"))
+
+def _stands_for(entry: Entry, beast: Stats) -> bool:
+    """As "Two Steeds" does for a "Chariot Steed", and "Boar beasts" for a "Boar"."""
+    name = entry.name.partition(" ")[2] if number_in_name(entry.name) else entry.name
+    is_several = entry.number > 1 or name != entry.name
+    is_other = (
+        entry.kind == "model" or entry.rules or words.CHARIOT(name) or words.CREW(name) or words.RIDERS(name)
+    )
+    shares_words = mentions([beast.name], [name]) or mentions([name], [beast.name])
+    return named_after(entry.name, beast.name) or (is_several and shares_words and not is_other)
 
 
 def role_in_brackets(entry: Entry) -> str | None:
@@ -309,12 +307,3 @@ def role_in_brackets(entry: Entry) -> str | None:
     return next(
         (role for role, pattern in roles if pattern(*remarks) and not words.BATTLE_STANDARD(*remarks)), None
     )
-
-
-def _is_mounts_bonus(name: str, mount: Stats | None) -> bool:
-    """Some data has an armour profile for the point that any mount gives."""
-    return bool(mount and (fold(name) == fold(mount.name) or fold(name) == "mount"))
-
-
-def _is_hide(name: str) -> bool:
-    return words.SCALY_SKIN(re.sub(r"[0-9+]", "", words.bare(name)))

@@ -13,10 +13,12 @@ from fracas.systems.regiment.importing.herds import unpacked
 from fracas.systems.regiment.importing.options import with_needed_options
 from fracas.systems.regiment.importing.selections import (
     check_parts,
+    fights_differently,
     is_beast,
     is_body,
     is_troops,
     named_after,
+    number_in_name,
     stats_in,
     stats_of,
     wounds,
@@ -34,13 +36,13 @@ class SplitUnit:
     notes: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     host: "SplitUnit | None" = None  # the unit that a character has joined, or the chariot that he rides
-    handlers: Stats | None = None
-    on_monster: bool = False
+    handlers: Entry | None = None  # who drive it or ride on it
+    parent: "SplitUnit | None" = None  # of a detachment
     is_main: bool = True  # what the selection is called after
 
 
-def separate_units(entry: Entry, is_catalogue: bool) -> Iterator[Entry]:
-    """Each unit that was bought: an entry without its detachments, and then each of them."""
+def separate_units(entry: Entry, is_catalogue: bool) -> Iterator[tuple[Entry, Entry | None]]:
+    """Each unit that was bought, with its parent: an entry without its detachments, and then each of them."""
     detached: list[Entry] = []
 
     def pruned(parent: Entry) -> Entry:
@@ -51,10 +53,11 @@ def separate_units(entry: Entry, is_catalogue: bool) -> Iterator[Entry]:
         offers = [each for each in parent.offers if not words.DETACHMENT(each.group)]
         return replace(parent, children=[pruned(child) for child in own], offers=offers)
 
-    for copy in _copies(with_needed_options(pruned(entry))):
-        yield from _machines(copy)
+    units = [each for copy in _copies(with_needed_options(pruned(entry))) for each in _machines(copy)]
+    yield from ((each, None) for each in units)
     for each in () if is_catalogue else detached:
-        yield from separate_units(each, is_catalogue)
+        each = replace(each, categories=[*each.categories, "Detachment"])
+        yield from ((unit, units[0]) for unit, _parent in separate_units(each, is_catalogue))
 
 
 def _is_detachment(child: Entry, among_models: bool) -> bool:
@@ -119,6 +122,8 @@ def split(entry: Entry) -> list[SplitUnit]:
     check_parts(entry)
     if companions := _companions(entry):
         return companions
+    if words.HIRED(*entry.categories) and (named := _with_named_heroes(entry)):
+        return named
     if _leads_a_regiment(entry):
         entry = replace(entry, categories=[*entry.categories, "Heroes"])
     # A whole regiment may be listed among the characters.
@@ -176,6 +181,46 @@ def _companions(entry: Entry) -> list[SplitUnit]:
     return units
 
 
+def _with_named_heroes(entry: Entry) -> list[SplitUnit]:
+    """A unit has one champion, so any other named fighter of a hired regiment is a character in it."""
+    command = [each for each in entry.children if words.COMMAND(each.group) and each.number == 1]
+    troops = max(entry.children, key=lambda each: each.number, default=entry)
+    men = [each for each in (*stats_of(troops), *stats_of(entry)) if not is_beast(each)]
+    named = [each for each in command if stats_of(each) and not is_beast(stats_of(each)[0])]
+    bearers = [each for each in named if words.STANDARD(each.name) or words.MUSICIAN(each.name)]
+    leaders = [each for each in named if each not in bearers]
+    if troops.number < 2 or not men or _is_character(entry):
+        return []
+    if not (
+        heroes := [each for each in (*leaders[1:], *bearers) if fights_differently(stats_of(each)[0], men[0])]
+    ):
+        return []
+    # The list may count them among its troops, or beside them.
+    left = troops.number - len(heroes) * (len(command) <= troops.number)
+    others = [each for each in entry.children if each not in (*command, troops) and not is_troops(each)]
+    gear = [each for each in others if not words.MAGIC(each.name, each.group)]
+    steeds = [each for each in entry.profiles if (stats := Stats.of(each)) and is_beast(stats)]
+    host = SplitUnit(_without(entry, [troops, *heroes]))
+    host.entry.children += [
+        replace(troops, number=left),
+        *(replace(each, profiles=[]) for each in heroes if each in bearers),
+    ]
+    units = [host]
+    for each in heroes:
+        own = [] if each in bearers else each.children
+        hero = Entry(
+            stats_of(each)[0].name,
+            "unit",
+            profiles=[*each.profiles, *steeds],
+            children=[*own, *(replace(it, points=0) for it in gear)],
+        )
+        hero.rules, hero.categories = [*entry.rules, *each.rules], ["Heroes"]
+        hero.points = 0 if each in bearers else each.points
+        note = _("In the list it is part of {name}.", name=shown(entry.name))
+        units.append(SplitUnit(hero, [note], host=host, is_main=False))
+    return units
+
+
 def _with_followers(entry: Entry) -> list[SplitUnit]:
     """A character, then his chariot, his bodyguard or his beasts."""
     bearer = entry if stats_of(entry) else _namesake(entry)
@@ -209,7 +254,11 @@ def _namesake(entry: Entry) -> Entry | None:
 
 
 def _is_chariot(stats: Stats) -> bool:
-    return stats.has("S", "T", "W") and not stats.number("WS")
+    return stats.has("S", "T", "W") and not stats.number("WS") and not words.PUSHED(stats.name)
+
+
+def _is_a_man(stats: Stats) -> bool:
+    return stats.has("WS", "T", "W") and bool(stats.number("BS")) and not words.MOUNT(stats.name)
 
 
 def _followers(parent: Entry, bearer: Entry | None, hero: Stats | None) -> Iterator[Entry]:
@@ -221,6 +270,8 @@ def _followers(parent: Entry, bearer: Entry | None, hero: Stats | None) -> Itera
             yield from _followers(child, bearer, hero)  # his bloodline, say
         elif any(map(_is_chariot, profiles)):
             yield from _followers(child, bearer, hero) if is_wrapper else [child]
+        elif any(each.number > 1 and any(map(_is_a_man, stats_of(each))) for each in child.walk()):
+            yield child  # an anvil's guards, wherever the list keeps them
         elif words.MOUNTS(child.group, child.name) or words.MAGIC(child.group, child.name):
             continue
         elif several or (hero and not _is_own(child, hero)):
@@ -230,6 +281,8 @@ def _followers(parent: Entry, bearer: Entry | None, hero: Stats | None) -> Itera
 def _is_own(entry: Entry, hero: Stats) -> bool:
     """Whether a lone profile outside any group of mounts is his mount all the same, or a form of him."""
     stats, rules = stats_in(entry)[0], [rule for each in entry.walk() for rule in each.rules]
+    if words.PUSHED(stats.name) or (stats.has("M") and not stats.has("T")):  # a bell, or shield bearers
+        return True
     if likeness(stats.name, hero.name) > 0.8 or words.MOUNT(stats.name, entry.name) or words.MOUNTS(*rules):
         return True
     # Steeds have one Wound and ridden monsters three or more.
@@ -253,7 +306,7 @@ def _add_crew(chariot: SplitUnit, drivers: list[Entry], hero: Stats | None) -> N
 
 
 def _with_handlers(packed: Entry) -> list[SplitUnit]:
-    """A monster or a pack of large beasts, then the men who drive or ride it."""
+    """A monster or a pack of large beasts, with the men who drive or ride it."""
     entry = _with_profiles_on_handlers(unpacked(packed))
     inner = [each for each in entry.walk() if not words.COMMAND(each.group) and not words.MOUNTS(each.group)]
     beasts = [own for each in inner for own in stats_of(each) if wounds(own) >= _LARGE and own.has("WS")]
@@ -262,22 +315,18 @@ def _with_handlers(packed: Entry) -> list[SplitUnit]:
     handlers = [each for each in inner[1:] if _handles(each, beasts[0], entry)]
     if not handlers:
         return [SplitUnit(entry)]
-    monster = SplitUnit(_without(entry, handlers), handlers=stats_of(handlers[0])[0])
-    counted = listed([f"{each.number} × {each.name}" for each in handlers])
-    if any(words.PACK(each.name) for each in packed.walk()):
-        monster.entry.points += sum(each.points for handler in handlers for each in handler.walk())
-        monster.notes.append(_("Its handlers ({names}) stand behind it, and do not fight.", names=counted))
-        return [monster]
-    monster.notes.append(
-        _(
-            "A unit has one kind of model, so its handlers or crew ({names}) are a unit of their own. "
-            "Give them a contact if they fight.",
-            names=counted,
+    monster = _without(entry, handlers)
+    monster.points += sum(each.points for handler in handlers for each in handler.walk())
+    heads = sum(each.number * (number_in_name(each.name) or 1) for each in handlers)
+    name = stats_of(handlers[0])[0].name
+    return [
+        SplitUnit(
+            monster,
+            handlers=replace(
+                handlers[0], name=name, label=handlers[0].name[:100], number=heads, group="", categories=[]
+            ),
         )
-    )
-    note = _("In the list it is part of {name}.", name=shown(entry.name))
-    apart = [replace(each, group="", categories=[]) for each in handlers]
-    return [monster, *(SplitUnit(each, [note], on_monster=True, is_main=False) for each in apart)]
+    ]
 
 
 def _with_profiles_on_handlers(entry: Entry) -> Entry:

@@ -27,6 +27,8 @@ def add_stand_ins(draft: Draft) -> None:
             draft.trooper = _complete(draft.trooper, draft, needs_leadership=True)
     if draft.mount:
         draft.mount = _readable(draft.mount, draft)
+    if draft.mixed:
+        add_stand_ins(draft.mixed)
     if draft.champion:
         draft.champion = _readable(draft.champion, draft)
 
@@ -40,9 +42,12 @@ def _readable(stats: Stats, draft: Draft, keys: tuple[str, ...] = CHARACTERISTIC
         told = {"name": stats.name, "key": key, "cell": shown(cell)}
         if (value := _stand_in(key, cell)) is not None:
             cells[key] = value
-            draft.doubts.append(
-                _("{name} has {key} {cell} in the list, and {value} stands in for it.", value=value, **told)
+            doubt = _(
+                "{name} has {key} {cell} in the list, and {value} stands in for it.", value=value, **told
             )
+            draft.doubts.append(doubt)
+            if key == "A" and stats is draft.trooper:
+                draft.special_attacks = doubt
         elif key != "BS":
             draft.doubts.append(_("{name} has {key} {cell} in the list, which is left out.", **told))
     return replace(stats, cells=cells)

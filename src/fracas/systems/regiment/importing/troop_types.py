@@ -1,9 +1,9 @@
 """A unit's troop type, unit strength and base, which many lists leave out."""
 
 from fracas.core.events import Json
-from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing import glossary as words
 from fracas.systems.regiment.importing.draft import Draft
+from fracas.systems.regiment.importing.glossary import quoted
 from fracas.systems.regiment.importing.kit import Kit
 from fracas.systems.regiment.importing.stats import base_in
 from fracas.systems.regiment.phrasebook import _
@@ -17,35 +17,40 @@ def rides_monster(unit: Json) -> bool:
 
 
 def add_troop_type(unit: Json, draft: Draft, kit: Kit) -> str:
-    """Gives the type. That of a monster's rider is infantry, and is not written."""
-    kind = _type(unit, draft, kit)
+    """Gives the type. That of a monster's rider is infantry, and is not written. A pack's keys stand."""
+    kind, is_assumed = troop_type(unit, draft, kit.rules)
+    if is_assumed and kind != "infantry":
+        kit.notes.append("type: " + _("the list gives none, so {value} is assumed.", value=quoted(kind)))
+    if "type" in draft.given and words.look_up(str(draft.given["type"]).split(",")[0], words.TYPES):
+        draft.given["type"] = kind
     if not rides_monster(unit):
         unit["type"] = kind
-    _add_unit_strength(kind, unit, draft, kit)
-    if "base" not in draft.given:
+    if "unit_strength" not in unit:
+        _add_unit_strength(kind, unit, draft, kit)
+    if "base" not in draft.given and "base" not in unit:
         _add_base(kind, unit, draft, kit)
     return kind
 
 
-def _type(unit: Json, draft: Draft, kit: Kit) -> str:
+def troop_type(unit: Json, draft: Draft, rules: list[str]) -> tuple[str, bool]:
+    """And whether it is only what the profile suggests."""
     cell = draft.trooper.cells.get("type", "")
     stated = words.look_up(str(draft.given.get("type") or cell).split(",")[0], words.TYPES)
     if "type" in draft.given and stated:
-        draft.given["type"] = stated
-        return stated
+        return stated, False
+    if "type" in unit and ("chariot" in unit["type"] or not draft.crew):
+        return unit["type"], False
     if draft.crew:
         light = words.LIGHT_CHARIOT(*draft.rules, cell, *(each.name for each in draft.items))
-        return "light chariot" if light else "chariot"
+        return "light chariot" if light else "chariot", False
     if draft.machine:
-        return "war machine"
+        return "war machine", False
     if draft.mount:
-        return "infantry" if rides_monster(unit) else "cavalry"
+        return "infantry" if rides_monster(unit) else "cavalry", False
     if stated and stated not in ("cavalry", "war machine"):
-        return stated
-    kind = _likely_type(unit["profile"], draft, nature_of(kit.rules).airborne)
-    if kind != "infantry":
-        kit.notes.append("type: " + _("the list gives none, so {value} is assumed.", value=shown(kind)))
-    return kind
+        return stated, False
+    profile = dict.fromkeys(("M", "WS", "S", "W"), 0) | unit["profile"]
+    return _likely_type(profile, draft, nature_of(rules).airborne), True
 
 
 def _likely_type(profile: Json, draft: Draft, flies: bool) -> str:
@@ -101,7 +106,7 @@ def _add_base(kind: str, unit: Json, draft: Draft, kit: Kit) -> None:
         unit["base"] = 25  # R2.5
         kit.notes.append("base: " + _("the list gives none, so {value} is assumed.", value="25 mm"))
     else:
-        usual = shown("monster" if rides_monster(unit) else kind)
+        usual = quoted("monster" if rides_monster(unit) else kind)
         kit.notes.append(
             "base: " + _("the list gives none, so the usual one of {value} is assumed.", value=usual)
         )

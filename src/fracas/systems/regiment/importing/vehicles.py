@@ -56,7 +56,7 @@ def fill_vehicle(selections: Selections, draft: Draft, body: Listed, mount: List
             )
     elif wounds(crew.stats) > 3 and not heads:
         draft.trooper, draft.models = crew.stats, vehicles  # a monster that carries the machine
-        draft.left_out.append(body.stats.name)
+        draft.unread.append(body.stats.name)
     elif crew.stats.has("T", "W"):
         draft.trooper, draft.machine, draft.models = crew.stats, body.stats, heads or _USUAL_CREW * vehicles
         if not heads:

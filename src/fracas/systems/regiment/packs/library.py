@@ -1,5 +1,6 @@
 """Finds the packs that serve a unit, and a name in them. A shipped pack is read only when it is needed."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -122,8 +123,12 @@ class Packs:
 
     def _find(self, name: str, count: int) -> Json | None:
         packs = [*self._users, *self._shipped]
+        # A list that borrows an item may say whose it is, as in "Runefang [THE EMPIRE]".
+        lenders = filter(None, map(pack_for, re.findall(r"\[([^\[\]]+)\]", name)))
+        found = (pack.find(without_brackets(name), self.bearer, count) for pack in lenders)
+        lent = next(filter(None, found), None)
         found = (pack.find(each, self.bearer, count) for each in self._spellings(name) for pack in packs)
-        if entry := next(filter(None, found), None):
+        if entry := next(filter(None, found), lent):
             return self._overridden(entry, count)
         # No remark makes a scroll or a lore of magic bear on the fight.
         found = (pack.find(without_brackets(name), self.bearer) for pack in packs)

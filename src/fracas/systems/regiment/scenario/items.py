@@ -25,8 +25,6 @@ _CHANGE = re.compile(r"(?:(\w+)\.)?(\w+)([-+=])(.*)")
 
 def give(unit: Json, name: str, keys: Json, fixed: Sequence[str] = ()) -> None:
     """Writes an item's keys into a unit's table. The `fixed` keys stay, but for a better save."""
-    if keys.get("magic_weapon") and not unit.get("magic_weapon"):
-        keys = {"weapon": "hand weapon"} | keys
     if name not in unit.setdefault("items", []):
         unit["items"].append(name)
     unit.setdefault("applied", {}).setdefault(name, []).extend(write(unit, keys, fixed))
@@ -34,12 +32,18 @@ def give(unit: Json, name: str, keys: Json, fixed: Sequence[str] = ()) -> None:
 
 def write(table: Json, keys: Json, fixed: Sequence[str] = (), place: str = "") -> list[str]:
     """Gives the changes that it made."""
+    if keys.get("magic_weapon") and not table.get("magic_weapon"):
+        keys = {"weapon": "hand weapon"} | keys
     changes = []
     for key, value in keys.items():
         old = table.get(key)
         if key in MEMBERS or (key in ("profile", "tactics") and not place):
             if key == "tactics" or (key == "champion" and "champion" in table.get("command", ())):
                 table.setdefault(key, {})
+            if key == "champion" and key in table and "gear" in value:
+                table[key].setdefault("gear", list(table.get("gear", ())))  # his own stands for the troopers'
+            if key == "mount" and ("crew" in table or table.get(key, {}).get("profile", {}).get("W", 1) == 1):
+                value = {each: value[each] for each in value if each not in _SAVES}  # a steed is never struck
             changes += write(table[key], value, fixed, f"{key}.") if key in table else []
         elif key == "effects":
             table[key] = [*table.get(key, ()), *value]
@@ -54,9 +58,11 @@ def write(table: Json, keys: Json, fixed: Sequence[str] = (), place: str = "") -
 
 def _combined(path: str, old: Any, given: Any, fixed: Sequence[str]) -> Any:
     if path.startswith("profile."):
-        return (old or 0) + given
+        return min((old or 0) + given, 100 if path in ("profile.M", "profile.W") else 10)  # R2.1
     if path.rpartition(".")[2] in _SAVES and isinstance(old, int):
         return min(old, given)
+    if path.endswith("missile") and old and old.keys() != {"weapon"} and given.keys() == {"weapon"}:
+        return old  # a special bow is not swapped for the plain one that comes with it
     return old if path in fixed else given
 
 
