@@ -42,7 +42,9 @@ class Change(NamedTuple):
 
 def changed(value: int, figure: str, changes: Iterable[Change]) -> int:
     """A figure after the changes to it, in their order. A product is rounded up."""
-    for how, _figure, number in (each for each in changes if each.figure == figure):
+    for how, changing, number in changes:
+        if changing != figure:
+            continue
         results = {"add": value + number, "multiply": value * number, "set": number, "basic": number}
         value = ceil((results | {"at_least": max(value, number), "at_most": min(value, number)})[how])
     return value

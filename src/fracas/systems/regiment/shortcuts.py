@@ -42,8 +42,8 @@ def forget_scenery(field: Battlefield, before: Board, after: Board) -> Board:
 @cached
 def _can_tie(armies: Armies) -> bool:
     if (
-        armies.uses("I")
-        or armies.asks("won last round")
+        "I" in armies.keys
+        or "won last round" in armies.asked
         or any(rule.changes_initiative for rule in armies.records)
     ):
         return True

@@ -198,7 +198,7 @@ class Armies:
     def sees_contact(self) -> bool:
         """Whether models with the same targets must be told apart by whom they touch."""
         touches = any(effect.to == "enemies in contact" and not effect.on for effect in self.effects)
-        return touches or self.asks("supporting") or any(rule.sees_contact for rule in self.records)
+        return touches or "supporting" in self.asked or any(rule.sees_contact for rule in self.records)
 
     @cached_property
     def effects(self) -> list[Effect]:
@@ -218,10 +218,11 @@ class Armies:
         """Of all their conditions."""
         return frozenset(term for effect in self.effects for term in terms_of(condition_of(effect.when)))
 
-    @cached
-    def asks(self, word: str) -> bool:
-        """Whether any condition has this state, subject or value in it."""
-        return any(word in (t.subject, *t.words, *(value.stat for value in t.values)) for t in self.terms)
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        """The states, subjects and values that those ask about."""
+        words = [(term.subject, *term.words, *(value.stat for value in term.values)) for term in self.terms]
+        return frozenset[str]().union(*words)
 
     @cached_property
     def moments(self) -> frozenset[str]:
@@ -266,7 +267,7 @@ class Armies:
     @cached_property
     def sways_results(self) -> bool:
         """Whether an effect does more to a combat's result than add to it."""
-        return any(map(self.uses, ("US", "outnumber", "wins_by", "denies")))
+        return not self.keys.isdisjoint(("US", "outnumber", "wins_by", "denies"))
 
     @cached_property
     def forces_panic(self) -> bool:
@@ -293,17 +294,22 @@ class Armies:
 
     @cached_property
     def minds_the_turn(self) -> bool:
-        return self.tests_each_turn or self.asks("own turn")
+        return self.tests_each_turn or "own turn" in self.asked
 
-    @cached
-    def uses(self, key: str) -> bool:
-        """Whether any effect has this key, or changes this figure."""
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Those that any effect has, and the figures that any changes."""
         tables = [
-            each for e in self.effects for each in (e.basic, e.multiply, e.set, e.at_least, e.at_most) if each
+            table for e in self.effects for table in (e.basic, e.multiply, e.set, e.at_least, e.at_most)
         ]
-        return any(key in each.keys for each in self.effects) or any(
-            key in t.model_fields_set for t in tables
-        )
+        figures = [table.model_fields_set for table in tables if table]
+        return frozenset[str]().union(*(effect.keys for effect in self.effects), *figures)
+
+    @cached_property
+    def has_shame(self) -> bool:
+        """Whether any special rule is lost by fleeing."""
+        rules = [type(rule) for rule in self.records if isinstance(rule, SpecialRule)]
+        return any(rule.after_shame is not SpecialRule.after_shame for rule in rules)
 
     def contact(self, link: Link) -> Json:
         """As scenarios, events and views give it."""

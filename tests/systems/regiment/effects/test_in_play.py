@@ -100,7 +100,7 @@ def test_the_advice_weighs_an_option():
     fight = table(troll, unit("X", 1, save=2, A=0, rules=["unbreakable"]))
     three = 1 - (1 - 1 / 2 * 2 / 3 * 1 / 3) ** 3
     assert fracas.odds(fight, 1).wins["Blue"] == pytest.approx(three)
-    assert fracas.odds(fight, 1, best="Blue").wins["Blue"] == pytest.approx(5 / 6)
+    assert fracas.odds(fight, 1, best=True).wins["Blue"] == pytest.approx(5 / 6)
 
 
 @pytest.mark.parametrize(

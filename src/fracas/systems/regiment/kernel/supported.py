@@ -87,7 +87,7 @@ def supports(scenario: RegimentScenario, field: Battlefield) -> bool:
     armies, units = field.armies, field.armies.entries
     if not field.is_bare or not all(each.in_kernel and not each.sees_contact for each in armies.records):
         return False
-    if armies.has_spare_rerolls or armies.uses("US") or (field.can_challenge and _must_challenge(armies)):
+    if armies.has_spare_rerolls or "US" in armies.keys or (field.can_challenge and _must_challenge(armies)):
         return False
     if any(part.rides is not None and armies.parts[part.rides].is_chariot for part in armies.parts):
         return False

@@ -77,6 +77,23 @@ def _footprint(body: Body, status: Status, left: Survivors, pose: Pose) -> Footp
     return Footprint(pose, formation_of(body, status, left, None).size)
 
 
+class _Outlook(NamedTuple):
+    """How a body stands towards some enemies."""
+
+    status: Status
+    situation: Situation
+    enemies: tuple[int, ...]
+    behaviour: Behaviour
+
+
+@cached
+def _outlooks_after(
+    field: Battlefield, state: AfterResults
+) -> dict[tuple[int, int | None, object], _Outlook]:
+    """Shared by every battle that starts from this state, as the odds run steps 3 to 7 many times over."""
+    return {}
+
+
 class Battle:
     def __init__(self, field: Battlefield, state: AfterResults) -> None:
         self.field, self.armies, self.bodies = field, field.armies, field.armies.bodies
@@ -91,6 +108,8 @@ class Battle:
         self.fleeing: dict[int, int | None] = {}  # and from whom, once that is known
         self.falling_back: set[int] = set()  # those of them who do so by choice, and rally at once
         self.without = ""  # an effect to leave out, to see what it changes
+        if state.results:
+            self._outlooks = _outlooks_after(field, state)
 
     @property
     def wounds(self) -> Wounds:
@@ -99,6 +118,7 @@ class Battle:
     @wounds.setter
     def wounds(self, wounds: Wounds) -> None:
         self._wounds, self._survivors = wounds, [body.survivors(wounds) for body in self.bodies]
+        self._outlooks: dict[tuple[int, int | None, object], _Outlook] = {}
 
     @property
     def links(self) -> Links:
@@ -108,6 +128,7 @@ class Battle:
     def links(self, links: Iterable[Link]) -> None:
         self._links = tuple(links)
         self._links_of = links_by_body(self._links)
+        self._outlooks = {}
 
     def as_board(self) -> Board:
         statuses, poses = tuple(self.statuses), tuple(self.poses)
@@ -172,10 +193,11 @@ class Battle:
         living, result, status = self.survivors(body).living, self.result.get(body), self.statuses[body]
         if self.retired:
             living = tuple(part for part in living if part not in self.retired) or living
-        first_round = (
-            body in result.first_round if result else status.first_round and bool(self.links_of(body))
-        )
-        situation = Situation(living, self.is_charging(body), first_round, status.flags)
+        if result:
+            charging, first_round = body in result.charging, body in result.first_round
+        else:
+            charging, first_round = self.is_charging(body), status.first_round and body in self._links_of
+        situation = Situation(living, charging, first_round, status.flags)
         if status.given or self.without or self.armies.watched[body]:
             facts = circumstances.facts(self, body, self._enemy_parts(body, towards))
             return situation._replace(given=status.given, facts=facts, without=self.without)
@@ -185,24 +207,33 @@ class Battle:
         situation = self.own_situation(body, towards)
         if self.armies.has_auras:
             situation = situation._replace(auras=circumstances.auras(self, body))
-        return situation._replace(test=test) if test and self.armies.asks("test") else situation
+        return situation._replace(test=test) if test and "test" in self.armies.asked else situation
 
     def _enemy_parts(self, body: int, towards: int | None = None) -> tuple[int, ...]:
         enemies = self.enemies(body, dead_too=True) if towards is None else [towards]
         return tuple([part.index for enemy in enemies for part in self.bodies[enemy].parts])
 
+    def _outlook(self, body: int, towards: int | None, test: str) -> _Outlook:
+        """It is kept for as long as all that it was worked out from stays the same."""
+        key, status = (body, towards, "test" in self.armies.asked and test), self.statuses[body]
+        known = self._outlooks.get(key)
+        if known is None or known.status != status or self.without or self.armies.has_circumstances:
+            situation, enemies = self.situation(body, towards, test), self._enemy_parts(body, towards)
+            known = _Outlook(status, situation, enemies, body_behaviour(self.armies, situation, enemies))
+            if not self.without:
+                self._outlooks[key] = known
+        return known
+
     def behaviour(self, body: int, towards: int | None = None, test: str = "") -> Behaviour:
         """Towards one enemy, or else those that it touches. `test` is the kind that it is about to take."""
-        return body_behaviour(
-            self.armies, self.situation(body, towards, test), self._enemy_parts(body, towards)
-        )
+        return self._outlook(body, towards, test).behaviour
 
     def part_behaviour(self, part: int, test: str = "") -> Behaviour:
-        body = self.armies.parts[part].body
-        return part_behaviour(self.armies, part, self.situation(body, None, test), self._enemy_parts(body))
+        known = self._outlook(self.armies.parts[part].body, None, test)
+        return part_behaviour(self.armies, part, known.situation, known.enemies)
 
     def part_behaviours(self, body: int, towards: int | None = None) -> dict[Part, Behaviour]:
-        situation, enemies = self.situation(body, towards), self._enemy_parts(body, towards)
+        _status, situation, enemies, _behaviour = self._outlook(body, towards, "")
         living = [self.armies.parts[part] for part in self.survivors(body).living]
         return {part: part_behaviour(self.armies, part.index, situation, enemies) for part in living}
 
@@ -220,7 +251,7 @@ class Battle:
     def counted_strength(self, body: int) -> int:
         """Its unit strength for outnumbering, which effects may change."""
         strength = self.strength(body)
-        return self.behaviour(body).strength(strength) if self.armies.uses("US") else strength
+        return self.behaviour(body).strength(strength) if "US" in self.armies.keys else strength
 
     def effects_on(self, worked_out: Callable[[], object], *bodies: int) -> tuple[str, ...]:
         """The names of the effects of these bodies without which something would come out differently."""

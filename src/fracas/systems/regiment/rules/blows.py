@@ -100,13 +100,13 @@ def worked_out(
 
     # The target's effects may depend on the kind of blow, and the attacker's on the target's Toughness.
     reach, guard = reaching(armies, model), _guard(armies, model, target, angle, making)
-    sketch, _rules = struck_with(reach, None)
+    sketch, rules = struck_with(reach, None)
     _defend(armies, sketch, target, guard, [model])
     reach += imposed_by(armies, enemy, "attackers")
     reach += [
         held for each in angle.touching for held in imposed_by(armies, each.model, "enemies in contact")
     ]
-    blow, rules = struck_with(reach, sketch)
+    blow, rules = struck_with(reach, sketch) if reach or making.source else (sketch, rules)
     blow.target_WS, blow.target_T = sketch.target_WS, sketch.target_T
     for each in angle.touching:
         for rule in part_rules(armies, each.part.index, each.situation, (attacker.part.index,)):

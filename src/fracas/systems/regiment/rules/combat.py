@@ -50,7 +50,7 @@ class Combat:
 
     def _is_blunted(self, charge: Link) -> bool:
         """Some defences take all the good out of a charge on their front. A1.4."""
-        if charge.face != FRONT or not self.armies.uses("denies"):
+        if charge.face != FRONT or "denies" not in self.armies.keys:
             return False
         situation = self._situation(charge.against, self.survivors[charge.against].living, False)
         return "charge" in body_behaviour(self.armies, situation, self.survivors[charge.unit].living).denies
@@ -145,7 +145,7 @@ class Combat:
         part = self.armies.parts[index]
         is_ranked = part.kind == "troopers" and part.on_foot
         ranks = WEAPONS[part.weapon or self.weapons[part.combatant]].ranks if is_ranked else 1
-        ranks += self.part_behaviour(index).fighting_ranks if self.armies.uses("ranks") else 0
+        ranks += self.part_behaviour(index).fighting_ranks if "ranks" in self.armies.keys else 0
         return max(1, ranks - 1 if part.body in self.charging else ranks)
 
     def rules_in_force(self, body: int) -> set[SpecialRule]:

@@ -103,7 +103,7 @@ def triggered(armies: Armies, bearer: Model, moment: str) -> list[Held]:
 
 def working(armies: Armies, bearer: Model, borne: Iterable[Held]) -> list[Held]:
     """Less the magic items that something negates."""
-    if not armies.uses("negates"):
+    if "negates" not in armies.keys:
         return list(borne)
     negated = _negated(_applying(armies, bearer, reaching(armies, bearer, in_contact=True), (), None))
     return [held for held in borne if held.bound.item not in negated]

@@ -86,6 +86,8 @@ def end(battle: Battle, body: int, holders: Iterable[str], names: list[str]) -> 
 
 def suffer_shame(table: Table, battle: Battle, body: int) -> None:
     """Some special rules are lost by fleeing, or by refusing a challenge. A1.3."""
+    if not battle.armies.has_shame:
+        return
     flags, rules = battle.statuses[body].flags, battle.rules_in_force(body)
     for rule in (rule for rule in SPECIAL_RULES.values() if rule in rules):
         flags = rule.after_shame(table, battle.name(body), flags)

@@ -1,7 +1,7 @@
 """Whose Leadership a body uses, and how it tests."""
 
 from collections.abc import Collection
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from fracas.core.events import Json
@@ -47,6 +47,7 @@ class LeadershipTest(NamedTuple):
         return max(self.leadership.value - self.margin, 2 if self.double_one_holds else 0)
 
 
+@cache
 def kind_of(purpose: str) -> str:
     """A test as conditions name it."""
     return "other" if purpose == OTHER_TEST else purpose.removesuffix(" test")
@@ -54,6 +55,8 @@ def kind_of(purpose: str) -> str:
 
 def covers(tests: Collection[str], purpose: str) -> bool:
     """Whether an effect's list of tests includes this one. A break test is no psychology test. R14.10."""
+    if not tests:
+        return False
     is_psychology = kind_of(purpose) in PSYCHOLOGY
     return f"{purpose}s" in tests or "all tests" in tests or (is_psychology and "psychology tests" in tests)
 
@@ -89,7 +92,8 @@ def _other_lenders(battle: Battle, body: int, behaviour: Behaviour) -> list[Part
 
 def leaders(battle: Battle, body: int) -> list[Part]:
     """Those of a body whose Leadership it may use."""
-    parts = [battle.armies.parts[part] for part in battle.own_situation(body).living]
+    living = [battle.armies.parts[part] for part in battle.survivors(body).living]
+    parts = [part for part in living if part.index not in battle.retired] or living
     return [part for part in parts if _leads(battle, part)] or parts
 
 

@@ -321,7 +321,7 @@ def impacts(combat: Combat) -> StrikeOrder:
     for model, targets in combat.touching.items() if combat.charging else ():
         charged = [link.against for link in combat.charges if link.unit == model.body]
         ahead = [target for target in targets if target.face == FRONT and target.body in charged]
-        if ahead and (armies.parts[model.part].impact_hits or armies.uses("impact_hits")):
+        if ahead and (armies.parts[model.part].impact_hits or "impact_hits" in armies.keys):
             target = ahead[0]._replace(part=combat.survivors[ahead[0].body].living[0])
             counted[model.part, target, _models_behind(combat, model)] += 1
     groups = [

@@ -166,7 +166,7 @@ class Triggers:
     def _amount(self, held: Held, amount: int | str) -> tuple[int, bool]:
         """With whether it is a double, if anything that follows asks."""
         dice, who = Dice.of(amount), held.bound.name or held.bearer.part.label
-        if dice[:2] != (2, 6) or not self.armies.asks("rolled a double"):
+        if dice[:2] != (2, 6) or "rolled a double" not in self.armies.asked:
             return roll_amount(self.table, dice, 1, "effect", who), False
         faces = self.table.faces(2, "effect", who)
         self.table.tell("amount", purpose="effect", who=who, formula=str(dice), total=sum(faces) + dice.plus)

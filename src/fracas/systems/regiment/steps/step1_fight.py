@@ -92,7 +92,7 @@ def _is_to_fight(now: Step1, body: int) -> bool:
 def _before_blows(now: Step1, order: StrikeOrder) -> None:
     """What follows from a challenge, or from the refusal of one. A1.3."""
     armies, combat, retired = now.armies, order.combat, order.declared and order.declared.retired
-    if retired is None and "before blows" not in armies.moments and not armies.asks("in a challenge"):
+    if retired is None and "before blows" not in armies.moments and "in a challenge" not in armies.asked:
         return
     triggers = RoundTriggers(now)
     for body in () if retired is None else combat.sides[armies.parts[retired].side]:

@@ -160,7 +160,7 @@ class RoundTriggers(Triggers):
                 and battle.stands(body.index)
             ):
                 battle.change(body.index, fate="wiped_out")
-        duels = now.notes.duels if self.armies.asks("in a challenge") else now.opening.duels
+        duels = now.notes.duels if "in a challenge" in self.armies.asked else now.opening.duels
         opening = now.opening._replace(statuses=tuple(battle.statuses), duels=duels)
         if opening != now.opening:
             combats = {combat.bodies: combat for combat in combats_on(now.field, opening)}

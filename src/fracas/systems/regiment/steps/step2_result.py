@@ -135,7 +135,15 @@ def decide(lead: int, first: SideLeft, second: SideLeft) -> tuple[int | None, in
 
 
 def sides_left(combat: Combat, wounds: Wounds, retired: tuple[int, ...] = ()) -> tuple[SideLeft, SideLeft]:
-    left = {body: combat.armies.bodies[body].survivors(wounds) for body in combat.bodies}
+    survivors = tuple([combat.armies.bodies[body].survivors(wounds) for body in combat.bodies])
+    return _sides_left(combat, survivors, retired)
+
+
+@cached
+def _sides_left(
+    combat: Combat, survivors: tuple[Survivors, ...], retired: tuple[int, ...]
+) -> tuple[SideLeft, SideLeft]:
+    left = dict(zip(combat.bodies, survivors, strict=True))
     away = next((part for part in retired if part in combat.living), None)
     return _side_left(combat, 0, left, away), _side_left(combat, 1, left, away)
 

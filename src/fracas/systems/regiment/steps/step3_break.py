@@ -89,8 +89,9 @@ def _falling_back(table: Table, battle: Battle) -> list[int]:
 
 
 def _credited(table: Table, battle: Battle, body: int, worked_out: Callable[[], T]) -> T:
-    effects = battle.effects_on(worked_out, body, *battle.enemies(body)) if table.narrating else ()
-    return worked_out()._replace(effects=effects) if effects else worked_out()
+    if not table.narrating:
+        return worked_out()
+    return worked_out()._replace(effects=battle.effects_on(worked_out, body, *battle.enemies(body)))
 
 
 def _defeat(battle: Battle, body: int, margin: int) -> Defeat:

@@ -48,7 +48,7 @@ def losses_counted(battle: Battle) -> Iterator[None]:
 def _minds(battle: Battle, body: int, friend: int) -> bool:
     """Some troops ignore the loss of some others, and some are missed by few. A1.10, A1.13."""
     armies, lost = battle.armies, battle.bodies[friend].parts[0]
-    if not (armies.uses("ignores_panic_from") or armies.uses("panics_only")):
+    if not ("ignores_panic_from" in armies.keys or "panics_only" in armies.keys):
         return True
     own, ignored = (
         Model(armies.parts[battle.survivors(body).living[0]]),

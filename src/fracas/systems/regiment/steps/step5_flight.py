@@ -49,7 +49,8 @@ def move_roll(battle: Battle, body: int, purpose: str) -> MoveRoll:
     in_cm = options.flight_dice == "cm"
     given = behaviour.flight_dice if purpose == "flight" else behaviour.pursuit_dice
     dice = slow if "2D6" in given else swift if is_swift or "3D6" in given else slow
-    dice = max(1, dice + (swift - slow) * (given.count("+D6") - given.count("-D6")))
+    if given:
+        dice = max(1, dice + (swift - slow) * (given.count("+D6") - given.count("-D6")))
     dropped = ("drop lowest" in given) - ("drop highest" in given)
     reroll = ("flight" if purpose == "flight" else "pursuit") in behaviour.rerolls
     return MoveRoll(purpose, battle.name(body), dice, bonus, in_cm, options.show_lengths, dropped, reroll)
@@ -91,7 +92,7 @@ def take_flight(table: Table, battle: Battle, bodies: list[int]) -> None:
     bodies = [body for body in bodies if body not in battle.falling_back]
     for body in bodies:
         suffer_shame(table, battle, body)
-        if battle.armies.asks(HAS_FLED.key):
+        if HAS_FLED.key in battle.armies.asked:
             battle.set_flag(body, HAS_FLED.key)
     if "flight" in battle.armies.moments:
         with losses_counted(battle):
