@@ -18,6 +18,7 @@ from fracas.systems.regiment.scenario.pack_entries import find
 from fracas.systems.regiment.scenario.pack_model import ABOUT_AN_ENTRY
 
 _SUITS = {6: "light armour", 5: "heavy armour", 4: "full plate armour"}
+_SHORTEST_PROPER_NAME = 8  # letters
 _FIGURE = r"[ :(+]*([0-9]?d[36](?:\+[0-9])?|[0-9]{1,2}) ?(?:\+|sv)?\)?"
 _AIMED = ("hatred", "fear", "terror")  # a remark after one of these names its object
 _KINDS = ("undead", "daemonic", "shambling", "flying")  # in a remark, these are what the rule is about
@@ -68,8 +69,9 @@ class Kit:
         )
 
     def _find(self, name: str, copies: int) -> tuple[Json, int] | None:
-        """No other army's sense of a plain word, such as "spear", is taken for the rulebook's."""
+        """With no army, a plain or short word such as "spear" or "horn" has only the rulebook's sense."""
         is_plain = words.gear_in(name)[1] or words.look_up(name, words.RULES) or words.SCALY_SKIN(name)
+        is_plain = is_plain or len(key_of(name)) < _SHORTEST_PROPER_NAME
         return find(self.packs.own if is_plain else self.packs, name, copies) if self.packs else None
 
     def verdict(self, name: str, copies: int = 1) -> str | None:

@@ -236,7 +236,7 @@ def _command(draft: Draft, cells: Cells) -> None:
         elif found := [role for role, pattern in roles.items() if pattern(item)]:
             draft.command += found
         else:
-            draft.left_out.append(item)
+            draft.unread.append(item)
     for role in roles:
         text = cells.pop((role,), "") or cells.pop((role, "name"), "no")
         try:
