@@ -95,6 +95,8 @@ def _outlooks_after(
 
 
 class Battle:
+    _outlooks: dict[tuple[int, int | None, object], _Outlook]
+
     def __init__(self, field: Battlefield, state: AfterResults) -> None:
         self.field, self.armies, self.bodies = field, field.armies, field.armies.bodies
         self.board = board = state.board
@@ -118,7 +120,7 @@ class Battle:
     @wounds.setter
     def wounds(self, wounds: Wounds) -> None:
         self._wounds, self._survivors = wounds, [body.survivors(wounds) for body in self.bodies]
-        self._outlooks: dict[tuple[int, int | None, object], _Outlook] = {}
+        self._outlooks = {}
 
     @property
     def links(self) -> Links:
