@@ -17,9 +17,8 @@ from fracas.reading.charge import Party, charge_data
 EVEN = 10  # a fight that is worth fewer victory points than this, either way, is even
 
 ROUGH = Effort(largest_exact=1000, least_samples=40, most_samples=40, margin=0)
-CLOSER = Effort(largest_exact=2500, least_samples=60, most_samples=120, margin=40)
-USUAL = Effort(largest_exact=2500, least_samples=60, most_samples=200, margin=30)
-FINE = Effort(largest_exact=20_000, least_samples=200, most_samples=500, margin=15)
+USUAL = Effort(largest_exact=2500, least_samples=60, most_samples=120, margin=40)
+FINE = Effort(largest_exact=20_000, least_samples=160, most_samples=400, margin=20)
 
 
 class Matchup(NamedTuple):
