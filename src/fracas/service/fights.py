@@ -15,7 +15,6 @@ from fracas.core.prompt import Prompt
 from fracas.core.system import System
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved, Store
-from fracas.referee.table import Figure
 from fracas.service import models
 from fracas.service.errors import NotFound
 
@@ -34,7 +33,6 @@ class FightView(NamedTuple):
     record: Json
     state: Json
     pending: Prompt | None
-    figures: tuple[Figure, ...]
     can_undo: bool
     can_redo: bool
     sides: tuple[str, str]
@@ -89,7 +87,6 @@ class OpenFight:
             record,
             record["state"],
             deepcopy(referee.pending),
-            tuple(referee.recent_figures()) if referee.pending else (),
             referee.can_undo,
             referee.can_redo,
             referee.sides,

@@ -1,8 +1,9 @@
 """What the pending roll needs, and what each score would mean.
 
-The rules are tried with every score, so that what is shown cannot differ from what they will do.
+The rules themselves are tried with the scores, so that what is shown cannot differ from what they will do.
 """
 
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -37,11 +38,20 @@ def guide_to(referee: Referee) -> RollGuide:
     if not by_total or len(totals) > _MOST_SCORES or not display.roll_meaning(prompt, told):
         return RollGuide(needs)
 
+    @cache
     def meaning(total: int) -> str:
         told = referee.would_tell(_faces(prompt, total))
         return display.roll_meaning(prompt, told) if told else ""
 
-    runs = ((text, list(same)) for text, same in groupby(totals, meaning))
+    def meanings(low: int, high: int) -> list[str]:
+        """Totals between two that mean the same need no trial. One die's faces may come in any order."""
+        if low == high or (prompt.dice > 1 and meaning(low) == meaning(high)):
+            return [meaning(low)] * (high - low + 1)
+        middle = (low + high) // 2
+        return meanings(low, middle) + meanings(middle + 1, high)
+
+    found = dict(zip(totals, meanings(totals[0], totals[-1]), strict=True))
+    runs = ((text, list(same)) for text, same in groupby(totals, found.__getitem__))
     return RollGuide(needs, tuple(Band(same[0], same[-1], text) for text, same in runs if text))
 
 

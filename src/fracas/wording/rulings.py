@@ -8,6 +8,8 @@ from fracas.core.language import _, decimal, language, listed
 from fracas.core.plugins.words import Words
 from fracas.referee.table import Figure
 
+_SILENT = ("options", "profile", "tactics", "placed")  # tables whose keys need no more said
+
 
 def ruling(words: Words, data: Json) -> str:
     changes = changes_of(words, data["changes"])
@@ -60,7 +62,7 @@ def _clause(words: Words, change: Json) -> str:
             _value(words, key, change.get("was")),
             _value(words, key, change.get("now", change["value"])),
         )
-        if change.get("was") in (None, []) or was == now:
+        if change.get("was") in (None, []) or type(change["was"]) is bool or was == now:
             text = _("“{what}” is now {value}", what=what, value=now)
         elif type(change["was"]) in (int, float):
             text = _("“{what}” goes from {was} to {value}", what=what, was=was, value=now)
@@ -76,7 +78,7 @@ def _label(words: Words, keys: Sequence[str]) -> str:
     labels |= words.display.labels()
     *tables, key = keys
     own = labels.get(f"{tables[-1].capitalize()}.{key}") if tables else None
-    within = [labels.get(table, table) for table in tables if table not in ("options", "profile", "tactics")]
+    within = [labels.get(table, table) for table in tables if table not in _SILENT]
     within = within[-1:] if within and not within[-1].isdecimal() else within
     return (own or labels.get(key, key)) + (f" ({' '.join(within)})" if within else "")
 

@@ -92,7 +92,7 @@ def _fields(display: Display, model: type[Model], layout: Layout, prefix: str = 
 def _bounded(field: Field, info: FieldInfo) -> Field:
     if not {int, float} & set(alternatives(info.annotation)):
         return field
-    schema = TypeAdapter(info.rebuild_annotation()).json_schema()
+    schema = TypeAdapter(info.rebuild_annotation()).json_schema(mode="serialization")  # as it is once read
     own = next((each for each in (schema, *schema.get("anyOf", ())) if "minimum" in each), {})
     return replace(field, least=own.get("minimum"), most=own.get("maximum"))
 

@@ -28,8 +28,11 @@ class GamebookMaster(GameMaster):
         yield from scene.gauge((who, "stamina"), fighter, stamina, harming)
         yield from scene.gauge((who, "luck"), fighter, _("LUCK"), (_("Spend"), _("Restore")))
         yield from scene.gauge((who, "skill"), fighter, skill, (_("Lower"), _("Restore")))
-        if meals := fighter.get("provisions"):
-            yield worn((who, "provisions"), _("Provisions"), meals, None, (_("Spend"), _("Add")))
+        supplies = _("Spend"), _("Add")
+        if "provisions" in fighter:
+            yield worn((who, "provisions"), _("Provisions"), fighter["provisions"], None, supplies)
+        if "potion" in fighter:
+            yield worn((who, "doses"), _("Doses"), fighter.get("doses", 1), None, supplies)
         if actions := _removals(scene, who, mode):
             yield ActionGroup(_("In the fight"), actions)
 

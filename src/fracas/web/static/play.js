@@ -52,18 +52,24 @@ let typesDice = false;
 on("submit", "[data-dice]", () => (typesDice = true));
 on("click", ".prompt .primary", () => (typesDice = false));
 
-let before = { prompt: "", dice: "", lines: new Set() };
+const whichRoll = () => one("[data-roll]")?.dataset.roll ?? "";
+
+let before = { prompt: "", roll: "", dice: "", lines: new Set() };
 
 document.addEventListener("fracas:showing", () => {
   const lines = new Set(all(".lines li").map((each) => each.id));
-  before = { prompt: one(".prompt")?.id ?? "", dice: facesField()?.value ?? "", lines };
+  before = { prompt: one(".prompt")?.id ?? "", roll: whichRoll(), dice: facesField()?.value ?? "", lines };
 });
 
 document.addEventListener("fracas:shown", ({ detail: { isAsked, isNewPlace } }) => {
   if (isNewPlace || !before.prompt || before.prompt === one(".prompt")?.id) return;
   for (const line of all(".lines li")) line.toggleAttribute("data-new", !before.lines.has(line.id));
   if (!isAsked) void hold(pause(SURPRISE));
-  if (!isAsked && before.dice) say(phrase("dice-dropped"));
+  const field = facesField();
+  if (field && before.dice && before.roll === whichRoll()) {
+    field.value = before.dice;
+    keep(field);
+  } else if (!isAsked && before.dice) say(phrase("dice-dropped"));
   if (root.hasAttribute("data-by-keyboard") && document.activeElement === document.body)
     ((typesDice && facesField()) || one(".prompt :is(.primary, .usual)"))?.focus({ preventScroll: true });
 });

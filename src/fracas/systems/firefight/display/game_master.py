@@ -36,17 +36,17 @@ class FirefightMaster(GameMaster):
         ):
             for group in scene.gauge((who, key), fighter, title, verbs):
                 yield group._replace(note=_("Neither shields nor protection stop this."))
+        if actions := _removals(who, fighter, seen):
+            yield ActionGroup(_("In the fight"), actions)
+        if is_up and not seen["aboard"]:
+            yield _move(scene, who)
+            yield ActionGroup(_("Posture"), _postures(who, seen))
         yield from scene.gauge((who, "shields"), fighter, _("Shields"), (_("Lower"), _("Restore")))
         yield from scene.gauge((who, "structure"), fighter, _("Structure"), (_("Lower"), _("Restore")))
         yield from scene.gauge((who, "protection"), fighter, _("Protection"), (_("Spend"), _("Restore")))
         if is_up and seen["order"] and seen["full_actions"]:
             yield worn((who, "actions"), _("Actions"), seen["actions"], None, (_("Spend"), _("Add")))
         yield from _items(scene, who)
-        if is_up and not seen["aboard"]:
-            yield _move(scene, who)
-            yield ActionGroup(_("Posture"), _postures(who, seen))
-        if actions := _removals(who, fighter, seen):
-            yield ActionGroup(_("In the fight"), actions)
 
     def on_fight(self, scene: Scene) -> Iterator[ActionGroup]:
         if "unit" not in scene.state:  # between an adventure's fights

@@ -41,14 +41,9 @@ class RegimentMaster(GameMaster):
             part for part in _parts(scene.snapshot) if part.entry.name == who and part.label in seen["wounds"]
         ]
         if seen["full"] > 1 or not wounded:
-            models = partial(_more, (who, "models"))
-            yield _losses(
-                scene,
-                _("Models"),
-                scene.left(unit | {"models": seen["full"]}, "models"),
-                seen["full"],
-                models,
-            )
+            left, models = seen["full"] - unit.get("casualties", 0), partial(_more, (who, "models"))
+            panic = _("Take any panic test for losses from shooting yourself.") if left > 1 else ""
+            yield _losses(scene, _("Models"), left, seen["full"], models)._replace(note=panic)
         for part in wounded:
             left, full = seen["wounds"][part.label]
             title = _("Wounds") if part.label == who else _("Wounds of {who}", who=called(part.label))
@@ -63,9 +58,9 @@ class RegimentMaster(GameMaster):
     def on_fight(self, scene: Scene) -> Iterator[ActionGroup]:
         standing = _standing(scene)
         free = [each for each in standing if not scene.state["combatants"][each]["touching"]]
-        if chargers := [each for each in free or standing if _enemies(scene, each)]:
-            enemies = _enemies(scene, chargers[0])
-            yield _charge(scene, chargers, enemies + [each for each in standing if each not in enemies])
+        if chargers := [each for each in dict.fromkeys(free + standing) if _enemies(scene, each)]:
+            targets = dict.fromkeys(enemy for each in chargers for enemy in _enemies(scene, each))
+            yield _charge(scene, chargers, list(targets))
         yield _reinforcements(scene)
 
     def show_what_is_left(self, snapshot: Json) -> None:

@@ -34,6 +34,7 @@ from fracas.web.views.drawing import draw
 from fracas.web.views.markup import Content, sentence, side_mark, tag
 from fracas.wording.narration import saved_lines
 
+_FEW = 4  # figures
 _KEYBOARDS = {"whole": "numeric"}  # a phone's decimal pad has no minus sign
 
 
@@ -62,7 +63,7 @@ def ruling(request: Request, number: int) -> Page:
         body,
         actions(
             link(_("Cancel"), here, data_close=True),
-            None if "encounter" in fight.record["latest"] or not fight.pending else anything_else,
+            None if "encounter" in fight.record["latest"] else anything_else,
             classes="foot",
         ),
     )
@@ -75,8 +76,7 @@ def _everyone(fight: FightView) -> Markup:
         return tag(
             "a",
             "button" + " out" * (each["fate"] != "standing"),
-            side_mark(fight.sides.index(each["side"])),
-            tag("span", "grows", name),
+            tag("span", "", side_mark(fight.sides.index(each["side"])), name),
             tag("b", "", f"{each['remaining']}/{each['full']}"),
             href=address(f"/fights/{fight.id}/ruling", who=name),
         )
@@ -106,6 +106,7 @@ def _group(fight: FightView, who: str, place: int, group: ActionGroup) -> Markup
     )
     heading = tag("div", "heading", tag("h3", "grows", group.title), tag("b", "now", group.now))
     inputs = [_input(each) for each in group.inputs]
+    is_small = len(inputs) == 1
     return form(
         move_address(fight, "act", who=who, group=place),
         "ruling moves" if who else "moves",
@@ -113,7 +114,7 @@ def _group(fight: FightView, who: str, place: int, group: ActionGroup) -> Markup
         _map(fight, folds=bool(who)) if any(each.kind == "point" for each in group.inputs) else None,
         tag(
             "div",
-            "does" + " in-line" * (len(inputs) == 1),
+            "does" + " in-line" * is_small,
             tag("div", "inputs", inputs) if inputs else None,
             tag("div", "verbs", buttons),
         ),
@@ -177,7 +178,13 @@ def _figures(fight: FightView, figures: Sequence[Figure]) -> Content:
         return None
     note = tag("p", "note", _("Any dice that were rolled after the figure are taken back."))
     rows = [_figure(fight, each) for each in figures]
-    return folded(_("Overrule a figure"), rows, note, classes="ruling moves", open=not fight.pending)
+    return folded(
+        _("Overrule a figure"),
+        rows,
+        note,
+        classes="ruling moves",
+        open=not fight.pending and len(rows) <= _FEW,
+    )
 
 
 def _figure(fight: FightView, figure: Figure) -> Markup:

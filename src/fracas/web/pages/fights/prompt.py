@@ -11,7 +11,7 @@ from fracas.service.fights import FightView
 from fracas.service.rolls import RollGuide
 from fracas.web.pages.fights.chances import OPTIONS_AT_FIRST
 from fracas.web.pages.fights.moves import is_at_opening, move_address, shorthand
-from fracas.web.routing import address
+from fracas.web.routing import address, fingerprint
 from fracas.web.views.controls import actions, button, entry, folded, form, link, refusal, submit
 from fracas.web.views.live import filled_by, live
 from fracas.web.views.markup import Content, sentence, tag
@@ -53,6 +53,13 @@ def _keep(fight: FightView, prompt: Prompt, what: str) -> str:
 
 
 # A roll
+
+
+def _which_roll(fight: FightView, prompt: Prompt) -> str:
+    """It stays the same through a ruling, so that dice which are half entered can too."""
+    return fingerprint(
+        [each for each in fight.record["journal"] if each["kind"] == "answer"], prompt.question()
+    )
 
 
 def _die(face: int) -> Content:
@@ -123,6 +130,7 @@ def _roll(fight: FightView, prompt: Prompt, guide: RollGuide) -> Content:
             tag("div", "pad", faces),
             tag("div", "cells", typed, back, counts, submit(_("OK"))),
             data_dice=prompt.dice,
+            data_roll=_which_roll(fight, prompt),
             data_digits=prompt.sides < 10,
         ),
     )
