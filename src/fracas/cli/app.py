@@ -27,6 +27,8 @@ def _commands() -> dict[str, str]:
         "plan": _("Who should fight whom, in a battle between two lists."),
         "fights": _("List the saved fights."),
         "resume": _("Go on with a saved fight."),
+        "rename": _("Give a saved fight another title."),
+        "delete": _("Delete a saved fight."),
         "replay": _("Tell a saved fight again."),
         "luck": _("How far each roll of a saved fight moved the odds."),
         "export": _("Write out a saved fight."),

@@ -16,14 +16,24 @@ from fracas.systems import system_named
 FORMAT = 2
 
 
+def _scenarios_in(record: Json) -> list[Json]:
+    restarts = [entry["value"] for entry in record["journal"] if entry["kind"] == "restart"]
+    return [*(each["scenario"] for each in (record, *record["rounds"], *restarts)), record["latest"]]
+
+
+def renamed(saved: Json, title: str) -> Json:
+    record = deepcopy(saved)
+    for titled in (record, *_scenarios_in(record)):
+        titled["title"] = title
+    return record
+
+
 def _with_former_defaults(saved: Json) -> Json:
     """Each scenario in the record states the options that were its system's defaults in format 1."""
     record: Json = deepcopy(saved) | {"format": 2}
     with suppress(LookupError, TypeError, AttributeError, InputError):  # damage is reported later
         if options := system_named(str(record["system"])).format_1_options:
-            restarts = [entry["value"] for entry in record["journal"] if entry["kind"] == "restart"]
-            starts = [each["scenario"] for each in (record, *record["rounds"], *restarts)]
-            for scenario in (*starts, record["latest"]):
+            for scenario in _scenarios_in(record):
                 scenario["options"] = options | scenario.get("options", {})
     return record
 

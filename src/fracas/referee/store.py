@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -29,7 +30,11 @@ CREATE TABLE IF NOT EXISTS items (
     item TEXT NOT NULL,
     PRIMARY KEY (fight, list, number)
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS deleted (fight INTEGER PRIMARY KEY REFERENCES fights, until REAL NOT NULL);
 """
+_KEPT = "id NOT IN (SELECT fight FROM deleted)"
+
+DELETED_DAYS = 30  # for which a deleted fight can be brought back
 
 _LISTS = ("journal", "undone", "events", "rounds")  # kept a row an item, so a save writes only what is new
 
@@ -97,7 +102,7 @@ class Store:
                 number = database.execute("INSERT INTO fights VALUES (NULL, 1, ?, ?, ?)", row).lastrowid or 0
             elif not database.execute(
                 "UPDATE fights SET revision = revision + 1, updated = ?, settings = ?, head = ?"
-                " WHERE id = ? AND revision = ?",
+                f" WHERE id = ? AND revision = ? AND {_KEPT}",
                 (*row, number, saved.revision),
             ).rowcount:
                 raise Conflict(_("fight {id} has moved on elsewhere, so that was not taken", id=number))
@@ -119,7 +124,7 @@ class Store:
     def open(self, number: int) -> Saved:
         with self._transaction() as database:
             row = database.execute(
-                "SELECT revision, settings, head FROM fights WHERE id = ?", (min(number, 2**63 - 1),)
+                f"SELECT revision, settings, head FROM fights WHERE id = ? AND {_KEPT}", (_bounded(number),)
             ).fetchone()
             if row is None:
                 raise InputError(_("there is no saved fight {id}; `fracas fights` lists them", id=number))
@@ -138,26 +143,58 @@ class Store:
         """Rises with each save, from any process. None if there is no such fight."""
         with self._transaction() as database:
             row = database.execute(
-                "SELECT revision FROM fights WHERE id = ?", (max(0, min(number, 2**63 - 1)),)
+                f"SELECT revision FROM fights WHERE id = ? AND {_KEPT}", (_bounded(number),)
             ).fetchone()
         return None if row is None else int(row[0])
+
+    def delete(self, number: int) -> bool:
+        """Gives whether there was such a fight. Those whose time is up now go for good."""
+        with self._transaction(writing=True) as database:
+            now = time.time()
+            for table, key in (("items", "fight"), ("fights", "id"), ("deleted", "fight")):
+                database.execute(
+                    f"DELETE FROM {table} WHERE {key} IN (SELECT fight FROM deleted WHERE until < ?)", (now,)
+                )
+            values = now + DELETED_DAYS * 24 * 3600, _bounded(number)
+            marked = database.execute(
+                f"INSERT INTO deleted SELECT id, ? FROM fights WHERE id = ? AND {_KEPT}", values
+            )
+            return marked.rowcount > 0
+
+    def restore(self, number: int) -> bool:
+        """Gives whether there was such a deleted fight."""
+        with self._transaction(writing=True) as database:
+            return database.execute("DELETE FROM deleted WHERE fight = ?", (_bounded(number),)).rowcount > 0
 
     def summaries(self) -> list[Json]:
         """One for each fight, the latest first. A damaged fight is listed as such, and hides no other."""
         with self._transaction() as database:
             rows = database.execute(
-                "SELECT id, updated, head FROM fights ORDER BY updated DESC, id DESC"
+                f"SELECT id, updated, head FROM fights WHERE {_KEPT} ORDER BY updated DESC, id DESC"
             ).fetchall()
         summaries = []
         for number, updated, text in rows:
             try:
                 head = _table(text, "head")
-                summary = {key: str(head[key]) for key in ("system", "title")}
+                summary: Json = {key: str(head[key]) for key in ("system", "title")}
                 summary |= {key: head["state"][key] for key in ("finished", "winner", "round")}
-            except (InputError, KeyError, TypeError):
+                summary["sides"] = _sides(head["state"]["combatants"])
+            except (InputError, KeyError, TypeError, AttributeError):
                 summary = {}
             summaries.append({"id": number, "updated": updated, "damaged": not summary} | summary)
         return summaries
+
+
+def _bounded(number: int) -> int:
+    return max(0, min(number, 2**63 - 1))
+
+
+def _sides(combatants: Json) -> dict[str, dict[str, list[int]]]:
+    """What each combatant has left, and had in full."""
+    sides: dict[str, dict[str, list[int]]] = {}
+    for name, each in combatants.items():
+        sides.setdefault(each["side"], {})[name] = [each["remaining"], each["full"]]
+    return sides
 
 
 def _table(text: str, where: str) -> Json:

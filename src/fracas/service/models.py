@@ -174,6 +174,7 @@ class Summary(Shape):
     finished: bool | None = None
     winner: str | None = None
     round: int | None = None
+    sides: dict[str, dict[str, list[int]]] | None = None  # what each combatant has left, and had in full
 
 
 class Fights(Shape):

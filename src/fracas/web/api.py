@@ -23,7 +23,7 @@ from fracas.reading.rule_index import look_up
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
 from fracas.referee.store import Conflict, Saved
-from fracas.service import jobs, models
+from fracas.service import jobs, models, saved
 from fracas.service.errors import NotFound
 from fracas.service.fights import Fights, FightView
 from fracas.web import openapi
@@ -157,9 +157,29 @@ def make_api(fights: Fights, workers: Workers) -> FastAPI:
         return _reply(await asyncio.to_thread(lambda: fights.start(Referee(from_mapping(body), seed))), 201)
 
     @api.get("/fights", **openapi.takes(gives=models.Fights))
-    def list_fights() -> Json:
+    def list_fights(search: Annotated[str, Query(description="Words that each must have.")] = "") -> Json:
         """The saved fights, the latest first."""
-        return {"fights": fights.store.summaries()}
+        return {"fights": saved.find_fights(fights.store, search)}
+
+    @api.delete("/fights/{id}", **openapi.takes(gives=models.Fights))
+    def delete_fight(id: int) -> Json:
+        """Deletes a fight, and lists the others."""
+        saved.delete_fight(fights.store, id)
+        return list_fights()
+
+    @api.post("/fights/{id}/restore", **openapi.takes(gives=models.Fight))
+    def restore_fight(id: int) -> JSONResponse:
+        """Brings a deleted fight back."""
+        saved.restore_fight(fights.store, id)
+        return _reply(fights.view(id))
+
+    @api.post("/fights/{id}/rename", **openapi.takes("Renaming", gives=models.Fight))
+    async def rename_fight(request: Request, id: int) -> JSONResponse:
+        """Gives a fight another title."""
+        await asyncio.to_thread(
+            saved.rename_fight, fights.store, id, (await _read(request, saved.Renaming)).title
+        )
+        return _reply(await asyncio.to_thread(fights.view, id))
 
     @api.get("/fights/{id}", **openapi.takes(gives=models.Fight))
     def read_fight(id: int) -> JSONResponse:

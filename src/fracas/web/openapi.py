@@ -8,8 +8,9 @@ from pydantic import BaseModel, TypeAdapter
 
 from fracas.core.events import Json
 from fracas.service.models import Answer, Error, Fight, Fights, Move, Odds, Rules, Ruling, scenario_type
+from fracas.service.saved import Renaming
 
-_MODELS = Move, Answer, Ruling, Error, Odds, Fight, Fights, Rules
+_MODELS = Move, Answer, Ruling, Renaming, Error, Odds, Fight, Fights, Rules
 
 
 def _content(name: str) -> Json:

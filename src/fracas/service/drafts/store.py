@@ -26,6 +26,7 @@ CREATE TABLE IF NOT EXISTS drafts (
     notes TEXT NOT NULL
 )
 """
+_KEPT = "(listed OR coalesce(purpose, '') GLOB 'quick *')"
 _UNLISTED_DAYS = 30
 
 
@@ -58,8 +59,7 @@ class DraftStore:
         """If a draft has that purpose already, it stays, and its id is given."""
         with self._transaction(writing=True) as database:
             database.execute(
-                "DELETE FROM drafts WHERE NOT listed AND updated < ?"
-                " AND NOT coalesce(purpose, '') GLOB 'quick *'",
+                f"DELETE FROM drafts WHERE NOT {_KEPT} AND updated < ?",
                 (time.time() - _UNLISTED_DAYS * 24 * 3600,),
             )
             if row := database.execute("SELECT id FROM drafts WHERE purpose = ?", (purpose,)).fetchone():
@@ -92,10 +92,14 @@ class DraftStore:
             )
 
     def listed(self) -> list[SavedDraft]:
-        """The latest first. One that cannot be read hides no other."""
+        """The user's scenarios, the latest first."""
+        return [each for each in self.kept() if each.listed]
+
+    def kept(self) -> list[SavedDraft]:
+        """Those and the quick fights. One that cannot be read hides no other."""
         found = []
         with self._transaction() as database:
-            for (number,) in database.execute("SELECT id FROM drafts WHERE listed ORDER BY updated DESC"):
+            for (number,) in database.execute(f"SELECT id FROM drafts WHERE {_KEPT} ORDER BY updated DESC"):
                 try:
                     found.append(_read(database, number))
                 except InputError:

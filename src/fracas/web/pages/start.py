@@ -1,15 +1,12 @@
 """The start page: a quick duel, fights to resume, the user's scenarios and the examples."""
 
-from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from babel.dates import format_timedelta
 from markupsafe import Markup
 
-from fracas.core.errors import InputError
 from fracas.core.events import Json
-from fracas.core.language import _, language
+from fracas.core.language import _
 from fracas.core.system import System
 from fracas.reading.files import decode, parse
 from fracas.service.drafts.draft import Draft
@@ -17,14 +14,15 @@ from fracas.service.drafts.store import SavedDraft
 from fracas.service.errors import NotFound
 from fracas.systems import system_named, system_names
 from fracas.web.pages.scenarios import odds
-from fracas.web.routing import Done, Page, Request, action, address, page
-from fracas.web.views.controls import actions, button, dialog, first_few, upload
+from fracas.web.routing import Page, Request, address, page
+from fracas.web.views.controls import actions, button, dialog, link, upload
 from fracas.web.views.form import Form
 from fracas.web.views.frame import title_of
 from fracas.web.views.icons import icon
 from fracas.web.views.markup import Content, side_mark, tag
+from fracas.web.views.saved import fight_row, scenario_row
 
-_AT_FIRST = 5  # rows of a list, before the rest is folded away
+_AT_FIRST = 4  # rows of each list
 
 
 @page("/")
@@ -69,85 +67,28 @@ def _quick(saved: SavedDraft) -> Markup:
     )
 
 
-def _ago(moment: datetime) -> str:
-    since = moment - datetime.now(UTC)
-    if since.total_seconds() > -60:
-        return _("just now")
-    return format_timedelta(since, add_direction=True, locale=language())
-
-
-def _status(fight: Json) -> str:
-    if fight["damaged"]:
-        return _("damaged")
-    try:
-        rules = system_named(fight["system"])
-        parts = [title_of(rules), _ago(datetime.fromisoformat(fight["updated"]))]
-    except (InputError, ValueError, TypeError):
-        return str(fight["system"])
-    if not fight["finished"]:
-        return " · ".join([rules.words.round(fight["round"]), *parts])
-    return " · ".join(
-        [_("Won by {side}", side=fight["winner"]) if fight["winner"] else _("Undecided"), *parts]
-    )
-
-
-def _row(to: str, symbol: str, title: str, about: str) -> Markup:
+def _latest(heading: str, rows: list[Markup], empty: str, *more: Content) -> Markup:
+    all_of_them = link(_("Search, rename, back up"), "/saved", "quiet", "search")
+    listed = rows or tag("p", "note", empty)
     return tag(
-        "a",
-        "listed",
-        icon(symbol),
-        tag("div", "grows", tag("b", "", title), tag("span", "note", about)),
-        href=to,
+        "section",
+        "card fights",
+        tag("h2", "", heading),
+        listed,
+        actions(more, all_of_them),
+        aria_label=heading,
     )
 
 
 def _fights(fights: list[Json]) -> Markup:
-    rows = [
-        _row(
-            f"/fights/{f['id']}",
-            "flag" if f.get("finished") else "play",
-            f"{f['id']}. {f.get('title', '')}",
-            _status(f),
-        )
-        for f in sorted(fights, key=lambda each: each.get("finished", True))
-    ]
-    empty = tag("p", "note", _("Each fight is saved as you play it."))
-    listed = first_few(rows, _AT_FIRST) if rows else empty
-    return tag("section", "card fights", tag("h2", "", _("Your fights")), listed, aria_label=_("Your fights"))
+    first = sorted(fights, key=lambda each: each.get("finished", True))[:_AT_FIRST]
+    return _latest(_("Your fights"), list(map(fight_row, first)), _("Each fight is saved as you play it."))
 
 
 def _scenarios(mine: list[SavedDraft]) -> Markup:
-    def row(saved: SavedDraft) -> Markup:
-        title = saved.draft.title()
-        about = f"{title_of(saved.draft.rules)} · {_ago(datetime.fromtimestamp(saved.updated, UTC))}"
-        deleting = button(
-            _("Delete {name}", name=title), address("/delete", id=saved.id), "icon quiet", "bin"
-        )
-        return tag("div", "with-button", _row(f"/scenarios/{saved.id}", "edit", title, about), deleting)
-
-    empty = tag("p", "note", _("Change an example, or start a new one, and it is kept here."))
-    return tag(
-        "section",
-        "card",
-        tag("h2", "", _("Your scenarios")),
-        first_few(list(map(row, mine)), _AT_FIRST) if mine else empty,
-        actions(upload(_("Open a file"), "/scenarios/open")),
-        aria_label=_("Your scenarios"),
-    )
-
-
-@action("/delete")
-def delete(request: Request) -> Done:
-    with request.host.drafts.editing(number := request.number("id")) as saved:
-        saved.listed = False
-    said = tag("span", "grows", _("Removed: {name}", name=saved.draft.title()))
-    return Done(notice=(said, button(_("Undo"), address("/restore", id=number), "", "undo")))
-
-
-@action("/restore")
-def restore(request: Request) -> None:
-    with request.host.drafts.editing(request.number("id")) as saved:
-        saved.listed = True
+    empty = _("Change an example, or start a new one, and it is kept here.")
+    rows = list(map(scenario_row, mine[:_AT_FIRST]))
+    return _latest(_("Your scenarios"), rows, empty, upload(_("Open a file"), "/scenarios/open"))
 
 
 @cache

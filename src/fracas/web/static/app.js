@@ -2,5 +2,6 @@
 
 import "./controls.js";
 import "./play.js";
+import "./sharing.js";
 
 export { start } from "./page.js";

@@ -21,7 +21,8 @@ function lost() {
 }
 
 start({
-  address: () => location.pathname + location.search,
+  address: () =>
+    location.hash.startsWith("#/") ? location.hash.slice(1) : location.pathname + location.search,
   href: (address) => address,
   answer: async (call) => (await post(call.files ? "upload" : "page", call)).json().catch(lost),
   watch: async (call, signal) => (await post("watch", call, signal)).json(),

@@ -21,6 +21,7 @@ def setup(request: Request, number: int) -> Page:
     tools = actions(
         button(_("Download"), f"{here}/download", "short", "download"),
         upload(_("Upload"), "/scenarios/open", "short"),
+        button(_("Share"), None, "short", "qr", data_share=f"/shared/from/{number}"),
         button(_("Copy"), f"{here}/duplicate", "short", "copy"),
     )
     content = (
