@@ -1,14 +1,17 @@
 """Effects in the referee, the advice and a saved fight, and what is said of them."""
 
+import json
+
 import pytest
 
 import fracas
 from fracas.core.language import speaking
 from fracas.core.scenario.checked import game_of
 from fracas.referee.survivors import with_survivors
+from fracas.service.drafts.draft import Draft
 from fracas.systems.regiment import SYSTEM
 from systems.regiment.effects.armoury import DUMMY, EXAMPLES, having
-from systems.regiment.parade import HORSE, OGRES, Played, charge, hero, play, table, touch, unit
+from systems.regiment.parade import HORSE, OGRES, SOLDIER, Played, charge, hero, play, table, touch, unit
 
 
 def text_of(fight):
@@ -32,6 +35,16 @@ def test_every_example_is_played_told_and_saved(name):
     for each in fight.to_dict()["rounds"]:
         game = game_of(fracas.load(each["scenario"]))
         assert game.snapshot(game.start) == each["scenario"]
+
+
+def test_a_form_keeps_every_example():
+    handlers = {"models": 2, "profile": SOLDIER, "keywords": ["handler"], "missile": "sling"}
+    blue = unit("A", effects=[{"assumes": "A dry day.", "S": 1}], mixed=handlers, spent={"Horn": 1})
+    names = list(EXAMPLES)
+    heroes = [hero(f"B{n}", **having(*names[n::4])) for n in range(4)]
+    scenario = table(blue, *heroes, unit("X", under=[{"effects": [{"T": -1}], "by": "A"}]))
+    draft = Draft(json.loads(json.dumps(Draft.of(scenario.to_dict()).data)))
+    assert draft.checked().scenario._model == scenario._model
 
 
 def test_the_narration_names_an_item_where_it_changes_a_roll_or_a_score():

@@ -39,11 +39,13 @@ def _parts_named(armies: Armies, side: int, name: str | None) -> frozenset[int] 
 def _may_hold(armies: Armies, body: int, term: Term) -> bool:
     """No match is no error: the effect lies dormant. A1.1."""
     side = armies.bodies[body].side
+    if not term.subject and term.negated:
+        return not all(term.words & part.traits for part in armies.bodies[body].parts)
     if term.subject in ("enemy", "enemy army has"):
         parts = [part for part in armies.parts if part.side != side]
     elif term.subject in ("army has", "army lost"):
         parts = [part for part in armies.parts if part.side == side]
-    elif term.subject == "unit has":
+    elif term.subject in ("", "unit has"):
         parts = list(armies.bodies[body].parts)
     else:
         return True
