@@ -10,7 +10,7 @@ from helpers import CASES
 EXPECTED = [
     case
     for case in json.loads((CASES / "expected.json").read_text())
-    if case["file"].split("-")[0] in (*system_names(), "adventure")
+    if case["file"].split("-")[0] in (*system_names(), "adventure", "charge")
 ]
 
 

@@ -13,6 +13,8 @@ from fracas.systems.regiment.special_rules import SPECIAL_RULES
 from systems.regiment.effects.armoury import EXAMPLES
 
 _HORSE = {"M": 8, "WS": 3, "S": 3, "I": 3, "A": 1}
+_REACTIONS = ["stand and shoot", "stand and shoot", "hold", "flee", "counter-charge"]
+_MISSILES = ["handgun", None, "blowpipe", "throwing axe", {"range": 12, "shots": "D3"}]
 _OWN_KIND = [name for name, record in SPECIAL_RULES.items() if record.own_kind_only]
 _EFFECTS = [
     {"result": 1},
@@ -111,6 +113,20 @@ def _unit(draw, name, most_models, attacks, heroes, rich):
     return [unit, hero | {"joins": name} | dict.fromkeys(offices, True)]
 
 
+def _declare(draw, contacts, units, rich):
+    """Some of the charges are only declared, at units that may shoot, flee or have detachments."""
+    for contact in contacts:
+        if draw(st.integers(0, 3)) < 3:
+            contact |= {"charged": False, "declared": True} | draw(st.sampled_from([{}, {"distance": 3}]))
+    for unit in units:
+        unit["profile"]["BS"] = draw(st.sampled_from([4, 1]))
+        unit["tactics"]["reaction"] = draw(st.sampled_from(_REACTIONS))
+        if missile := draw(st.sampled_from(_MISSILES if rich else ["bow", None])):
+            unit["missile"] = missile
+        if "near" in unit and draw(st.booleans()):
+            unit |= {"parent": min(unit["near"]), "near": dict.fromkeys(unit["near"], 2)}
+
+
 @st.composite
 def _scenarios(draw, most_units, most_models, attacks, heroes, rich=True):
     names = [letters[: draw(st.integers(1, most_units))] for letters in ("ABC", "XYZ")]
@@ -130,6 +146,9 @@ def _scenarios(draw, most_units, most_models, attacks, heroes, rich=True):
                 unit["at"] = [6 * number, (16 * side - 8) * (1 + number / 4)]
             else:
                 unit["near"] = {friend: draw(st.integers(1, 8))}
+    # Small fights are solved exactly, which would take long with several charges to play.
+    if (most_units > 2 or len(contacts) == 1) and draw(st.booleans()):
+        _declare(draw, contacts, [unit for units in sides for unit, *_hero in units], rich)
     scenario = {
         "system": "regiment",
         "options": {"insane_courage": draw(st.booleans())},
@@ -217,5 +236,6 @@ def ruling(random, state):
             f'"{name}".rules+=stubborn',
             f'"{name}".fate=fled',
             f'contact+={{unit="{name}", against="{foe}", face="{face}", charged=true}}',
+            f'contact+={{unit="{name}", against="{foe}", face="{face}", declared=true}}',
         ]
     )

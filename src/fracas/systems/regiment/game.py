@@ -6,6 +6,7 @@ from typing import Any
 
 from fracas.core.events import Json
 from fracas.core.game import Combatant, Ending, Game, Tallies
+from fracas.core.kernel import Outcomes
 from fracas.core.table import Table
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.display import views
@@ -20,6 +21,7 @@ from fracas.systems.regiment.setup.deployment import deploy
 from fracas.systems.regiment.shortcuts import quick_step
 from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.steps.step1_state import DuringBlows
+from fracas.systems.regiment.text import charge_notes, charge_report
 from fracas.systems.regiment.text.report import assumptions, report
 
 _GONE = ("run_down", "wiped_out", "off_table")
@@ -45,7 +47,11 @@ class Regiments(Game[State]):
         )
 
     def step(self, table: Table, state: State) -> State:
-        return (phase.step if table.shows_states else quick_step)(table, self.field, state)
+        after = (phase.step if table.shows_states else quick_step)(table, self.field, state)
+        if isinstance(after, Board) and after.made and (ending := self.ending(after)):
+            for charge in after.made:
+                table.tally("won after charge", charge, ending.winner)
+        return after
 
     def between_rounds(self, state: State) -> bool:
         return isinstance(state, Board)
@@ -62,6 +68,10 @@ class Regiments(Game[State]):
         left = {body.side for body, status in units if status.fought and status.fate == "standing"}
         if len(left) == 1:
             return Ending(left.pop(), "field_held")
+        is_declared = any(each.declared for each in self.start.arrivals)
+        is_whole = all(status.fate == "standing" for status in state.statuses)
+        if (is_declared or is_whole) and not any(status.fought for status in state.statuses):
+            return Ending(None, "no_charge")
         return Ending(None, "both_stand" if left else "both_gone")
 
     def standing(self, state: State) -> list[tuple[str, int]]:
@@ -120,11 +130,16 @@ class Regiments(Game[State]):
     def assumptions(self) -> list[str]:
         return assumptions(self.scenario, self._battle(self.start))
 
+    def caveats(self, outcomes: Outcomes) -> list[str]:
+        return charge_notes.of_made(self.field, self.start, outcomes)
+
     def assumptions_of_best_play(self, side: int) -> list[str]:
         return assumptions(self.scenario, self._battle(self.start), (1 - side,))
 
     def report(self, whole: Tallies, first_round: Tallies) -> Json:
-        return report(self.field, whole, first_round)
+        return report(self.field, whole, first_round) | charge_report.report(
+            self.field.armies, self.start, whole
+        )
 
     def kernel(self) -> RegimentKernel | None:
         return RegimentKernel(self, self.field) if supports(self.scenario, self.field) else None

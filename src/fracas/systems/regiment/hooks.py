@@ -319,7 +319,7 @@ class Behaviour:
         return usual and max(1, self.figure("US", usual))
 
     def ignore_psychology(self) -> None:
-        self.ignores, self.panics = TERROR, False
+        self.ignores, self.panics, self.may_flee = TERROR, False, False
 
 
 @dataclass

@@ -18,6 +18,7 @@ from fracas.systems.regiment.steps import (
     step6_pursuit,
     step7_redress,
 )
+from fracas.systems.regiment.steps.charge import Charges
 from fracas.systems.regiment.steps.stalemate import is_stalemate
 from fracas.systems.regiment.steps.step1_state import DuringBlows, RoundNotes, RoundTriggers, Step1
 from fracas.systems.regiment.steps.step6_pursuit import Moves
@@ -43,9 +44,9 @@ def board_of(state: State) -> Board:
 
 
 def step(table: Table, field: Battlefield, state: State) -> State:
-    """The opening of a round, one batch of blows, or all that follows the result."""
+    """The opening of a round with its charges, one batch of blows, or all that follows the result."""
     if isinstance(state, Board):
-        return _open_round(table, field, state)
+        return _open_round(table, field, charges(table, field, state) if state.has_charges else state)
     if isinstance(state, AfterResults):
         battle = Battle(field, state)
         table.expose(battle.so_far, partial(_amend_battle, battle))
@@ -58,6 +59,12 @@ def step(table: Table, field: Battlefield, state: State) -> State:
         step1_fight.strike(now)
         step1_fight.go_to_next_batch(now)
     return _end_blows(field, now) if now.is_over else now.state()
+
+
+def charges(table: Table, field: Battlefield, board: Board, moves: type[Moves] = Moves) -> Board:
+    battle = Battle(field, AfterResults(board))
+    table.expose(battle.so_far, partial(_amend_battle, battle))
+    return Charges(table, battle, moves).play()
 
 
 def _open_round(table: Table, field: Battlefield, board: Board) -> State:

@@ -21,13 +21,25 @@ def quick_step(table: Table, field: Battlefield, state: State) -> State:
     """As `phase.step`, with the same dice and the same ending."""
     if isinstance(state, AfterResults):
         return forget_scenery(field, state.board, phase.steps_3_to_7(table, Battle(field, state), QuickMoves))
+    if isinstance(state, Board) and state.has_charges:
+        state = quick_charges(table, field, state)
     after = phase.step(table, field, state)
     return forget_winners(field, after) if isinstance(after, AfterResults) else after
 
 
+def quick_charges(table: Table, field: Battlefield, before: Board) -> Board:
+    """Those who have fled from a charge are out for good, so it is no matter where they went."""
+    after = phase.charges(table, field, before, QuickMoves)
+    poses = [
+        now if status.fate == "standing" and not field.is_bare else was
+        for status, was, now in zip(after.statuses, before.poses, after.poses, strict=True)
+    ]
+    return after._replace(poses=tuple(poses))
+
+
 def forget_winners(field: Battlefield, state: AfterResults) -> AfterResults:
-    """Who won a round matters later only if Initiative can tie (R4.2)."""
-    if _can_tie(field.armies):
+    """Who won a round matters later only if Initiative can tie (R4.2), or to a charge (A3.9)."""
+    if _can_tie(field.armies) or any(each.declared for each in state.board.arrivals):
         return state
     statuses = tuple([each._replace(won=False) if each.won else each for each in state.board.statuses])
     return state._replace(board=state.board._replace(statuses=statuses))

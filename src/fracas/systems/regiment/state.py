@@ -61,10 +61,30 @@ class Link(NamedTuple):
 Links = tuple[Link, ...]
 
 
-class Arrival(NamedTuple):
-    link: Link
+class ChargeKey(NamedTuple):
+    """Tells a declared charge from any other of the fight."""
+
+    unit: int
+    against: int
     round: int
+
+
+class Arrival(NamedTuple):
+    """A charge that is still to come."""
+
+    link: Link
+    round: int  # or 0, if none is given
     wait: int  # rounds still to be fought before it
+    declared: bool = False  # so that it has yet to be made (A3.1)
+
+    @property
+    def is_due(self) -> bool:
+        """Whether the next charge step plays it."""
+        return self.declared and not self.wait
+
+    @property
+    def key(self) -> ChargeKey:
+        return ChargeKey(*self.link.pair, self.round)
 
 
 class Lap(NamedTuple):
@@ -113,6 +133,12 @@ class Board(NamedTuple):
     turn: int = 0
     undecided: tuple[int, ...] = ()  # the scenario's combats that have no winner yet
     stalemate: bool = False
+    made: tuple[ChargeKey, ...] = ()  # the declared charges that have made contact, for the odds
+
+    @property
+    def has_charges(self) -> bool:
+        """Whether the round opens with a charge step."""
+        return bool(self.arrivals) and any(each.is_due for each in self.arrivals)
 
     def in_play(self) -> set[int]:
         """The bodies that are in contact, or in a charge that is still to come."""

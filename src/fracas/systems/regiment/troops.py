@@ -13,7 +13,7 @@ from fracas.systems.regiment.scenario.effect_words import ENEMY_BLOWS, OWN_BLOWS
 from fracas.systems.regiment.scenario.effects import Effect
 from fracas.systems.regiment.scenario.units import Unit
 from fracas.systems.regiment.special_rules import nature_of, records_of
-from fracas.systems.regiment.state import FACES, Link, Wounds
+from fracas.systems.regiment.state import FACES, Arrival, Link, Wounds
 from fracas.systems.regiment.weapons import WEAPONS
 
 AURAS = ("friends", "enemies", "enemies in contact")
@@ -158,6 +158,9 @@ class Body:
     def _own_wounds(self) -> slice:
         return slice(self.parts[0].index, self.parts[-1].index + 1)
 
+    def wounds_of(self, wounds: Wounds) -> Wounds:
+        return wounds[self._own_wounds]
+
     def survivors(self, wounds: Wounds) -> Survivors:
         return self._survivors(wounds[self._own_wounds])
 
@@ -185,6 +188,10 @@ class Armies:
         """Each side's general and battle standard bearer."""
         parts = [part for part in self.parts if part.traits & {"general", "battle standard"}]
         return [[part for part in parts if part.side == side] for side in (0, 1)]
+
+    @cached_property
+    def ridden_monsters(self) -> list[Part]:
+        return [part for part in self.parts if part.is_mount and not part.is_chariot]
 
     @cached_property
     def records(self) -> set[Record]:
@@ -315,6 +322,13 @@ class Armies:
         """As scenarios, events and views give it."""
         names = {"unit": self.bodies[link.unit].name, "against": self.bodies[link.against].name}
         return names | {"face": FACES[link.face], "charged": link.charged}
+
+    def charge_to_come(self, arrival: Arrival) -> Json:
+        """Likewise."""
+        told = self.contact(arrival.link) | ({"round": arrival.round} if arrival.round else {})
+        if arrival.declared:
+            told |= {"charged": False, "declared": True, "distance": arrival.link.distance}
+        return told
 
     def is_airborne(self, living: tuple[int, ...]) -> bool:
         """Whether a body is, given its living parts: its troopers or its mount decide."""

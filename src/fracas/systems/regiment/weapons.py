@@ -26,8 +26,8 @@ class HandWeapon(Weapon):
     spellings, in_lists = "hand weapons, handweapon", "armas de mano, armes de base, sword, épée, espada, HW"
 
     def struck(self, blow: Blow) -> None:
-        own = blow.target
-        if blow.target_on_foot and "shield" in own.gear and not own.magic_weapon and not own.fixed_save:
+        own, can_parry = blow.target, blow.target_on_foot and "missile" not in blow.keywords
+        if can_parry and "shield" in own.gear and not own.magic_weapon and not own.fixed_save:
             blow.parries = True
 
 

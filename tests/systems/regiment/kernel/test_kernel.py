@@ -166,6 +166,7 @@ KEYS = table_of(
     supported.UNIT, UNIT, 0, 4, but=IN_COMPANY + FROM_PACKS + "champion_wounds mount_wounds mixed_wounds rank"
 )
 OPTIONS = dict.fromkeys(["show_lengths", "flight_dice"], of("inches", "cm")) | {"insane_courage": of(True)}
+OPTIONS |= {"monster_reactions": of(True)}
 BEAST = PROFILE | {"M": 6, "S": 5, "T": 4, "W": 3, "A": 2}
 LONERS = [
     {"character": True, "general": True, "profile": PROFILE | {"W": 2, "A": 3}},
@@ -245,7 +246,7 @@ def fights(draw, most):
     unit, against = draw(st.permutations(["Blue0", "Red0"]))
     face = draw(st.sampled_from(["front", "front", "front", "left", "right", "rear"]))
     contact = {"unit": unit, "against": against, "face": face, "charged": draw(st.booleans())}
-    contact |= draw(of({}, {"distance": 5}))
+    contact |= draw(of({}, {"distance": 5})) | draw(of({}, {}, {"charged": False, "declared": True}))
     options = draw(table_of(supported.OPTIONS, OPTIONS, 0, 2))
     try:
         loaded = fight(draw(side_of("Blue", most)), draw(side_of("Red", most)), contact, options=options)

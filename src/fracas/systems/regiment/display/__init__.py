@@ -50,7 +50,7 @@ class RegimentDisplay(Display):
             Member: Layout(line="profile"),
             Effect: Layout(line="WS S T I A Ld", shown="when", names="against"),
             Lapping: Layout(line="front right rear left", names="against"),
-            Contact: Layout(shown="unit against face charged", names="unit against"),
+            Contact: Layout(shown="unit against face charged declared distance", names="unit against"),
             Challenge: Layout(names="challenger accepter"),
             Terrain: Layout(shown="kind", new={"outline": [[-4, 8], [4, 12]]}),
         }

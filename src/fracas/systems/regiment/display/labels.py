@@ -6,6 +6,7 @@ from fracas.systems.regiment.scenario.effect_words import SPELLINGS
 from fracas.systems.regiment.scenario.missiles import MISSILES
 from fracas.systems.regiment.special_rules import SPECIAL_RULES, every_flag
 from fracas.systems.regiment.text import terms
+from fracas.systems.regiment.text.terms import reactions
 
 
 def _effect_words() -> dict[str, str]:
@@ -104,6 +105,10 @@ def keys() -> dict[str, str]:
         "missile": _("Missile weapon"),
         "range": _("Range, in inches"),
         "shots": _("Shots"),
+        "shots_within": _("Several shots within"),
+        "reaction": _("When charged"),
+        "declared": _("Declares a charge"),
+        "monster_reactions": _("Riderless monsters react"),
         "no_range_penalty": _("No penalty at long range"),
         # Effects
         "on": _("Triggered by"),
@@ -187,6 +192,7 @@ def keywords() -> dict[str, str]:
         "break tests": _("break tests"),
         "panic tests": _("panic tests"),
         "always": _("always"),
+        **reactions(),
         "never": _("never"),
         "charging": _("on the charge"),
         "first round": _("in the first round"),

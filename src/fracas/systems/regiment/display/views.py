@@ -16,7 +16,7 @@ def whole(battle: Battle) -> Json:
         "turn": armies.sides[board.turn],
         "lengths": battle.field.options.show_lengths,
         "contacts": [armies.contact(link) for link in board.links],
-        "charges_to_come": [armies.contact(each.link) | {"round": each.round} for each in board.arrivals],
+        "charges_to_come": [armies.charge_to_come(each) for each in board.arrivals],
         "challenges": [[armies.parts[part].label for part in duel] for duel in board.duels],
         "edges": land.edges and rounded(land.edges),
         "terrain": [{"kind": kind, "outline": rounded(shape)} for kind, shapes in pieces for shape in shapes],

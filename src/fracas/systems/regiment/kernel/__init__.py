@@ -5,6 +5,7 @@ from typing import Any
 
 from fracas.core.game import Game
 from fracas.core.kernel import Job, Kernel, Totals
+from fracas.systems.regiment.kernel.charge import solve_after_charges
 from fracas.systems.regiment.rules.battle import Battlefield
 
 
@@ -20,4 +21,7 @@ class RegimentKernel(Kernel[Any]):
     ) -> Totals:
         from fracas.systems.regiment.kernel.exact import Solver
 
-        return Solver(self._game, self._field, waiting, job, effort).solve(progress)
+        def solve(boards: Mapping[Any, float]) -> Totals:
+            return Solver(self._game, self._field, boards, job, effort).solve(progress)
+
+        return solve_after_charges(self._game, self._field, waiting, job, effort, solve)

@@ -37,8 +37,8 @@ def _any(keys: str) -> dict[str, Any]:
 
 SCENARIO: Supported = _any("system title rounds_fought options side contact turn")
 SIDE: Supported = _any("name unit")
-OPTIONS: Supported = _any("show_lengths flight_dice insane_courage")
-CONTACT: Supported = _any("unit against face charged distance")
+OPTIONS: Supported = _any("show_lengths flight_dice insane_courage monster_reactions")
+CONTACT: Supported = _any("unit against face charged declared distance")
 UNIT: Supported = _any(
     "name profile rules effects models width base type unit_strength weapon magic_weapon gear command save "
     "scaly_skin ward multiple_wounds impact_hits impact_strength champion mount crew character joins file "
@@ -64,6 +64,7 @@ TACTICS: Supported = {
     "redress": {"none"},
     "challenge": {"accept", "refuse"},
     "attack": {"troopers", "characters"},
+    "reaction": {"hold", "flee", "stand and shoot", "counter-charge"},
     "prefer": ANY,
 }
 

@@ -30,11 +30,14 @@ def _charges(game: Regiments, data: Json, side: int) -> Iterator[Plan]:
             continue
         pair = [find(name, sides) or name for name in (contact.unit, contact.against)]
         own, enemy = pair if sides[pair[0]] == side else pair[::-1]
-        given = "neither" if not contact.charged else "charge" if pair[0] == own else "be charged"
+        how = "declared" if contact.declared else "charged"
+        given = "neither" if not getattr(contact, how) else "charge" if pair[0] == own else "be charged"
         scenarios = {}
         for option, (unit, against) in {"charge": (own, enemy), "be charged": (enemy, own)}.items():
             scenarios[option] = turned = deepcopy(data)
-            turned["contact"][number] |= {"unit": unit, "against": against, "charged": True}
+            turned["contact"][number] |= {"unit": unit, "against": against, how: True}
+            if contact.declared:  # the other unit has a move of its own
+                turned["contact"][number].pop("distance", None)
             turned.pop("turn", None)
         scenarios[given] = data
         asked = Prompt("choice", "charge", own, side=game.sides[side], data={"enemy": enemy})

@@ -185,6 +185,7 @@ def _told(table: Table, needs: Needs, pool: Pool, dice: int, again: bool, passed
         "saves": ("S", "armour"),
     }
     why = {name: getattr(needs, name) for name in fields.get(purpose, ())} | needs.credit(purpose)
+    why |= {"missile": True} if "missile" in needs.keywords and purpose == "hits" else {}
     why |= {"harmless": True} if needs.harmless and purpose == "wounds" else {}
     sixes = passed.sixes * (needs.sixes_wound if purpose == "hits" else needs.sixes_slay)
     told = {"who": pool.who, "rolled": dice, "need": pool.need, "passed": passed.dice, "sixes": sixes}

@@ -172,6 +172,14 @@ def usual_blow(
 
 
 @cached
+def shot(armies: Armies, weapon: Held, striker: Striker, shooter: Fighter, target: Fighter) -> Needs:
+    """A missile, at its own Strength or its thrower's. rules/missiles.py has its roll to hit. A3.5."""
+    making = Making(weapon, False, weapon.bound.effect.strength, ("missile",))
+    blow, _rules = worked_out(armies, striker, shooter, target, Angle(True, True, False), making)
+    return _needs(striker.label, blow, target)
+
+
+@cached
 def automatic_hit(armies: Armies, who: str, strength: int, source: Part | None, target: Fighter) -> Needs:
     """A hit from a wreck or from rough ground. No weapon or special rule adds to it."""
     blow = unstruck(armies, strength, source, target)

@@ -164,6 +164,18 @@ class Battle:
     def strength(self, body: int) -> int:
         return self._survivors[body].strength
 
+    def models(self, body: int) -> int:
+        """A rider and his mount are one."""
+        left = self._survivors[body]
+        heroes = [
+            part for part in map(self.armies.parts.__getitem__, left.living) if part.kind == "character"
+        ]
+        return left.own_models + sum(part.rides not in left.living for part in heroes)
+
+    def count_as_fought(self, *bodies: int) -> None:
+        for body in bodies:
+            self.change(body, fought=True)
+
     def stands(self, body: int) -> bool:
         return self.statuses[body].fate == "standing" and body not in self.fleeing
 
@@ -188,7 +200,8 @@ class Battle:
     def is_charging(self, body: int) -> bool:
         if result := self.result.get(body):
             return body in result.charging
-        return any(link.charged and link.unit == body for link in self.links_of(body))
+        declared = [each.link for each in self.board.arrivals if each.is_due]
+        return any(link.charged and link.unit == body for link in (*self.links_of(body), *declared))
 
     def own_situation(self, body: int, towards: int | None = None) -> Situation:
         """Without the auras that reach it."""

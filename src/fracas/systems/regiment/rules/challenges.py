@@ -59,7 +59,9 @@ def _answer(table: Table, combat: Combat, challenger: Part, enemies: list[Part])
     refusal = "refuse" if may_refuse else ""
     if accepter := table.choose(tactic, _choice, "accept", side, challenger.label, bound or enemies, refusal):
         table.tell("accepted", who=accepter.label, challenger=challenger.label, must=not may_refuse)
-        return Challenged(Duel(challenger.index, accepter.index))
+        duel = Duel(challenger.index, accepter.index)
+        table.tally("challenge", duel)
+        return Challenged(duel)
     free = [part for part in enemies if combat.part_behaviour(part.index).hides_freely]  # A1.13
     first: Part | None = free[-1] if free else enemies[0]
     picker = side if free else challenger.side
@@ -122,3 +124,10 @@ def lasting_duels(battle: Battle) -> tuple[Duel, ...]:
         ]
         lasting += here[:1]
     return tuple(lasting)
+
+
+def tally_those_over(table: Table, battle: Battle) -> None:
+    """A challenge is won by whoever outlives the other, and by neither if they are parted."""
+    for duel in set(battle.board.duels).difference(lasting_duels(battle)):
+        living = [part for part in duel if battle.wounds[part]]
+        table.tally("challenge over", duel, living[0] if len(living) == 1 else None)

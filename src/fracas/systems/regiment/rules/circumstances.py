@@ -27,6 +27,7 @@ class Tabletop(Protocol):
     @property
     def wounds(self) -> Wounds: ...
     def survivors(self, body: int) -> Survivors: ...
+    def models(self, body: int) -> int: ...
     def formation(self, body: int) -> Formation: ...
     def links_of(self, body: int) -> Sequence[Link]: ...
     def link(self, one: int, other: int) -> Link | None: ...
@@ -89,20 +90,16 @@ def _number(battle: Tabletop, value: Value, part: Part) -> float:
     if value.stat in PROFILE:
         return scaled(value, Model(part).stat(value.stat))
     left = battle.survivors(part.body)
-    heroes = [each for each in map(battle.armies.parts.__getitem__, left.living) if each.kind == "character"]
     match value.stat:
         case "W left":  # of the model that is wounded, among troopers
             found: float = battle.wounds[part.index] and (battle.wounds[part.index] - 1) % part.W + 1
         case "models":
-            found = left.own_models + sum(each.rides not in left.living for each in heroes)
+            found = battle.models(part.body)
         case "US":
             found = left.strength
         case "charge distance":
-            given = [
-                k.distance
-                for k in battle.links_of(part.body)
-                if k.unit == part.body and k.distance is not None
-            ]
+            links = [*battle.links_of(part.body), *(a.link for a in battle.board.arrivals if a.is_due)]
+            given = [k.distance for k in links if k.unit == part.body and k.distance is not None]
             found = min(given, default=LONG_CHARGE) if battle.is_charging(part.body) else 0
         case stat:
             size = battle.formation(part.body).size if left.living else None

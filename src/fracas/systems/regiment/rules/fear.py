@@ -3,7 +3,7 @@
 from functools import partial
 
 from fracas.core.table import Table
-from fracas.systems.regiment.hooks import FEAR, Behaviour, Charged
+from fracas.systems.regiment.hooks import FEAR, TERROR, Behaviour, Charged
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.effects import Fighter, body_behaviour, part_behaviour
 from fracas.systems.regiment.rules.leadership import plain_test
@@ -45,22 +45,24 @@ def is_afraid_of(armies: Armies, attacker: Fighter, target: Fighter) -> bool:
     return max(causes, FEAR if own.fears else 0) > max(own.ignores, unit.ignores)
 
 
+def failed_test(table: Table, battle: Battle, body: int, enemy: int) -> int:
+    """A unit tests to charge what it fears, or if charged by it. Gives FEAR or TERROR if it fails. R15.1."""
+    enemies = [battle.behaviour(enemy, body), *battle.part_behaviours(enemy, body).values()]
+    worst, own = max(enemies, key=lambda each: each.causes), battle.behaviour(body, enemy)
+    if _causes(own, worst) <= own.ignores:
+        return 0
+    passes = partial(plain_test, table, battle, body)
+    charged = Charged(own.ignores, battle.statuses[body].flags, partial(battle.set_flag, body), passes)
+    if worst.instead_of_fear_test and (flees := worst.instead_of_fear_test(charged)) is not None:
+        return TERROR if flees else 0
+    return 0 if passes("fear test") else FEAR
+
+
 def flees_from_charge(table: Table, battle: Battle, body: int, charger: int) -> bool:
     """A unit charged by what it fears tests. If it fails it flees if outnumbered, or is afraid. R15.2."""
-    chargers = [
-        battle.behaviour(charger, body),
-        *battle.part_behaviours(charger, body).values(),
-    ]
-    worst, own = max(chargers, key=lambda each: each.causes), battle.behaviour(body, charger)
-    ignores = own.ignores
-    if _causes(own, worst) <= ignores:
-        return False
-    passes = partial(plain_test, table, battle, body)
-    charged = Charged(ignores, battle.statuses[body].flags, partial(battle.set_flag, body), passes)
-    if worst.instead_of_fear_test and (flees := worst.instead_of_fear_test(charged)) is not None:
-        return flees
-    if passes("fear test"):
-        return False
+    failed = failed_test(table, battle, body, charger)
+    if failed != FEAR:
+        return failed == TERROR
     if battle.counted_strength(body) < feared_strength(battle, body, [charger]):
         return True
     battle.change(body, afraid=True)

@@ -84,6 +84,16 @@ def end(battle: Battle, body: int, holders: Iterable[str], names: list[str]) -> 
     battle.change(body, given=tuple(each for each in held if each not in ended))
 
 
+def forget_panic(battle: Battle, body: int) -> None:
+    """It has taken the panic test that an effect forced on it for this round."""
+
+    def is_spent(given: Given) -> bool:
+        rules = given_effect(given.effect).effect.rules
+        return given.lasts == "round" and any(SPECIAL_RULES[name].forces_panic for name in rules)
+
+    battle.change(body, given=tuple(each for each in battle.statuses[body].given if not is_spent(each)))
+
+
 def suffer_shame(table: Table, battle: Battle, body: int) -> None:
     """Some special rules are lost by fleeing, or by refusing a challenge. A1.3."""
     if not battle.armies.has_shame:

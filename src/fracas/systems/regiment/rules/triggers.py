@@ -59,7 +59,13 @@ class Triggers:
     def model(self, part: Part, striker: Striker | None = None) -> Model:
         return Model(part, self.battle.situation(part.body), striker)
 
-    def at(self, moment: str, bodies: Iterable[int], wanted: Callable[[BoundEffect], bool] = bool) -> None:
+    def at(
+        self,
+        moment: str,
+        bodies: Iterable[int],
+        wanted: Callable[[BoundEffect], bool] = bool,
+        enemy: Model | None = None,
+    ) -> None:
         """Sets off the effects of the living in some bodies. Those of a unit's troopers happen once."""
         for body in bodies if moment in self.armies.moments else ():
             fired = set()
@@ -69,7 +75,7 @@ class Triggers:
                 ):
                     if held.bound not in fired and wanted(held.bound):
                         fired.add(held.bound)
-                        self._trigger(held, Cause(self._opponent(part), moment=moment))
+                        self._trigger(held, Cause(enemy or self._opponent(part), moment=moment))
 
     def _opponent(self, part: Part) -> Model | None:
         others = [each for duel in self.battle.board.duels if part.index in duel for each in duel]
@@ -77,9 +83,15 @@ class Triggers:
 
     def fire(self, moment: str, bearer: Model, cause: Cause, *, only_cancels: bool = False) -> bool:
         """Sets off one model's effects. Gives whether any of them cancels what is happening."""
+        found = triggered(self.armies, self.model(bearer.part, bearer.striker), moment)
+        return self.set_off(
+            [held for held in found if not only_cancels or _cancels(held.bound)], moment, cause
+        )
+
+    def set_off(self, effects: Iterable[Held], moment: str, cause: Cause) -> bool:
         outer, self._is_cancelled = self._is_cancelled, False
-        for held in triggered(self.armies, self.model(bearer.part, bearer.striker), moment):
-            if not self._is_cancelled and (not only_cancels or _cancels(held.bound)):
+        for held in effects:
+            if not self._is_cancelled:
                 self._trigger(held, cause._replace(moment=moment))
         is_cancelled, self._is_cancelled = self._is_cancelled, outer
         return is_cancelled

@@ -41,7 +41,9 @@ def snapshot(scenario: RegimentScenario, field: Battlefield, board: Board) -> Js
         if body.entry is entry:
             unit["first_round"] = battle.statuses[body.index].first_round
     contacts = [_contact(battle, link) for link in battle.links]
-    contacts += [_contact(battle, arrival.link) | {"round": arrival.round} for arrival in board.arrivals]
+    contacts += [_contact(battle, each.link) | field.armies.charge_to_come(each) for each in board.arrivals]
+    if field.options.monster_reactions and field.armies.ridden_monsters:
+        data["options"] = data.get("options", {}) | {"monster_reactions": True}
     labels = [[field.armies.parts[part].label for part in duel] for duel in lasting_duels(battle)]
     challenges = [{"challenger": challenger, "accepter": accepter} for challenger, accepter in labels]
     _write(data, {"contact": contacts, "challenge": challenges, "turn": field.armies.sides[board.turn]})

@@ -61,6 +61,7 @@ _BLOWS = {
     "poisoned": "empoisonné, envenenado",
     "killing": "fatal, letal",
     "impact": "d'impact, de impacto",
+    "missile": "de tir, de proyectil",
 }
 _TESTS = {
     "break": "de moral, de desmoralización",

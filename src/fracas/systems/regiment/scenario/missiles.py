@@ -34,7 +34,7 @@ MISSILES: dict[Names, dict[str, Any]] = {
         **_PIERCING,
     },
     Names("pistol", "pistolet", "pistola"): {"range": 8, "S": 4, **_PIERCING, **_THROWN},
-    Names("sling", "fronde", "honda"): {"range": 18, "S": 3},
+    Names("sling", "fronde", "honda"): {"range": 18, "S": 3, "shots": 2, "shots_within": 9},
     Names("javelin", "javelot", "jabalina"): {"range": 8, **_THROWN},
     Names("throwing knife", "couteau de lancer", "cuchillo arrojadizo"): {"range": 6, **_THROWN},
     Names("throwing axe", "hache de lancer", "hacha arrojadiza"): {
@@ -66,6 +66,7 @@ class Missile(Model):
         **vocabulary.KEYS,
         **_SPELLINGS,
         "shots": "tirs, disparos",
+        "shots_within": "tirs multiples jusqu’à, disparos múltiples hasta",
         "to_hit": "pour toucher, para impactar",
         "no_range_penalty": "sans malus de portée, sin penalización por alcance",
     }
@@ -76,6 +77,7 @@ class Missile(Model):
     range: Length | None = None
     S: Annotated[int, Field(ge=1, le=10)] | None = None
     shots: Annotated[int | str, amount_or(["artillery"], {"artillery": "artillerie, artillería"})] = 1
+    shots_within: Length | None = None  # beyond which it shoots once
     to_hit: Bonus = 0
     no_range_penalty: bool = False
     rules: list[RuleName] = Field(default_factory=list)

@@ -23,11 +23,13 @@ class Options(Model):
         "inches": "in, inch, pas, ps, pouces, pulgadas",
         "cm": "centimetres, centimeters, centímetros",
         "insane_courage": "courage insensé, valor insensato",
+        "monster_reactions": "réactions des monstres, reacciones de monstruos",
     }
 
     show_lengths: Literal["inches", "cm"] = "inches"
     flight_dice: Literal["inches", "cm"] = "inches"
     insane_courage: bool = False
+    monster_reactions: bool | None = None  # if it is not given, whether any charge is declared
 
 
 class Side(Model):
@@ -46,6 +48,7 @@ class Contact(Model):
         "unit": "unité, unidad",
         "face": "côté, lado",
         "charged": "charge, a chargé, carga, ha cargado",
+        "declared": "déclarée, charge déclarée, declarada, carga declarada",
         "round": "tour, ronda",
         "offset": "décalage, desplazamiento",
         "distance": "distancia",
@@ -56,10 +59,17 @@ class Contact(Model):
     against: Name
     face: FaceName | None = None
     charged: bool | None = None
+    declared: bool = False
     round: Annotated[int, Field(ge=1, le=100_000)] | None = None
     offset: Coordinate | None = None
     makes_way: bool = False
     distance: Length | None = None  # of the charge
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.declared and self.charged:
+            raise InputError(_("a charge is either declared or already made; drop declared or charged"))
+        return self
 
 
 class Challenge(Model):

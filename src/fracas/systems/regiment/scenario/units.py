@@ -166,6 +166,11 @@ class Tactics(Model):
         "troopers": "soldats, tropa",
         "characters": "personnages, personajes",
         "prefer": "préférer, preferir",
+        "reaction": "réaction, reacción",
+        "hold": "tenir, maintenir sa position, mantener, mantener la posición",
+        "flee": "fuir, huir",
+        "stand and shoot": "shoot, stand & shoot, tenir et tirer, tirer, aguantar y disparar, disparar",
+        "counter-charge": "countercharge, contre-charge, contre-charger, contracarga, contracargar",
     }
 
     pursue: Literal["always", "never"] = "always"
@@ -173,6 +178,7 @@ class Tactics(Model):
     redress: Literal["none", "expand", "lap"] = "none"
     challenge: Literal["issue", "accept", "refuse"] = "accept"
     attack: Literal["troopers", "characters"] = "troopers"
+    reaction: Literal["hold", "flee", "stand and shoot", "counter-charge"] = "stand and shoot"
     prefer: Annotated[list[Name], Field(max_length=30)] = Field(default_factory=list)
 
 

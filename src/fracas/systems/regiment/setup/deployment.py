@@ -15,8 +15,8 @@ from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefie
 from fracas.systems.regiment.rules.challenges import lasting_duels
 from fracas.systems.regiment.rules.keeping_contact import settle
 from fracas.systems.regiment.rules.lasting_effects import read_given, read_spent
-from fracas.systems.regiment.scenario.model import Contact, RegimentScenario
-from fracas.systems.regiment.setup import positions
+from fracas.systems.regiment.scenario.model import Contact, Options, RegimentScenario
+from fracas.systems.regiment.setup import charges, positions
 from fracas.systems.regiment.setup.armies import armies_of
 from fracas.systems.regiment.special_rules import every_flag, passing_flags
 from fracas.systems.regiment.state import FACES, FRONT, Arrival, Board, Duel, Lap, Link, Pose, Status
@@ -40,7 +40,7 @@ def _abreast(body: Body) -> int:
 
 def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
     armies = armies_of(scenario)
-    field = Battlefield(armies, scenario.options, _ground(scenario), _near(armies), _parents(armies))
+    field = Battlefield(armies, _options(scenario), _ground(scenario), _near(armies), _parents(armies))
     wounds = tuple(_wounds_left(part) for part in armies.parts)
     statuses = tuple(_status(body, wounds) for body in armies.bodies)
     weapons = tuple(entry.using or entry.weapon for entry in armies.entries)
@@ -51,9 +51,12 @@ def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
     positions.pose_those_given(battle)
     arrivals = _link_up(battle, scenario)
     _open_the_fight(battle, scenario)
+    charges.check_are_free(battle, arrivals)
+    as_if_made = charges.bring_into_contact(battle, arrivals)
     formed_up = forming_up.face_opening_charges(battle)
     _settle(battle)
     positions.pose_the_rest(battle)
+    arrivals = charges.draw_back(battle, arrivals, as_if_made)
     battle.board = battle.board._replace(duels=_duels(armies, scenario))
     if len(lasting_duels(battle)) < len(scenario.challenge) and not scenario.side[0].unit[0].placed:
         raise InputError("challenge: " + _("the two are not in the same combat, or it has another challenge"))
@@ -71,6 +74,13 @@ def deploy(scenario: RegimentScenario) -> tuple[Battlefield, Board]:
         undecided=tuple(range(len(combats))) if len(armies.bodies) > 2 else (),
     )
     return replace(field, combats=combats, formed_up=formed_up), board
+
+
+def _options(scenario: RegimentScenario) -> Options:
+    """A riderless monster reacts in a fight that has a declared charge, unless the scenario says. A3.10."""
+    if scenario.options.monster_reactions is None and any(each.declared for each in scenario.contact):
+        return scenario.options.model_copy(update={"monster_reactions": True})
+    return scenario.options
 
 
 def _ground(scenario: RegimentScenario) -> Ground:
@@ -181,14 +191,21 @@ def _link_up(battle: Battle, scenario: RegimentScenario) -> tuple[Arrival, ...]:
         with within(f"contact {number}"):
             link = _link(battle, contact)
             wait = (contact.round or 0) - 1 - scenario.rounds_fought
-            if wait > 0:
+            if contact.declared:
+                arrivals.append(charges.declared(battle, contact, link, wait))
+            elif wait > 0:
                 arrivals.append(Arrival(link, contact.round or 0, wait))
+            # In a fight that is under way, the charge step calls off one that can no longer be made.
+            if wait > 0 or (contact.declared and battle.bodies[link.unit].entry.placed):
                 continue
             if (pair := frozenset(link.pair)) in listed:
                 raise InputError(_("these two units already have a contact"))
             listed.add(pair)
             if battle.stands(link.unit) and battle.stands(link.against):
-                battle.links += (positions.as_positioned(battle, link, contact.face is not None, touching),)
+                if not contact.declared:
+                    battle.links += (
+                        positions.as_positioned(battle, link, contact.face is not None, touching),
+                    )
             elif link.charged and (fled := [body for body in link.pair if _has_fled(battle, body)]):
                 name = shown(battle.name(fled[0]))
                 raise InputError(
@@ -213,7 +230,7 @@ def _link(battle: Battle, contact: Contact) -> Link:
             _("{unit} and {other} are on the same side", unit=shown(unit.name), other=shown(against.name))
         )
     face = FACES.index(contact.face or "front")
-    charged = contact.round is not None if contact.charged is None else contact.charged
+    charged = contact.declared or (contact.round is not None if contact.charged is None else contact.charged)
     if charged and unit.parts[0].is_chariot and face == FRONT and against.entry.defends_obstacle:
         raise InputError(_("a chariot cannot charge across a defended obstacle"))
     offset = None if contact.offset is None else round(contact.offset * MM_TO_THE_INCH, 2)

@@ -199,7 +199,9 @@ def _monster(rider: Part, beast: Striker, effects: tuple[BoundEffect, ...]) -> P
         armour=0 if mount.save is None else 7 - mount.save,
         fixed_save=True,
         ward=mount.ward,
-        rules=beast.rules.union(_given_to("flying mount") if rider.entry.type == "flyer" else ()),
+        rules=beast.rules.union(
+            _given_to("flying mount") if rider.entry.type == "flyer" else (), _given_to(f"ridden {kind}")
+        ),
         effects=effects,
         strikers=(beast,),
         troop_type=kind,

@@ -6,7 +6,7 @@ from fracas.core.events import Json, Line
 from fracas.systems.regiment.hooks import TERROR, Behaviour, Flag, Names, Nature, Situation, SpecialRule
 
 # isort: off
-from fracas.systems.regiment.special_rules import rulebook, army_blows, army_conduct  # noqa: F401
+from fracas.systems.regiment.special_rules import rulebook, army_blows, army_conduct, ridden_monster  # noqa: F401
 
 # isort: on
 from fracas.systems.regiment.special_rules.registry import SPECIAL_RULES as SPECIAL_RULES

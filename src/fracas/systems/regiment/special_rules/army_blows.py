@@ -139,6 +139,9 @@ class Stupidity(SpecialRule):
     def strike(self, blow: Blow) -> None:
         blow.halved = "stupefied" in blow.situation.flags
 
+    def behave(self, behaviour: Behaviour, situation: Situation) -> None:
+        behaviour.may_charge &= "stupefied" not in situation.flags
+
     def start_of_turn(self, table: Table, turn: TurnStart) -> frozenset[str]:
         if turn.charging or turn.passes("stupidity test"):  # one that charged has passed already
             return turn.flags

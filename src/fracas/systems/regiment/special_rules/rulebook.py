@@ -305,6 +305,7 @@ class Undead(SpecialRule):
         behaviour.causes = max(FEAR, behaviour.causes)
         behaviour.ignore_psychology()
         behaviour.instead_of_break_test = self.crumble
+        behaviour.may_shoot = False  # it only holds (A3.4)
 
     @staticmethod
     def crumble(table: Table, defeat: Defeat) -> int:

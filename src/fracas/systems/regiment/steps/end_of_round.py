@@ -1,10 +1,10 @@
 """Between one combat phase and the next: the turn passes, and charges that were announced arrive."""
 
 from fracas.core.table import Table
-from fracas.systems.regiment.rules import clear_ground
+from fracas.systems.regiment.rules import clear_ground, riderless
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.casualties import with_wounds
-from fracas.systems.regiment.rules.challenges import lasting_duels
+from fracas.systems.regiment.rules.challenges import lasting_duels, tally_those_over
 from fracas.systems.regiment.rules.lasting_effects import as_round_ends
 from fracas.systems.regiment.rules.triggers import Triggers
 from fracas.systems.regiment.state import FACES, Arrival, Board
@@ -18,6 +18,8 @@ def last_effects(table: Table, battle: Battle) -> None:
         with losses_counted(battle):
             Triggers(table, battle).at("end of round", filter(battle.stands, range(len(battle.bodies))))
         release(battle)
+    if battle.board.duels:
+        tally_those_over(table, battle)
     for body in battle.armies.all_champions:
         _step_up(battle, body)
 
@@ -46,9 +48,11 @@ def close_round(table: Table, battle: Battle) -> Board:
         battle.statuses[body] = as_round_ends(battle, body)
     undecided = tuple([n for n in board.undecided if not _is_decided(table, battle, n, arrivals)])
     duels = lasting_duels(battle)
-    return battle.as_board()._replace(
+    battle.board = battle.board._replace(
         arrivals=arrivals, duels=duels, turn=1 - board.turn, undecided=undecided
     )
+    riderless.reactions(table, battle)
+    return battle.as_board()
 
 
 def release(battle: Battle) -> None:
@@ -66,8 +70,10 @@ def release(battle: Battle) -> None:
 
 def _approach(table: Table, battle: Battle, arrival: Arrival) -> Arrival | None:
     link, both_stand = arrival.link, battle.stands(arrival.link.unit) and battle.stands(arrival.link.against)
-    if both_stand and arrival.wait > 1:
-        return arrival._replace(wait=arrival.wait - 1)
+    if both_stand and (arrival.wait > 1 or arrival.declared):
+        return arrival._replace(wait=max(0, arrival.wait - 1))
+    if arrival.declared:
+        table.tally("charge", arrival.key, "called_off")
     told = {"who": battle.name(link.unit), "enemy": battle.name(link.against)}
     # The movement phase is the players' own, so only the place where the charge ends is checked.
     if both_stand and not battle.enemies(link.unit) and (landing := clear_ground.for_charge(battle, link)):

@@ -21,7 +21,11 @@ _NEED_NO_WOUND |= {"six to hit", "one to hit"}
 
 
 def is_stalemate(field: Battlefield, board: Board) -> bool:
-    if board.arrivals or not all(_is_idle(combat, board) for combat in combats_on(field, board)):
+    if (
+        board.arrivals
+        or not board.links
+        or not all(_is_idle(combat, board) for combat in combats_on(field, board))
+    ):
         return False
     # A charge or a first round may be all that keeps the score level.
     later = board._replace(

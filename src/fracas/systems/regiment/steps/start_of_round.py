@@ -29,7 +29,7 @@ def begin_turn(table: Table, field: Battlefield, board: Board) -> Board:
     set_off(triggers, as_turn_begins=True)
     for body in bodies if field.armies.tests_each_turn else ():
         if battle.side(body) == board.turn and battle.links_of(body) and battle.strength(body):
-            own_turn_begins(table, battle, body)
+            own_turn_begins(table, battle, body, has_charged=battle.is_charging(body))
     if battle.wounds != board.wounds:
         for body in bodies:
             if battle.links_of(body):
@@ -40,16 +40,14 @@ def begin_turn(table: Table, field: Battlefield, board: Board) -> Board:
     return battle.as_board()
 
 
-def own_turn_begins(table: Table, battle: Battle, body: int) -> None:
+def own_turn_begins(table: Table, battle: Battle, body: int, *, has_charged: bool) -> None:
     """Some special rules test then. A flag that none of them still looks after lapses. A3.2."""
     rules = [rule for rule in SPECIAL_RULES.values() if rule in battle.rules_in_force(body)]
     lapsed = {flag.key for rule in SPECIAL_RULES.values() if rule.tests_each_turn for flag in rule.flags}
     flags = battle.statuses[body].flags - lapsed
     for rule in rules:
         passes = partial(plain_test, table, battle, body)
-        flags = rule.start_of_turn(
-            table, TurnStart(battle.name(body), battle.is_charging(body), flags, passes)
-        )
+        flags = rule.start_of_turn(table, TurnStart(battle.name(body), has_charged, flags, passes))
     battle.change(body, flags=flags)
 
 

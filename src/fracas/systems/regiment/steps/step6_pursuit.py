@@ -69,7 +69,7 @@ class Moves:
 
 def flee_and_follow(table: Table, battle: Battle, quarries: dict[int, int], moves_by: type[Moves]) -> None:
     """Those who flee move first, then their pursuers, then those who overrun. R18.4."""
-    pursuits, overruns = _pursuits(table, battle, quarries), _overruns(table, battle)
+    pursuits, overruns = pursuits_of(table, battle, quarries), _overruns(table, battle)
     takers = standards.takers(battle, quarries)
     moves = moves_by(table, battle, pursuits, overruns)
     flights = {body: moves.flee(body) for body in sorted(battle.fleeing)}
@@ -78,7 +78,7 @@ def flee_and_follow(table: Table, battle: Battle, quarries: dict[int, int], move
         table.tell("step", number=6)
     for body, pursuit in pursuits.items():
         if battle.stands(body):  # else another pursuer has put it to flight
-            _pursue(moves, body, pursuit, flights[pursuit.quarry])
+            pursue(moves, body, pursuit, flights[pursuit.quarry])
     for body, overrun in overruns.items():
         if _wants_to_overrun(table, battle, body):
             moves.advance(body, moves.roll(body, overrun.roll))
@@ -91,7 +91,7 @@ def flee_and_follow(table: Table, battle: Battle, quarries: dict[int, int], move
             battle.change(body, fate="fled")
 
 
-def _pursuits(table: Table, battle: Battle, quarries: dict[int, int]) -> dict[int, Pursuit]:
+def pursuits_of(table: Table, battle: Battle, quarries: dict[int, int]) -> dict[int, Pursuit]:
     """The strongest goes first. R18.4."""
     order = sorted(quarries, key=lambda body: -battle.strength(body))
     return {body: Pursuit(quarries[body], credited_roll(table, battle, body, "pursuit")) for body in order}
@@ -129,7 +129,7 @@ def catches(pursuit: float, flight: float) -> bool:
     return pursuit >= flight
 
 
-def _pursue(moves: Moves, body: int, pursuit: Pursuit, flight: float) -> None:
+def pursue(moves: Moves, body: int, pursuit: Pursuit, flight: float) -> None:
     """The rolls decide who is caught, wherever the pursuer ends. R18.5."""
     table, battle, inches = moves.table, moves.battle, moves.roll(body, pursuit.roll)
     if battle.statuses[pursuit.quarry].fate == "standing":

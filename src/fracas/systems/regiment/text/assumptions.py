@@ -61,8 +61,9 @@ def _of_effect(battle: Battle, body: Body, effect: Effect, named: str) -> Iterat
             "{source}: the charge is taken to be long enough; the contact's distance can say otherwise.",
             source=named,
         )
+    declared = [each.link for each in battle.board.arrivals if each.declared]
     if effect.on in CHARGE_MOMENTS and any(
-        (k.unit == body.index) == (effect.on == "charge declared") for k in charges
+        (k.unit == body.index) == (effect.on == "charge declared") for k in charges if k not in declared
     ):
         yield _(
             "{source}: it acts as a charge is declared, and this charge has already been made.", source=named

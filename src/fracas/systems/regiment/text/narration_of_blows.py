@@ -4,7 +4,13 @@ from fracas.core.events import Json, Line, summed
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.text.terms import called, faces, score_items, weapons
 
-_AMOUNT_RULES = {"impact hits": "R9.5", "multiple wounds": "R8.6", "rough ground": "R9.10"}
+_AMOUNT_RULES = {
+    "impact hits": "R9.5",
+    "multiple wounds": "R8.6",
+    "rough ground": "R9.10",
+    "shots": "A3.6",
+    "misfire": "A3.6",
+}
 
 
 def narrate(kind: str, data: Json) -> Line | None:
@@ -79,7 +85,7 @@ def _blows(who: str, data: Json) -> Line:
     return Line(text, "R4.1")
 
 
-def _pool(label: str, data: Json, outcome: str) -> str:
+def pool_text(label: str, data: Json, outcome: str) -> str:
     """Such as "To hit on 4+ (WS 3 against 3): 1 4 6 → 2 hits"."""
     label = _("Re-roll on {need}+", need=data["need"]) if data.get("again") else label
     rolled = " ".join(map(str, data.get("dice", ()))) or _.plural("{n} die", "{n} dice", data["rolled"])
@@ -105,7 +111,7 @@ def _dice(kind: str, data: Json) -> Line | None:
             outcome = _.plural("{n} hit", "{n} hits", passed)
             if data["sixes"]:
                 outcome += _.plural(", {n} of them poisoned", ", {n} of them poisoned", data["sixes"])
-            text = _pool(label, data, outcome)
+            text = pool_text(label, data, outcome)
             rule = {"obstacle": "R5.4", "fear": "R5.5"}.get(data["only_sixes"], "R5.1")
             return Line(text, "R12.1" if data["sixes"] else rule)
         case "wounds" if need == 7:
@@ -114,16 +120,16 @@ def _dice(kind: str, data: Json) -> Line | None:
             outcome = _.plural("{n} wound", "{n} wounds", passed)
             if data["sixes"]:
                 outcome += _.plural(", with {n} killing blow", ", with {n} killing blows", data["sixes"])
-            text = _pool(_("To wound on {need}+ (S {S} against T {target_T})", **data), data, outcome)
+            text = pool_text(_("To wound on {need}+ (S {S} against T {target_T})", **data), data, outcome)
             return Line(text, "R6.1")
         case "saves" if need == 7:
             text = "  " + _("No armour save: {armour}+ is of no use against this blow (S {S}).", **data)
             return Line(text, "R7.5")
         case "saves":
             label = _("Armour save on {need}+ ({armour}+ against S {S})", **data)
-            return Line(_pool(label, data, _.plural("{n} saved", "{n} saved", passed)), "R7.5")
+            return Line(pool_text(label, data, _.plural("{n} saved", "{n} saved", passed)), "R7.5")
         case "wards":
-            text = _pool(
+            text = pool_text(
                 _("Ward save on {need}+", need=need), data, _.plural("{n} saved", "{n} saved", passed)
             )
             return Line(text, "R7.7")
@@ -135,6 +141,8 @@ def _dice(kind: str, data: Json) -> Line | None:
                 "attacks": _("attacks"),
                 "multiple wounds": _("wounds"),
                 "rough ground": _("hits"),
+                "shots": _("shots"),
+                "misfire": _("hits from a misfire"),
                 "effect": _("roll"),
             }[data["purpose"]]
             rolled = f" ({summed(data, 0)})" if "dice" in data else ""
@@ -145,7 +153,7 @@ def _dice(kind: str, data: Json) -> Line | None:
             )
         case "regenerated":
             label = _("{who}: regeneration on {need}+", who=called(data["part"]), need=need)
-            text = _pool(label, data, _.plural("{n} wound healed", "{n} wounds healed", passed)).strip()
+            text = pool_text(label, data, _.plural("{n} wound healed", "{n} wounds healed", passed)).strip()
             return Line(text, "R7.8")
     return None
 

@@ -13,6 +13,7 @@ _RULES = {
     "fear test": "R15.2",
     "terror test": "R15.4",
     "stupidity test": "A3.2",
+    "reaction test": "A3.10",
     "Leadership test": "R2.3",
 }
 

@@ -11,6 +11,7 @@ from fracas.systems.regiment.rules.battle import Battle, Battlefield
 from fracas.systems.regiment.scenario.items import notes_of
 from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.scenario.units import Unit
+from fracas.systems.regiment.text import charge_notes
 from fracas.systems.regiment.text.assumptions import of_effects
 from fracas.systems.regiment.troops import Armies, Body
 
@@ -81,6 +82,7 @@ def assumptions(
             )
         )
     in_play = battle.board.in_play()
+    notes += charge_notes.of_declared(scenario, battle, tactics_of)
     notes += of_effects(battle)
     for body in battle.bodies:
         if battle.stands(body.index):

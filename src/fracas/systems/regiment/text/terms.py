@@ -54,8 +54,18 @@ def tests() -> dict[str, str]:
         "terror test": _("terror test"),
         "instability test": _("instability test"),
         "stupidity test": _("stupidity test"),
+        "reaction test": _("monster reaction test"),
         "Leadership test": _("Leadership test"),
         "characteristic test": _("characteristic test"),
+    }
+
+
+def reactions() -> dict[str, str]:
+    return {
+        "hold": _("hold"),
+        "flee": _("flee"),
+        "stand and shoot": _("stand and shoot"),
+        "counter-charge": _("counter-charge"),
     }
 
 
@@ -65,6 +75,7 @@ def terms() -> dict[str, str]:
         **weapons(),
         **score_items(),
         **tests(),
+        **reactions(),
         "models": _("Models"),
         "width": _("Frontage"),
         "standing": _("standing"),
@@ -75,6 +86,9 @@ def terms() -> dict[str, str]:
         "field_held": _("no enemy who fought is left standing"),
         "both_stand": _("both sides still stand, and no units are locked"),
         "both_gone": _("no unit that fought is left standing"),
+        "no_charge": _("no charge is made"),
+        "shots": _("shots"),
+        "to_shoot": _("to hit with a shot"),
         "stalemate": _("nobody can be hurt or broken"),
         "still_fighting": _("still locked in combat"),
         "attacks": _("attacks"),

@@ -7,7 +7,13 @@ from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
 from fracas.systems.regiment import special_rules
 from fracas.systems.regiment.phrasebook import _
-from fracas.systems.regiment.text import narration_of_blows, narration_of_effects, narration_of_flight
+from fracas.systems.regiment.text import (
+    charge_report,
+    narration_of_blows,
+    narration_of_charges,
+    narration_of_effects,
+    narration_of_flight,
+)
 from fracas.systems.regiment.text.terms import called, terms, tests
 
 _BANDS = ((1, 1), (2, 2), (3, 3), (4, 5), (6, 1000))  # of margins, as a chart groups them
@@ -40,6 +46,12 @@ def _rolls(who: str) -> dict[str, str]:
         "effect": _("{who}: roll for its effect", who=who),
         "odd model": _("{who}: whether the odd model fights", who=who),
         "hull damage": _("{who}: damage to the hull", who=who),
+        "shots": _("{who}: number of shots", who=who),
+        "artillery dice": _("{who}: artillery dice, as a D6 that counts double and misfires on 6", who=who),
+        "misfire": _("{who}: hits from a misfire", who=who),
+        "long shots": _("{who}: shots that need a 6 first", who=who),
+        "hits on the rider": _("{who}: hits that fall on the rider", who=who),
+        "monster reaction": _("{who}: what the monster does", who=who),
         "flight": _("{who}: flight", who=who),
         "pursuit": _("{who}: pursuit", who=who),
         "overrun": _("{who}: overrun", who=who),
@@ -56,6 +68,7 @@ class RegimentWords(Words):
         if kind == "step":
             return Line(f"{data['number']}. {_steps()[data['number'] - 1]}", tone="section")
         narrators = (
+            narration_of_charges.narrate,
             narration_of_blows.narrate,
             narration_of_flight.narrate,
             special_rules.narrate,
@@ -68,6 +81,8 @@ class RegimentWords(Words):
         if key != "contact":
             return ""
         names = {"who": item["unit"], "enemy": item["against"], "face": terms()[item.get("face", "front")]}
+        if item.get("declared") and not item.get("round"):
+            return _("a charge by {who} on {enemy} ({face}) is declared", **names)
         if item.get("round"):
             return _(
                 "a charge by {who} on {enemy} ({face}) comes in round {round}", round=item["round"], **names
@@ -96,6 +111,9 @@ class RegimentWords(Words):
             "option": _("{source}: which option?", source=source),
             "victim": _("{source}: on which enemy?", source=source),
             "fall back": _("{who}: fall back?", who=who),
+            "reaction": _("{who}: what is the reaction to the charge?", who=who),
+            "support": _("{who}: the parent unit is charged. What does the detachment do?", who=who),
+            "several shots": _("{who}: shoot several times each, at −1 to hit?", who=who),
             "weapon": _("{who}: which weapon for this combat?", who=who),
             "challenge": _("{who}: does anyone issue a challenge?", who=who),
             "accept": _("Who accepts the challenge of {who}?", who=who),
@@ -112,6 +130,8 @@ class RegimentWords(Words):
         data = prompt.data.get("options", {}).get(option, {})
         if "quarry" in data:
             return _("pursue {quarry}", **data)
+        if "reaction" in data:
+            return f"{self.term(data['reaction'])} ({data['enemy']})"
         if "width" in data:
             return _("widen the front to {width}", **data)
         if prompt.purpose == "frontage":
@@ -167,8 +187,11 @@ class RegimentWords(Words):
             _("Fighting"): ", ".join(combatant.get("touching", ())),
         }
 
+    def chart_shares(self, report: Json) -> dict[str, float]:
+        return charge_report.shares(report)
+
     def charts(self, report: Json) -> dict[str, dict[str, float]]:
-        charts = {}
+        charts = charge_report.charts(report)
         for combat in report["first_round"]:
             heading = (
                 _("First round: {units}", units=listed(combat["units"]))
