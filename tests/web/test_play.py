@@ -157,6 +157,14 @@ def test_wounds_on_large_models_take_whole_models_first(tmp_path):
     assert (guard["remaining"], guard["wounds"]["Guard"]) == (4, [10, 12])
 
 
+def test_an_item_that_is_spent_no_longer_works(tmp_path):
+    draught = {"name": "Draught", "on": "start of round", "optional": True, "A": 1, "uses": 1}
+    player = Player(tmp_path, regiments(effects=[draught]), ["Us"])
+    assert player.fight.pending.purpose == "use effect"
+    assert player.rule("Guard", "Draught", "Spend").fight.pending.dice == 5
+    assert "0/1" in words(player.group("Guard", "Draught"))
+
+
 def test_a_fresh_unit_joins_and_charges_a_flank(tmp_path):
     player = Player(tmp_path, regiments(casualties=5), [])
     player.rule("", "Reinforcements", "Reinforce", like="Guard")

@@ -37,9 +37,8 @@ class RegimentMaster(GameMaster):
 
     def on_combatant(self, scene: Scene, who: str) -> Iterator[ActionGroup]:
         unit, seen = scene.members[who], scene.state["combatants"][who]
-        wounded = [
-            part for part in _parts(scene.snapshot) if part.entry.name == who and part.label in seen["wounds"]
-        ]
+        parts = [part for part in _parts(scene.snapshot) if part.entry.name == who]
+        wounded = [part for part in parts if part.label in seen["wounds"]]
         if seen["full"] > 1 or not wounded:
             left, models = seen["full"] - unit.get("casualties", 0), partial(_more, (who, "models"))
             panic = _("Take any panic test for losses from shooting yourself.") if left > 1 else ""
@@ -48,6 +47,7 @@ class RegimentMaster(GameMaster):
             left, full = seen["wounds"][part.label]
             title = _("Wounds") if part.label == who else _("Wounds of {who}", who=called(part.label))
             yield _losses(scene, title, left, full, partial(_more_wounds, part, left))
+        yield from _uses(unit, parts)
         if who in _standing(scene) and (enemies := _enemies(scene, who)):
             yield _charge(scene, [who], enemies)
         if seen.get("place") and not seen["touching"]:
@@ -139,6 +139,20 @@ def _removals(who: str, seen: Json) -> list[Action]:
         return [setting(_("Rallies"), (who, "fate"), "standing"), removed]
     fates = {"fled": _("Flees"), "off_table": _("Leaves the table")}
     return [*(setting(label, (who, "fate"), fate, unscored) for fate, label in fates.items()), removed]
+
+
+def _uses(unit: Json, parts: list[Part]) -> Iterator[ActionGroup]:
+    """Of each item or rule that works only so many times in a battle."""
+    bound = (each for part in parts for each in part.effects if each.name and each.effect.per != "round")
+    for name, most in {each.name: each.effect.uses for each in bound if each.effect.uses}.items():
+        left, path = max(0, most - unit.get("spent", {}).get(name, 0)), (unit["name"], "spent", name)
+        spend = Action(_("Spend"), partial(_one_more, path, 1), "", left > 0)
+        restore = Action(_("Restore"), partial(_one_more, path, -1), "", left < most)
+        yield ActionGroup(name, [spend, restore], now=f"{left}/{most}")
+
+
+def _one_more(path: tuple[str, ...], more: int, _given: Json) -> list[Change]:
+    return [Change(path, more, adds=True)]
 
 
 # The table
