@@ -334,6 +334,7 @@ class Nature:
     wedge_width: int = (
         0  # at this width its ranks count, its edges charge home, and its command can be anywhere
     )
+    wedge_rule: str = ""  # the name of the rule that says so, for the narration
     rank: Literal["front", "second"] = "front"  # where a character stands
     stands_in_unit: bool = False  # a mount that does
     is_machine: bool = False  # it has no Toughness, fails Initiative tests and passes all others

@@ -27,6 +27,7 @@ def test_a_lance_fights_along_its_edges():
     assert sorted(played.dice("A: hits") + played.dice("A (champion): hits")) == [2, 6]
     assert played.dice("A (mount): hits") == [7]
     assert played.scores[0]["ranks"] == 2
+    assert played.told("blows")[0]["effects"] == played.told("score")[0]["effects"] == ["lance formation"]
     assert mean_lost(fight, 30) == pytest.approx(425 / 72)
 
 

@@ -148,6 +148,11 @@ class Combat:
         ranks += self.part_behaviour(index).fighting_ranks if "ranks" in self.armies.keys else 0
         return max(1, ranks - 1 if part.body in self.charging else ranks)
 
+    def wedge_rule(self, body: int) -> list[str]:
+        """The rule by which a body stands as a wedge of more than one rank, if it does. A1.2."""
+        own, formation = self.armies.bodies[body], self.formations[body]
+        return [own.parts[0].nature.wedge_rule] if is_wedge(own, formation) and formation.rows[1:] else []
+
     def rules_in_force(self, body: int) -> set[SpecialRule]:
         """For anyone in a body."""
         return set[SpecialRule]().union(

@@ -105,7 +105,7 @@ class LanceFormation(SpecialRule):
     edges fight when it charges. A1.2."""
 
     def set_up(self, nature: Nature) -> None:
-        nature.wedge_width = 3
+        nature.wedge_width, nature.wedge_rule = 3, self.names.en
 
 
 @special_rule("blessing of the lady", "bénédiction de la Dame", "bendición de la Dama", in_kernel=True)

@@ -88,7 +88,15 @@ def _effects_on_score(combat: Combat, blows: DuringBlows, side: int) -> list[str
         sides = sides_left(combat, blows.wounds, blows.notes.retired)
         return bonuses(rank_bonus.of_side(combat, side), sides[side], sides[1 - side]), sides[side].wins_by
 
-    return [name for name in combat.names_in_play if earned(combat.without(name)) != earned(combat)]
+    wedges = [
+        rule
+        for body in combat.sides[side]
+        if rank_bonus.of_body(combat, body)
+        for rule in combat.wedge_rule(body)
+    ]
+    return wedges[:1] + [
+        name for name in combat.names_in_play if earned(combat.without(name)) != earned(combat)
+    ]
 
 
 def _points(
