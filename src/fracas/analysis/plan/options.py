@@ -137,20 +137,31 @@ def _compare(questions: Sequence[_Question], scorer: Scorer) -> list[Comparison]
     close = [
         question._replace(trials=[each for each in question.trials if each.value in _contenders(found)])
         for question, found in zip(questions, rough, strict=True)
+        if not _is_no_help(question, found)
     ]
     _weigh(close, USUAL, scorer, (0.7, 1))
     return [each for each in _weigh(questions, ROUGH, scorer, (1, 1)) if each.options]
 
 
+def _is_no_help(question: _Question, found: Comparison) -> bool:
+    """Of a character who plainly adds nothing to any unit."""
+    adds_to_a_unit = question.trials[0].without is not None
+    return adds_to_a_unit and all(each.net + each.margin < EVEN for each in found.options)
+
+
 def _contenders(found: Comparison) -> list[Any]:
-    """The best two and the one in use, unless it is already plain that nothing would be changed."""
-    current = found.current
-    hopeful = [
-        each.value
-        for each in found.options[:2]
-        if each is not current
-        and (current is None or each.net + hypot(each.margin, current.margin) - current.net >= EVEN)
-    ]
+    """The options on which more samples could change the advice."""
+    if not found.options:
+        return []
+    best, current = found.options[0], found.current
+
+    def could_gain(one: Option, other: Option) -> bool:
+        return one is not other and one.net - other.net + hypot(one.margin, other.margin) >= EVEN
+
+    if found.is_worth_changing and found.gain.net >= 2 * found.gain.margin:
+        rivals = [each.value for each in found.options[1:2] if could_gain(each, best)]
+        return [best.value, *rivals] if rivals else []
+    hopeful = [each.value for each in found.options[:2] if not current or could_gain(each, current)]
     return [*hopeful, found.now] if hopeful else []
 
 
