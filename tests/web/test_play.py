@@ -169,10 +169,21 @@ def test_a_fresh_unit_joins_and_charges_a_flank(tmp_path):
     player = Player(tmp_path, regiments(casualties=5), [])
     player.rule("", "Reinforcements", "Reinforce", like="Guard")
     assert (player.of("Guard 2")["remaining"], player.of("Guard 2")["touching"]) == (20, [])
-    player.rule("", "Add a charge", "Charge now", face="left").press("Go on")
+    player.rule("", "Add a charge", "It strikes home", face="left").press("Go on")
     while not scores(player):
         player.roll("1 " * player.fight.pending.dice)
     assert scores(player)["Us"]["flank"] == 1
+
+
+def test_a_charge_that_is_declared_in_mid_round_brings_its_tests_as_the_next_opens(tmp_path):
+    reserve = {"name": "Reserve", "models": 10, "width": 5, "profile": SOLDIER}
+    player = Player(tmp_path, regiments([reserve]), []).roll("1 1 1 1 1")
+    player.rule("Reserve", "Add a charge", "Declare it", face="rear", distance="6")
+    player.roll("1 1 1 1 1")
+    while player.fight.pending.round == 1:
+        player.roll("1 " * player.fight.pending.dice)
+    asked = player.fight.pending
+    assert (asked.round, asked.purpose, asked.who) == (2, "panic test", "Mob")
 
 
 def test_a_unit_is_moved_from_where_it_stands(tmp_path):

@@ -13,12 +13,17 @@ from fracas.referee.referee import Referee
 _PLACES = re.compile(r'^(?:[a-z_]+(?: [0-9]+| ".*?")?: )+', re.MULTILINE)
 
 
+def is_at_opening(record: Json) -> bool:
+    """Whether nothing has been answered yet in the round in hand."""
+    since = record["journal"][record["rounds"][-1]["position"] :] if record["rounds"] else []
+    return all(entry["kind"] != "answer" for entry in since)
+
+
 def groups_of(referee: Referee, who: str = "") -> list[ActionGroup]:
     """The actions on one combatant, or with no name, those on the fight."""
-    rules, snapshot = referee.rules, referee.record()["latest"]
-    scene = Scene(
-        snapshot, referee.state, rules.members, rules.gauges, rules.passing_keys, referee.blows_would_score
-    )
+    rules, record = referee.rules, referee.record()
+    moment = referee.blows_would_score, is_at_opening(record) or not referee.pending
+    scene = Scene(record["latest"], record["state"], rules.members, rules.gauges, rules.passing_keys, *moment)
     master = rules.display.game_master()
     if not who:
         return list(master.on_fight(scene))

@@ -53,6 +53,7 @@ class Scene:
     gauges: Mapping[str, str]
     passing_keys: frozenset[str]
     blows_would_score: bool
+    is_at_opening: bool  # nothing has been answered yet in the round in hand, or the fight is over
 
     @cached_property
     def members(self) -> dict[str, Json]:

@@ -170,32 +170,47 @@ def _enemies(scene: Scene, who: str) -> list[str]:
 
 
 def _charge(scene: Scene, chargers: list[str], targets: list[str]) -> ActionGroup:
-    def changes(round: int | None, given: Json) -> list[Change]:
-        contact = {key: given[key] for key in ("unit", "against", "face")} | {"charged": True}
-        return [Change(("contact",), [contact | ({"round": round} if round else {})], adds=True)]
+    def changes(how: str, given: Json) -> list[Change]:
+        contact = {key: given[key] for key in ("unit", "against", "face")} | {how: True}
+        if given["distance"] is not None:
+            contact["distance"] = _inches(scene, given["distance"])
+        if given["when"] == "next":
+            contact["round"] = scene.state["round"] + 1
+        return [Change(("contact",), [contact], adds=True)]
 
+    moments = [("now", _("now")), ("next", _("next round"))]
     inputs = [
         Input("unit", _("Charger"), "choice", chargers[0], [(each, each) for each in chargers]),
         Input("against", _("Against"), "choice", targets[0], [(each, each) for each in targets]),
         Input("face", _("Into its"), "choice", "front", list(faces().items())),
+        Input("when", _("When"), "choice", "now" if scene.is_at_opening else "next", moments),
+        Input("distance", _("Distance ({unit})", unit=_unit(scene)), "decimal", hint=_("if known"), least=0),
     ]
-    actions = [Action(_("Charge now"), partial(changes, None))]
-    if not scene.state["finished"]:
-        actions.append(Action(_("Charge next round"), partial(changes, scene.state["round"] + 1)))
+    actions = [
+        Action(_("Declare it"), partial(changes, "declared"), _("with tests and the reaction")),
+        Action(_("It strikes home"), partial(changes, "charged"), _("no tests, no reaction")),
+    ]
     return ActionGroup(_("Add a charge"), actions, inputs)
 
 
+def _unit(scene: Scene) -> str:
+    return "cm" if scene.state["lengths"] == "cm" else '"'
+
+
+def _inches(scene: Scene, length: float) -> float:
+    return round(length / CM_TO_THE_INCH, 3) if _unit(scene) == "cm" else length
+
+
 def _move(scene: Scene, who: str) -> ActionGroup:
-    placed, in_cm = scene.members[who]["placed"], scene.state["lengths"] == "cm"
+    placed, unit = scene.members[who]["placed"], _unit(scene)
 
     def changes(given: Json) -> list[Change]:
-        ahead, right = ((given[key] or 0) / (CM_TO_THE_INCH if in_cm else 1) for key in ("ahead", "right"))
+        ahead, right = (_inches(scene, given[key] or 0) for key in ("ahead", "right"))
         facing = (placed["facing"] + (given["turn"] or 0)) % 360
         at = [round(each, 3) for each in towards((placed["at"][0], placed["at"][1]), facing, ahead, right)]
         values = {"at": at, "facing": facing}
         return [Change((who, "placed", key), values[key]) for key in values if values[key] != placed[key]]
 
-    unit = "cm" if in_cm else '"'
     labels = {
         "turn": _("Turn right (°)"),
         "ahead": _("Forward ({unit})", unit=unit),

@@ -28,6 +28,8 @@ def meaning(told: Sequence[Event]) -> str:
             return _("vanishes")
         case "instability":
             return _.plural("{n} wound", "{n} wounds", data["wounds"])
+        case "artillery_dice":
+            return _.plural("{n} shot", "{n} shots", data["shots"]) if data["shots"] else _("a misfire")
         case "runs" if data["purpose"] == "pursuit":
             ends = {"caught": _("catches them"), "outrun": _("falls short")}
             return next((ends[each.kind] for each in told if each.kind in ends), "")

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from fracas.core.errors import InputError
-from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.changes import read_value
 from fracas.referee.referee import Referee
 from fracas.referee.store import Saved
 from fracas.service.fights import FightView, leave_to_tactics, played_sides, run_briefly
+from fracas.service.game_master import is_at_opening
 from fracas.web.routing import Done, Request, action, address, out_of_date
 
 
@@ -36,12 +36,6 @@ def _go_on(referee: Referee, saved: Saved, follows: bool = True) -> None:
         leave_to_tactics(referee, saved, follows)
     elif (asked := referee.pending) and not is_at_opening(referee.record()):
         run_briefly(referee, lambda prompt: prompt.kind == "choice" and prompt.round == asked.round, follows)
-
-
-def is_at_opening(record: Json) -> bool:
-    """Whether nothing has been answered yet in the round in hand."""
-    since = record["journal"][record["rounds"][-1]["position"] :] if record["rounds"] else []
-    return all(entry["kind"] != "answer" for entry in since)
 
 
 def shorthand(prompt: Prompt) -> list[str]:

@@ -8,9 +8,10 @@ from markupsafe import Markup
 from fracas.core.language import _
 from fracas.core.prompt import Prompt
 from fracas.service.fights import FightView
+from fracas.service.game_master import is_at_opening
 from fracas.service.rolls import RollGuide
 from fracas.web.pages.fights.chances import OPTIONS_AT_FIRST
-from fracas.web.pages.fights.moves import is_at_opening, move_address, shorthand
+from fracas.web.pages.fights.moves import move_address, shorthand
 from fracas.web.routing import address, fingerprint
 from fracas.web.views.controls import actions, button, entry, folded, form, link, refusal, submit
 from fracas.web.views.live import filled_by, live
