@@ -25,6 +25,7 @@ def test_the_general_leads_the_best_unit_that_he_can_keep_up_with_and_others_spr
     ("unit", "character"),
     [
         (RIDERS, hero("Baron", 80)),
+        (troops("Brutes", 3, 100, type="ogre"), hero("Baron", 80)),
         (troops("Shades", 20, 100, rules=["undead"]), hero("Baron", 80)),
         (troops("Zealots", 20, 100, rules=["unbreakable"]), hero("Baron", 80)),
         (troops("Gun", 3, 100, type="war machine"), hero("Baron", 80)),

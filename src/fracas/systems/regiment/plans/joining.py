@@ -43,13 +43,15 @@ def check_joining(unit: Json, characters: Sequence[Json]) -> None:
 
 
 def suits(table: Json, characters: Sequence[Json]) -> bool:
-    """He keeps up with it, is of its army, and is not too large to be among skirmishers."""
+    """He keeps up with it, is of its army, and is of a size to be among ogres or skirmishers."""
     unit, character = unit_of(table), unit_of(characters[-1])
     if unit.is_character or unit.models < 2 or unit.troop_type not in _JOINABLE or unit.parent:
         return False
     if character.troop_type not in _JOINABLE or not _are_comrades(unit, character):
         return False
     if unit.nature.airborne or character.nature.airborne or _pace(character) < _pace(unit):
+        return False
+    if unit.troop_type == "ogre" and character.troop_type != "ogre":
         return False
     if unit.nature.forms_up and not is_herd(unit) and character.troop_type != "infantry":
         return False
