@@ -100,7 +100,7 @@ def test_any_fight_takes_a_ruling_from_its_form(path):
     before, after = (rulings.as_it_stands(referee.rules, referee.record()["latest"]) for _n in range(2))
     last = after.members()[-1]
     after.type(Place(last.id, "points"), [], "12,5")
-    referee.change(rulings.changes(before, after))
+    referee.change(rulings.changes(before, after), reopens=True)
     referee.run(lambda prompt: prompt.round < 3)
     assert referee.record()["latest"]["side"][1][referee.rules.members][-1]["points"] == 12.5
 
