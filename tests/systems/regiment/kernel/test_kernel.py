@@ -357,6 +357,12 @@ def test_it_solves_the_armies_rules_as_the_rules_do(blue, red):
     solves_as_the_rules_do(start_of(table(blue, red)), 3)
 
 
+def test_spaces_that_a_large_base_leaves_over_do_not_strike():
+    red = [{"models": 1, "width": 1}, {"joins": "Red0", "base": 40}]
+    flanked = fight([{"models": 3}], red, {"unit": "Blue0", "against": "Red0", "face": "left"})
+    solves_as_the_rules_do(start_of(flanked), 2)
+
+
 TEN = {"models": 10, "width": 5}
 
 

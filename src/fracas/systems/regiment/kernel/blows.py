@@ -130,7 +130,7 @@ class Blows:
                 raise TooLarge  # they are halved together, and fall apart
             for index in strikers:
                 part, own = self._armies.parts[index], [k for k in groups if orders.groups[k].part == index]
-                models = [sum(orders.groups[group].models for group in own)]
+                models = [sum(orders.strikers((), board.wounds)[group] for group in own)]
                 if not models[0]:
                     continue
                 while models[-1] and part.kind == "troopers":
