@@ -3,51 +3,17 @@
 import html
 import re
 import zlib
-from base64 import b64decode, b64encode, urlsafe_b64encode
+from base64 import urlsafe_b64encode
 
 import pytest
 from playwright.sync_api import expect
 
 import fracas
 from browsing import arrive, expect_odds, go, open_fight, press, set_up
+from device import DUEL, Device
 from fracas.referee import store
-from fracas.referee.referee import Referee
 from fracas.service.drafts.draft import Draft
-from fracas.service.drafts.store import DraftStore
-from fracas.service.fights import Fights
-from fracas.web.routing import Host
-from fracas.web.site import Call, Site
 from helpers import gamebook
-
-DUEL = gamebook([(10, 12)], [(8, 12)])
-
-
-class Device:
-    def __init__(self, folder):
-        self.fights, self.drafts = Fights(store.Store(folder)), DraftStore(folder)
-        self._site = Site(Host(self.fights, self.drafts, is_browser=True))
-
-    def call(self, do="", page="/saved", files=None, **values):
-        files = {name: b64encode(content).decode() for name, content in (files or {}).items()}
-        return self._site.answer(Call(page=page, do=do, values=values, files=files))
-
-    def start(self, scenario=DUEL, seed=1, moves=0):
-        return self.play(self.fights.start(Referee(scenario, seed)).id, moves)
-
-    def play(self, number, moves):
-        for _move in range(moves):
-            self.fights.move(number, lambda referee, _saved: referee.answer())
-        return number
-
-    def journals(self):
-        return sorted(
-            len(self.fights.view(each["id"]).record["journal"]) for each in self.fights.store.summaries()
-        )
-
-    def read(self, other):
-        return self.call(
-            "/saved/restore", files={"backup.zip": b64decode(other.call("/saved/back-up")["download"][1])}
-        )
 
 
 @pytest.fixture

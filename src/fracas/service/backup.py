@@ -1,5 +1,6 @@
 """One file that holds all of a user's data. Reading it adds to what is here, and takes nothing away."""
 
+import binascii
 import io
 import json
 import zipfile
@@ -11,10 +12,13 @@ from pydantic import BaseModel, ValidationError
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
+from fracas.core.plugins.army import numbered
+from fracas.core.scenario.model import Name
 from fracas.reading.archives import is_zip, unzip
 from fracas.reading.files import MOST_BYTES
 from fracas.referee.record import checked
 from fracas.referee.store import Saved, Store
+from fracas.service.army_store import ArmyStore, KeptArmy
 from fracas.service.drafts.draft import Draft
 from fracas.service.drafts.store import DraftStore
 
@@ -32,13 +36,20 @@ class _Scenario(BaseModel, defer_build=True):
     purpose: str | None
 
 
+class _Army(BaseModel, defer_build=True):
+    name: Name
+    files: dict[str, str]  # in base 64
+    deployment: list[Json]
+
+
 class _Backup(BaseModel, defer_build=True):
     format: int
     fights: list[_Fight]
     scenarios: list[_Scenario]
+    armies: list[_Army]
 
 
-def back_up(store: Store, drafts: DraftStore) -> tuple[bytes, list[int]]:
+def back_up(store: Store, drafts: DraftStore, armies: ArmyStore) -> tuple[bytes, list[int]]:
     """The file, and the fights that are too damaged to go into it. The oldest come first."""
     fights, damaged = [], []
     for summary in reversed(store.summaries()):
@@ -50,7 +61,13 @@ def back_up(store: Store, drafts: DraftStore) -> tuple[bytes, list[int]]:
     scenarios = [
         _Scenario(written=each.draft.written(), purpose=each.purpose) for each in reversed(drafts.kept())
     ]
-    text = _Backup(format=_FORMAT, fights=fights, scenarios=scenarios).model_dump_json().encode()
+    lists = [
+        _Army(name=each.name, files=json.loads(each.files), deployment=each.tables())
+        for each in map(armies.open, armies.names())
+    ]
+    text = (
+        _Backup(format=_FORMAT, fights=fights, scenarios=scenarios, armies=lists).model_dump_json().encode()
+    )
     if len(text) > MOST_BYTES:
         raise InputError(_("There is too much for one backup. Delete some fights first."))
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
@@ -58,13 +75,16 @@ def back_up(store: Store, drafts: DraftStore) -> tuple[bytes, list[int]]:
     return file.getvalue(), damaged
 
 
-def restore(content: bytes, store: Store, drafts: DraftStore) -> Counter[str]:
-    """Counts the `fights` and `scenarios` that were new. All is checked before anything is written."""
+def restore(content: bytes, store: Store, drafts: DraftStore, armies: ArmyStore) -> Counter[str]:
+    """Counts the `fights`, `scenarios` and `armies` that were new. All is checked first."""
     backup = _read(content)
     try:
         records = [checked(each.record) for each in backup.fights]
         scenarios = [Draft.of(each.written) for each in backup.scenarios]
-    except (LookupError, TypeError, AttributeError):
+        lists = [KeptArmy(0, a.name, json.dumps(a.files), json.dumps(a.deployment)) for a in backup.armies]
+        for army in lists:
+            army.contents()
+    except (LookupError, TypeError, AttributeError, binascii.Error):
         raise _not_a_backup() from None
     own, added = [_opened(store, each["id"]) for each in store.summaries()], Counter[str]()
     for record, fight in zip(records, backup.fights, strict=True):
@@ -74,6 +94,10 @@ def restore(content: bytes, store: Store, drafts: DraftStore) -> Counter[str]:
         if draft.written() not in present:
             _take_scenario(drafts, draft, scenario.purpose)
             added["scenarios"] += 1
+    for army in lists:
+        if army[2:] not in [armies.open(number)[2:] for number in armies.names()]:
+            armies.save(army._replace(name=numbered([army.name], armies.names().values())[0]))
+            added["armies"] += 1
     return added
 
 

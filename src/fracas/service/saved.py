@@ -18,7 +18,7 @@ class Renaming(Model):
     title: Name
 
 
-def _title(typed: str) -> str:
+def checked_title(typed: str) -> str:
     try:
         return validate(Renaming, {"title": typed}).title
     except InputError as error:
@@ -63,7 +63,7 @@ def rename_fight(store: Store, number: int, title: str) -> None:
     if store.revision(number) is None:
         raise _no_fight(number)
     saved = store.open(number)
-    store.save(saved, renamed(saved.record, _title(title)))
+    store.save(saved, renamed(saved.record, checked_title(title)))
 
 
 def delete_fight(store: Store, number: int) -> None:
@@ -78,7 +78,7 @@ def restore_fight(store: Store, number: int) -> None:
 
 def rename_scenario(drafts: DraftStore, number: int, title: str) -> None:
     with drafts.editing(number) as saved:
-        saved.draft.data["title"] = _title(title)
+        saved.draft.data["title"] = checked_title(title)
 
 
 def list_scenario(drafts: DraftStore, number: int, is_listed: bool) -> None:

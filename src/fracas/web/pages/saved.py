@@ -7,6 +7,7 @@ from markupsafe import Markup
 from fracas.core.language import _
 from fracas.service import backup, saved
 from fracas.web.routing import Done, Download, Page, Request, action, address, out_of_date, page
+from fracas.web.views.armies import armies_of
 from fracas.web.views.controls import actions, button, dialog, entry, form, link, refusal, submit, upload
 from fracas.web.views.markup import Content, tag
 from fracas.web.views.saved import fight_row, fight_title, scenario_row
@@ -164,7 +165,7 @@ def restore_scenario(request: Request, number: int) -> None:
 
 @action("/saved/back-up")
 def back_up(request: Request) -> Done:
-    content, damaged = backup.back_up(request.host.fights.store, request.host.drafts)
+    content, damaged = backup.back_up(request.host.fights.store, request.host.drafts, armies_of(request))
     warning = _(
         "These fights are damaged, and are not in the backup: {ids}.", ids=", ".join(map(str, damaged))
     )
@@ -175,8 +176,12 @@ def back_up(request: Request) -> Done:
 def restore(request: Request) -> Done:
     if not request.files:
         raise out_of_date()
-    added = backup.restore(next(iter(request.files.values())), request.host.fights.store, request.host.drafts)
+    added = backup.restore(
+        next(iter(request.files.values())), request.host.fights.store, request.host.drafts, armies_of(request)
+    )
     if not added.total():
         return Done(notice=_("All that the backup holds is here already."))
-    counts = {"fights": added["fights"], "scenarios": added["scenarios"]}
-    return Done(notice=_("The backup is read. Fights: {fights}. Scenarios: {scenarios}.", **counts))
+    counts = {kind: added[kind] for kind in ("fights", "scenarios", "armies")}
+    return Done(
+        notice=_("The backup is read. Fights: {fights}. Scenarios: {scenarios}. Armies: {armies}.", **counts)
+    )

@@ -15,6 +15,7 @@ from fracas.service.errors import NotFound
 from fracas.systems import system_named, system_names
 from fracas.web.pages.scenarios import odds
 from fracas.web.routing import Page, Request, address, page
+from fracas.web.views.armies import armies_card, armies_of
 from fracas.web.views.controls import actions, button, dialog, link, upload
 from fracas.web.views.form import Form
 from fracas.web.views.frame import title_of
@@ -31,12 +32,13 @@ def start(request: Request) -> Page:
     rules, quick = next((each, quick) for each in systems if (quick := each.display.quick()))
     drafts = request.host.drafts
     duel = drafts.open(drafts.add(Draft.of(quick), purpose=f"quick {rules.name}"))
+    armies = armies_card(names := armies_of(request).names())
     content = (
         tag("div", "page-heading", tag("h1", "", _("Know the odds. Fight by the book."))),
         tag(
             "div",
             "columns start",
-            tag("div", "column", _quick(duel)),
+            tag("div", "column", armies if names else None, _quick(duel), None if names else armies),
             _fights(request.host.fights.store.summaries()),
             _scenarios(drafts.listed()),
         ),

@@ -1,6 +1,7 @@
 // All that the page does on either host.
 
 import "./controls.js";
+import "./armies.js";
 import "./play.js";
 import "./sharing.js";
 

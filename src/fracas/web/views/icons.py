@@ -35,6 +35,7 @@ _PATHS = {
     "skip": "M6 6l9 6l-9 6zM18 6v12",
     "sliders": "M4 7h16M4 17h16M9 4v6M15 14v6",
     "stop": "M6 6h12v12H6z",
+    "swap": "M16 4l4 4l-4 4M20 8H5M8 12l-4 4l4 4M4 16h15",
     "theme": f"{_RING}v18M12 7h6M12 11h8M12 15h7",
     "undo": "M9 5l-5 5l5 5M4 10h11a5 5 0 0 1 0 10h-4",
     "unfold": "M8 9l4-4l4 4M8 15l4 4l4-4",
