@@ -135,7 +135,8 @@ class Blows:
                     continue
                 while models[-1] and part.kind == "troopers":
                     left = orders.strikers(((orders.engagements[own[0]], len(models)),), board.wounds)
-                    models.append(sum(left[group] for group in own))
+                    alive = part.models_left(board.wounds) - len(models)
+                    models.append(min(alive, sum(left[group] for group in own)))
                 yield _Volley(batch, part, (*models, 0))
 
     def _written(self, layout: _Layout, orders: list[tuple[list[_Volley], float]]) -> int:
