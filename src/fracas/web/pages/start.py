@@ -1,6 +1,5 @@
 """The start page: a quick duel, fights to resume, the user's scenarios and the examples."""
 
-from functools import cache
 from pathlib import Path
 
 from markupsafe import Markup
@@ -8,7 +7,7 @@ from markupsafe import Markup
 from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.system import System
-from fracas.reading.files import decode, parse
+from fracas.service.bundled import translated
 from fracas.service.drafts.draft import Draft
 from fracas.service.drafts.store import SavedDraft
 from fracas.service.errors import NotFound
@@ -93,16 +92,9 @@ def _scenarios(mine: list[SavedDraft]) -> Markup:
     return _latest(_("Your scenarios"), rows, empty, upload(_("Open a file"), "/scenarios/open"))
 
 
-@cache
-def _example(path: Path) -> Json:
-    """As it is written. Checking each would hold up the first page."""
-    data: Json = parse(decode(path.read_bytes()))
-    return data
-
-
 def _examples(rules: System) -> Markup:
     def row(path: Path) -> Content:
-        data = _example(path)
+        data = translated(path)
         if "encounter" in data:
             names = {"title": data["title"], "name": path.stem}
             return tag("p", "note", _("{title} is an adventure. In a terminal: fracas play {name}", **names))

@@ -1,13 +1,15 @@
 """New scenarios: from an example, as a copy, or from the user's files."""
 
 from functools import partial
+from pathlib import Path
 
 from fracas.core.errors import InputError, within
 from fracas.core.scenario.spelling import fold, printable
 from fracas.reading.files import decode, parse
-from fracas.reading.scenarios import from_mapping, load
+from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
 from fracas.service import armies
+from fracas.service.bundled import translated
 from fracas.service.drafts.draft import Draft
 from fracas.service.scenarios import example_file
 from fracas.systems import system_named
@@ -18,15 +20,19 @@ def set_up(request: Request, draft: Draft, listed: bool = False) -> Done:
     return Done(go=f"/scenarios/{request.host.drafts.add(draft, listed=listed)}")
 
 
+def _bundled(path: Path) -> Draft:
+    return Draft.of(from_mapping(translated(path)).to_dict())
+
+
 @action("/scenarios/example")
 def example(request: Request) -> Done:
-    return set_up(request, Draft.of(load(example_file(request.text("name"))).to_dict()))
+    return set_up(request, _bundled(example_file(request.text("name"))))
 
 
 @action("/scenarios/new")
 def new(request: Request) -> Done:
     starter = system_named(request.text("system")).folder / "starter.toml"
-    return set_up(request, Draft.of(load(starter).to_dict()))
+    return set_up(request, _bundled(starter))
 
 
 @action("/scenarios/{id}/duplicate")
