@@ -42,6 +42,7 @@ class Fight(Shape):
     wins: float | None = None
     loses: float | None = None
     undecided: float | None = None
+    made: float | None = None
     rounds: float | None = None
     method: Method | None = None
     error: float | None = None
@@ -118,7 +119,9 @@ def _row(result: Result) -> Json:
     row |= {"points_net": result.net, "points_error": result.margin}
     row |= {"points_won": result.points_won, "points_lost": result.points_lost}
     row |= {"wins": result.wins[0], "loses": result.wins[1]}
-    return row | {key: result.figures[key] for key in ("undecided", "rounds", "method", "error", "samples")}
+    return row | {
+        key: result.figures[key] for key in ("undecided", "made", "rounds", "method", "error", "samples")
+    }
 
 
 def rows_of(matrix: Matrix) -> list[Json]:

@@ -9,6 +9,7 @@ from fracas.analysis.plan.matrix import Matrix
 from fracas.analysis.plan.options import Comparison, Option
 from fracas.analysis.plan.pairs import Pairing
 from fracas.analysis.plan.plan import BattlePlan
+from fracas.analysis.result import half_width
 from fracas.core.language import _, listed
 from fracas.core.plugins.army import Army
 from fracas.reading.charge import Party
@@ -16,6 +17,7 @@ from fracas.wording.deployments import has_proposals, left_out_of, some_of, who_
 
 _CHARGES, _DANGERS, _NAMED = 4, 3, 3  # how many are named
 _WARNINGS = 5
+_NEARLY_ALWAYS = 0.95
 
 
 class Line(NamedTuple):
@@ -51,17 +53,19 @@ def points(figure: Result | Option) -> str:
     return net + (f"±{ceil(figure.margin)}" if figure.margin else "")
 
 
-def _chance(result: Result) -> str:
+def _chance(result: Result, chance: float) -> str:
     """To a whole percent. At either end, the bound of its interval stands for it."""
-    chance, error = result.wins[0], result.figures["error"] if result.figures["samples"] else 0
-    whole, margin = round(100 * chance), ceil(100 * error)
+    whole, margin = round(100 * chance), ceil(100 * half_width(chance, result.figures["samples"]))
     if whole in (0, 100):
         return _("{number}%", number=f">{100 - max(1, margin)}" if whole else f"<{max(1, margin)}")
     return _("{number}%", number=f"{whole}±{margin}" if margin else whole)
 
 
 def _worth(result: Result) -> str:
-    return _("{points}, wins {chance}", points=points(result), chance=_chance(result))
+    worth = _("{points}, wins {chance}", points=points(result), chance=_chance(result, result.wins[0]))
+    if (made := result.figures["made"]) > _NEARLY_ALWAYS:
+        return worth
+    return _("{worth}, makes contact {chance}", worth=worth, chance=_chance(result, made))
 
 
 def _charge(result: Result) -> str:

@@ -168,3 +168,11 @@ def test_a_game_without_victory_points_is_refused(cli):
     Path("book.json").write_text(json.dumps(gamebook([(8, 2)], [(8, 4)]).to_dict()))
     run = cli("plan", "book.json", "book.json")
     assert (run.code, "try `fracas tournament`" in run.err) == (2, True)
+
+
+def test_a_charge_that_is_not_made_is_worth_nothing(cli):
+    """Ld 7 dares to charge 21 times in 36. It then wins by 2, and the enemy breaks 26 times in 36."""
+    lists = army("ours", BLOCK), army("theirs", STRAY | {"rules": ["fear"]})
+    row = cli("plan", *lists, *ONE_ROUND, "--json").json["rows"][0]
+    assert (row["made"], row["points_net"]) == pytest.approx((21 / 36, 21 / 36 * 26 / 36 * 54))
+    assert "makes contact 58%" in " ".join(cli("plan", *lists, *ONE_ROUND).out.split())

@@ -75,3 +75,14 @@ def test_characters_are_placed_only_when_that_is_asked_for(cli):
 def test_a_mistake_is_named(cli, arguments, cause):
     run = cli("charge", *arguments)
     assert (run.code, cause in run.err) == (2, True), run.err
+
+
+def test_every_charge_may_be_declared_from_a_distance(cli):
+    arguments = "ours.json:Levy", "theirs.json:Mob", "--with", "Riders@left", "--declared", "--distance"
+    fight(cli, *arguments, 7)
+    contacts = json.loads(Path("fight.json").read_text())["contact"]
+    assert [(each["declared"], each["distance"], each.get("charged")) for each in contacts] == [
+        (True, 7, None)
+    ] * 2
+    run = cli("charge", *arguments, "25 cm")
+    assert (run.code, "is 10 inches away" in run.err) == (2, True)

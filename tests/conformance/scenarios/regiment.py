@@ -7,6 +7,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 import fracas
+from fracas.analysis.exact.solver import ExactSolver
+from fracas.analysis.exact.table import OverBudget
+from fracas.core.position import start_of
 from fracas.systems.regiment.packs import library
 from fracas.systems.regiment.scenario.vocabulary import RuleName, WeaponName
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
@@ -185,7 +188,8 @@ def _tiny(draw):
         unit["rules"] = [rule for rule in unit["rules"] if rule not in _MORE_DICE]
         unit["effects"] = [effect for effect in unit["effects"] if "reroll" not in effect]
         unit["effects"] += draw(st.sampled_from([[], *(EXAMPLES[name] for name in _FEW_DICE)]))
-        unit["profile"]["Ld"] = draw(st.sampled_from([1, 10]))
+        is_declared = "declared" in scenario["contact"][0]  # which brings tests enough
+        unit["profile"]["Ld"] = 1 if is_declared else draw(st.sampled_from([1, 10]))
         unit["tactics"]["pursue"] = "always"
         if "mount" in unit:
             unit |= {"models": 1, "mount": _HORSE | {"M": 6}}
@@ -219,8 +223,18 @@ def _tiny_crowd(draw):
     return scenario
 
 
+def _is_soon_solved(scenario):
+    """Now and then a few models make a fight of minutes, as when every chase has to be measured."""
+    try:
+        ExactSolver(start_of(fracas.load(scenario)).game_state, 4000).solve(12)
+    except OverBudget:
+        return False
+    return True
+
+
 tiny = st.one_of(_tiny(), _tiny_crowd())
 small = st.one_of(_scenarios(2, 3, [1, 2], heroes=False), _scenarios(1, 3, [1], heroes=True))
+small = small.filter(_is_soon_solved)
 any_size = _scenarios(3, 20, [1, 2, "D3"], heroes=True)
 
 

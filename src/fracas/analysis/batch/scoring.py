@@ -50,6 +50,7 @@ def score(
         "wins": odds.wins,
         "undecided": odds.undecided,
         "rounds": odds.rounds.mean,
+        "made": odds.details["made"],
         "points": _given_up(game, odds),
         "margin": margin,
     }

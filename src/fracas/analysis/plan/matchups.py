@@ -28,7 +28,7 @@ class Matchup(NamedTuple):
 
     def data(self, rules: System, nameless: bool = False) -> Json:
         chargers, target = (self.ours, self.enemy) if self.charging else ((self.enemy,), self.ours[0])
-        return charge_data(rules, chargers, target, nameless)
+        return rules.planner().approach(charge_data(rules, chargers, target, nameless), True, None)
 
     def scenario(self, rules: System) -> Scenario:
         """The fight itself, for its full odds or to referee it. The chargers are its first side."""

@@ -9,6 +9,7 @@ from fracas.cli.commands.odds import show_odds
 from fracas.cli.flags import argument, flag
 from fracas.core.language import _
 from fracas.core.position import start_of
+from fracas.core.scenario.checked import Scenario, rules_of
 from fracas.reading.charge import charge_between
 from fracas.reading.deployments import with_proposals
 from fracas.reading.references import Lists
@@ -36,6 +37,10 @@ def run(
         list[str] | None, flag("--with", _("Another charger, as in Knights@left."), "UNIT")
     ] = None,
     deploy: Deploy = False,
+    declared: Annotated[bool, flag("--declared", _("The charge is declared, and not yet made."))] = False,
+    distance: Annotated[
+        str | None, flag("--distance", _("How far away the charge starts."), "LENGTH")
+    ] = None,
     play: flags.Play = False,
     my_dice: flags.MyDice = False,
     dice: flags.Dice = None,
@@ -53,7 +58,11 @@ def run(
     as_json: flags.AsJson = False,
 ) -> None:
     lists = _deploying(sources.lists()) if deploy else sources.lists()
-    scenario = sources.changed(charge_between([charger, *(others or ())], target, face, lists), changes)
+    scenario = charge_between([charger, *(others or ())], target, face, lists)
+    if declared or distance is not None:
+        rules = rules_of(scenario)
+        scenario = Scenario(rules, rules.planner().approach(scenario.to_dict(), declared, distance))
+    scenario = sources.changed(scenario, changes)
     if out is not None:
         files.write(exports.editable(scenario.to_dict(), out, as_json), out)
     elif play or my_dice or auto or dice is not None:

@@ -4,14 +4,17 @@ from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.game import Game, S
+from fracas.core.language import _
 
 
 class ScoredGame(Game[S]):
     """Each of its standings gives the victory points given up, in place of what remains.
 
-    Its report gives those that each side gives up beyond its combatants', as `other_points`.
+    Its report gives those that each side gives up beyond its combatants', as `other_points`, and the
+    chance that the first charge is `made`.
     """
 
     @abstractmethod
@@ -59,6 +62,10 @@ class Planner:
     def frontages(self, unit: Json, characters: Sequence[Json]) -> list[int]:
         """Those that are worth trying."""
         return []
+
+    def approach(self, scenario: Json, declared: bool, distance: str | None) -> Json:
+        """The scenario of some charges, but with them only declared, or made from that far away."""
+        raise InputError(_("{value} makes no sense here", value="--declared" if declared else "--distance"))
 
     def scored(self, scenario: Any) -> ScoredGame[Any]:
         """The game of a scenario's model, if it has victory points."""

@@ -59,6 +59,15 @@ class RegimentPlanner(Planner):
     def frontages(self, unit: Json, characters: Sequence[Json]) -> list[int]:
         return frontages.widths_to_try(unit, characters)
 
+    def approach(self, scenario: Json, declared: bool, distance: str | None) -> Json:
+        contacts = [dict(each) for each in scenario["contact"]]
+        for contact in contacts:
+            if declared:
+                contact["declared"] = contact.pop("charged")
+            if distance is not None:
+                contact["distance"] = distance
+        return scenario | {"contact": contacts}
+
     def scored(self, scenario: RegimentScenario) -> ScoredRegiments:
         return ScoredRegiments(scenario)
 
@@ -68,6 +77,7 @@ class RegimentPlanner(Planner):
                 "A unit gives up its cost if it is destroyed or flees, and half if it ends below half "
                 "strength. The general and each captured standard are worth 100 more (A3.11)."
             ),
+            _("Each charge is only declared, so fear, stupidity and a volley count."),
             _("Winners pursue, nobody issues a challenge unless he must, and nobody who flees rallies."),
         ]
         if riders := [each["name"] for each in units if unit_of(each).rides_monster]:

@@ -68,7 +68,11 @@ class ScoredRegiments(Regiments, ScoredGame[State]):
             standards[body.side] += whole.get(("captured", body.index), 0) * _standard_counts(body.entry)
             standards[body.side] += whole.get(("captured_battle_standard", body.index), 0)
             standards[1 - body.side] -= whole.get(("lost_trophy", body.index), 0)
-        return {"other_points": [FOR_A_STANDARD * max(0.0, each) for each in standards]}
+        charges = super().report(whole, first_round).get("charges")
+        return {
+            "other_points": [FOR_A_STANDARD * max(0.0, each) for each in standards],
+            "made": charges[0]["made"] if charges else 1.0,
+        }
 
     def assumptions(self) -> list[str]:
         return []
