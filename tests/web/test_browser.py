@@ -92,10 +92,10 @@ def test_the_quick_duel_remembers_the_hero_and_carries_wounds_on(page):
     expect(page.locator(".prompt .problem")).to_contain_text("2 to 12, not 13")
     page.get_by_label("or total").fill("12")
     page.keyboard.press("Enter")
-    press(page, "Next fight, with the survivors")
-    arrive(page, "/$")
-    expect(card(page, "Hero").get_by_label("STAMINA lost", exact=True)).to_have_value("2")
-    expect_odds(page, 861 / 1171)
+    page.get_by_role("button", name="Next fight for Hero").click()
+    expect(card(page, "STAMINA")).to_contain_text("2/4")
+    press(page, "Fracas")
+    expect_odds(page, 1 - (310 / 1171) ** 2)
 
 
 def test_a_form_takes_lists_and_pasted_text_and_compares_results(page):

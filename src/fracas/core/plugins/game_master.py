@@ -141,5 +141,13 @@ class GameMaster:
 
         yield ActionGroup(_("Reinforcements"), [Action(_("Reinforce"), changes)], newcomer(scene))
 
+    def new_hero(self) -> Json:
+        """What a reader is asked at the start of an adventure, with the usual answers. Empty if nothing."""
+        return {}
+
+    def rests(self, member: Json) -> list[Action]:
+        """What a member of the party can take while no encounter is ahead. None of them has inputs."""
+        return []
+
     def show_what_is_left(self, snapshot: Json) -> None:
         """Lowers, for the whole form, any value that is no gauge but that a ruling reads as what is left."""

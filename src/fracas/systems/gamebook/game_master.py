@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fracas.core.adventure.sheet import Sheet
 from fracas.core.events import Json
 from fracas.core.plugins.game_master import (
     Action,
@@ -15,6 +16,7 @@ from fracas.core.plugins.game_master import (
 )
 from fracas.core.scenario.changes import Change
 from fracas.systems.gamebook.phrasebook import _
+from fracas.systems.gamebook.rules import rests
 from fracas.systems.gamebook.state import ENEMY
 
 
@@ -52,6 +54,33 @@ class GamebookMaster(GameMaster):
         if ways := _ways_out(scene):
             note = _("The party is asked before each round whether it fights on.")
             yield ActionGroup(_("Ways out"), ways, note=note)
+
+    def new_hero(self) -> Json:
+        scores = {"skill": "1D6+6", "stamina": "2D6+12", "luck": "1D6+6"}
+        return {"name": _("Hero"), **scores, "provisions": 10, "potion": "", "doses": 1}
+
+    def rests(self, member: Json) -> list[Action]:
+        sheet = Sheet({"doses": 1} | member)
+        potions = {
+            "strength": _("Drink for strength"),
+            "skill": _("Drink for skill"),
+            "fortune": _("Drink for fortune"),
+        }
+        meal = [_rest(sheet, "eat", _("Eat a meal"))] if "provisions" in sheet else []
+        return meal + ([_rest(sheet, "drink", potions[sheet["potion"]])] if "potion" in sheet else [])
+
+
+def _rest(sheet: Sheet, way: rests.Way, label: str) -> Action:
+    """A meal or a potion, as a ruling. V2."""
+    if way not in rests.ways(sheet):
+        return Action(label, lambda _given: [], is_possible=False)
+    told = rests.taken(sheet, way)[1]
+    changes = [
+        Change((sheet.name, told["key"]), told["now"]),
+        Change((sheet.name, "provisions" if way == "eat" else "doses"), told["left"]),
+    ]
+    score = {"stamina": _("STAMINA"), "skill": _("SKILL"), "luck": _("LUCK")}[told["key"]]
+    return Action(label, lambda _given: changes, f"{score} {told['was']} → {told['now']}")
 
 
 def _removals(scene: Scene, who: str, mode: str) -> list[Action]:

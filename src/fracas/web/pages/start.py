@@ -64,6 +64,7 @@ def _quick(saved: SavedDraft) -> Markup:
             button(_("Play"), f"/scenarios/{saved.id}/play", "primary grows", "play"),
             button(_("More options"), f"/scenarios/{saved.id}/duplicate", "", "sliders"),
         ),
+        link(_("Start an adventure"), address("/adventures/hero", system=saved.draft.rules.name), "", "page"),
         aria_label=_("Quick duel"),
     )
 

@@ -58,7 +58,7 @@ def ruling(request: Request, number: int) -> Page:
     is_over = tag("p", "note", _("The fight is over, but it goes on if a ruling undoes what ended it."))
     anything_else = button(_("Change anything else"), address(f"{here}/form", who=who), "grows", "sliders")
     content = (
-        None if fight.pending else is_over,
+        None if fight.pending or referee.may_go_on else is_over,
         refusal(),
         body,
         actions(

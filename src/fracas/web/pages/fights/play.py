@@ -6,16 +6,17 @@ from markupsafe import Markup
 
 from fracas.core.language import _
 from fracas.referee.referee import Referee
+from fracas.service.adventures.sheet import is_adventure, is_open_ended
 from fracas.service.fights import FightView
 from fracas.service.rolls import guide_to
-from fracas.web.pages.fights import chances, prompt, sequel
+from fracas.web.pages.fights import chances, prompt, sequel, sheet
 from fracas.web.pages.fights.moves import move_address
 from fracas.web.routing import Done, Download, Page, Request, action, address, page
 from fracas.web.views import fight as view
 from fracas.web.views.controls import actions, button, checkbox, dialog, link
 from fracas.web.views.drawing import draw
 from fracas.web.views.frame import file_name
-from fracas.web.views.markup import tag
+from fracas.web.views.markup import Content, tag
 from fracas.wording import markdown
 
 
@@ -26,7 +27,7 @@ def play(request: Request, number: int) -> Page:
 
 
 def may_rule(referee: Referee) -> bool:
-    return bool(referee.pending) or referee.may_be_reopened
+    return bool(referee.pending) or referee.may_be_reopened or referee.may_go_on
 
 
 def table(fight: FightView, referee: Referee) -> Page:
@@ -35,11 +36,17 @@ def table(fight: FightView, referee: Referee) -> Page:
     situation = _("The fight is over") if state["finished"] else words.situation(state)
     if not state["finished"] and state.get("adventure", {}).get("stage", "fight") != "fight":
         situation = state["adventure"]["encounter"] or ""
-    drawing = fight.rules.display.draw(state, fight.pending, events)
+    is_resting, reads_on = sheet.is_between_fights(fight), referee.may_go_on and is_open_ended(fight.record)
+    if reads_on:
+        situation = _("Between encounters")
+    drawing = None if is_resting else fight.rules.display.draw(state, fight.pending, events)
     described = _("A drawing of the fight. The standings say the same in words.")
     ruling = f"/fights/{fight.id}/ruling" if may_rule(referee) else None
     if fight.pending:
-        asked = prompt.card(fight, guide_to(referee), drawing.at_a_point if drawing else {})
+        at_a_point = drawing.at_a_point if drawing else {}
+        asked: Content = prompt.card(fight, guide_to(referee), at_a_point), sheet.horizon(fight)
+    elif reads_on:
+        asked = sheet.next_encounter(fight)
     else:
         asked = (
             sequel.card(fight),
@@ -53,11 +60,12 @@ def table(fight: FightView, referee: Referee) -> Page:
             aria_label=_("What is needed next"),
             id=f"at-{fight.revision}",
         ),
-        chances.card(fight),
+        None if is_resting and is_open_ended(fight.record) else chances.card(fight),
     )
     showing = (
         tag("div", "card drawing", draw(drawing, described), id="drawing") if drawing else None,
-        view.standings(words, state, fight.sides, ruling),
+        None if is_resting else view.standings(words, state, fight.sides, ruling),
+        sheet.card(fight, referee) if is_adventure(fight.record) else None,
         view.log(words, events, f"/fights/{fight.id}/rules"),
     )
     heading = (

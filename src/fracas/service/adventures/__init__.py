@@ -1,0 +1,1 @@
+"""Adventures on the page: a reader's sheet, and an author's form."""

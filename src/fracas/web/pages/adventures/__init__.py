@@ -1,0 +1,5 @@
+"""Starting an adventure, and writing one."""
+
+from fracas.web.pages.adventures import hero
+
+__all__ = ["hero"]
