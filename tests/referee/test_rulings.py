@@ -262,4 +262,4 @@ def test_rulings_are_told_as_sentences():
         "Ruling: for A, “STAMINA” goes from 8 to 5.",
         "Ruling: Rat joins Enemy; for A, “Attacks first” is now the weakest, and no longer the first listed.",
     ]
-    assert sentences(fight, "fr")[0] == "Décision du MJ : pour A, «\xa0ENDURANCE\xa0» passe de 8 à 5."
+    assert sentences(fight, "fr")[0] == "Décision du MJ\xa0: pour A, «\xa0ENDURANCE\xa0» passe de 8 à 5."

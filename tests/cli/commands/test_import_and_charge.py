@@ -40,7 +40,7 @@ def test_import_shows_each_unit_with_its_notes_and_warns_apart(cli, army):
     run = cli("import", army)
     assert all(each in run.out for each in ("Levy 2", "WS 4", "Left out: Sea Legs"))
     assert (run.code, "Ghost" in run.err, "Ghost" in run.out) == (0, True, False)
-    assert "Laissé de côté : Sea Legs" in cli("import", army, "--lang", "fr").out
+    assert "Laissé de côté\xa0: Sea Legs" in cli("import", army, "--lang", "fr").out
 
 
 @pytest.mark.parametrize("out", ["army.toml", "army.json"])

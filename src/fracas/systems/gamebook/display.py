@@ -76,6 +76,7 @@ class GamebookDisplay(Display):
             "Effect.skill": _("Change of SKILL"),
             "Effect.luck": _("Change of LUCK"),
             "losses": _("Exchanges lost"),
+            "rounds_fought": _("Rounds already fought"),
             "on_stop": _("A stop counts as"),
             "surrender_at": _("Surrenders at STAMINA"),
             "escape_at": _("Escapes at STAMINA"),

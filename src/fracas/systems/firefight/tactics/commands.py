@@ -1,9 +1,11 @@
 """Reads an action as a player types it, in any of the three languages. An option's id is such a text."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from fracas.core.errors import IllegalAction, InputError
+from fracas.core.language import LANGUAGES, language
 from fracas.core.scenario.spelling import find, fold, shown, suggestion
 from fracas.systems.firefight.geometry.distances import read_point
 from fracas.systems.firefight.geometry.terrain import Obstacle
@@ -17,26 +19,27 @@ from fracas.systems.firefight.tactics.survey import survey
 
 T = TypeVar("T")
 
+# Each action's spellings in English, French and Spanish. The first of each is the one that is suggested.
 _VERBS = {
-    "attack at random": "attack at random, shoot at random, attaquer au hasard, tirer au hasard, "
+    "attack at random": "attack at random, shoot at random; attaquer au hasard, tirer au hasard; "
     "atacar al azar, disparar al azar",
-    "attack": "attack, shoot at, shoot, strike, attaquer, tirer sur, frapper, atacar a, atacar, disparar a",
-    "throw": "throw, lancer, lanzar",
-    "use": "use, utiliser, usar",
-    "move": "move, go, aller, se déplacer, ir, moverse, mover",
-    "step": "step, un pas, pas, un paso, paso",
-    "stand": "stand up, stand, se relever, levantarse",
-    "take cover": "take cover, cover, se mettre à couvert, couvert, cubrirse",
-    "hold": "hold, garder, guardar",
-    "wait": "wait, attendre, esperar",
-    "pass": "pass, passer, pasar",
-    "flee": "flee, fuir, huir",
-    "surrender": "surrender, se rendre, rendirse",
-    "drop out": "drop out, abandonner, abandonar",
-    "line up": "line up the guns, line up, aligner le tir, aligner, alinear el tiro, alinear",
-    "evade": "evade, éviter les tirs, éviter, evadir los disparos, evadir",
-    "mend": "mend, repair, réparer, reparar",
-    "boost shields": "boost shields, boost the shields, boost, renforcer les boucliers, renforcer, "
+    "attack": "attack, shoot at, shoot, strike; attaquer, tirer sur, frapper; atacar a, atacar, disparar a",
+    "throw": "throw; lancer; lanzar",
+    "use": "use; utiliser; usar",
+    "move": "move, go; aller, se déplacer; ir, moverse, mover",
+    "step": "step; un pas, pas; un paso, paso",
+    "stand": "stand up, stand; se relever; levantarse",
+    "take cover": "take cover, cover; se mettre à couvert, couvert; cubrirse",
+    "hold": "hold; garder; guardar",
+    "wait": "wait; attendre; esperar",
+    "pass": "pass; passer; pasar",
+    "flee": "flee; fuir; huir",
+    "surrender": "surrender; se rendre; rendirse",
+    "drop out": "drop out; abandonner; abandonar",
+    "line up": "line up the guns, line up; aligner le tir, aligner; alinear el tiro, alinear",
+    "evade": "evade; éviter les tirs, éviter; evadir los disparos, evadir",
+    "mend": "mend, repair; réparer; reparar",
+    "boost shields": "boost shields, boost the shields, boost; renforcer les boucliers, renforcer; "
     "reforzar los escudos, reforzar",
 }
 _WAYS = {
@@ -82,8 +85,9 @@ def read_command(fight: MutableState, fighter: Fighter, text: str) -> Command:
     if verb in ("attack", "throw", "use"):
         return Command(_read_aimed(fight, fighter, verb, words))
     if verb is None or words:
+        own = (each.split("; ")[LANGUAGES.index(language())].split(",")[0] for each in _VERBS.values())
         raise InputError(
-            _("{value} is not an action.", value=shown(text.strip())) + " " + suggestion(text, _VERBS)
+            _("{value} is not an action.", value=shown(text.strip())) + " " + suggestion(text, own)
         )
     return Command(_at_random(fight, fighter) if verb == AT_RANDOM.kind else Action(verb))
 
@@ -109,7 +113,7 @@ def _check_is_acting(fight: MutableState, acting: Fighter, named: Fighter) -> No
 def _opening(words: list[str], phrases: Mapping[str, str]) -> tuple[str | None, list[str]]:
     """The meaning of the phrase that the words start with, and the words after it."""
     for meaning, spellings in phrases.items():
-        for phrase in map(str.split, spellings.split(",")):
+        for phrase in map(str.split, re.split("[,;]", spellings)):
             if list(map(fold, words[: len(phrase)])) == list(map(fold, phrase)):
                 return meaning, words[len(phrase) :]
     return None, words

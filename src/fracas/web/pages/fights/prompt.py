@@ -89,7 +89,7 @@ def _guide(prompt: Prompt, guide: RollGuide) -> Content:
 
 
 def _roll(fight: FightView, prompt: Prompt, guide: RollGuide) -> Content:
-    until = _("Roll until the next choice, or the end of the round")
+    until = _("{round}: roll to its end, or to the next choice", round=fight.rules.words.round(prompt.round))
     faces = (
         tag(
             "button",
