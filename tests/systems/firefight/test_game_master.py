@@ -101,7 +101,7 @@ def test_actions_set_in_mid_attack_are_those_left_after_it():
 def test_a_game_master_runs_one_side_at_the_command_line(cli):
     typed = "attack first with rifle\nrule dé facile\nrule result success\n1\nmove 50,50\nquit\n"
     out = cli("play", "ambush", "--side", "Ranger", "--my-dice", "--lang", "fr", typed=typed).out
-    assert "Tour 1, phase 6 : Tyren agit" in out
+    assert "Tour 1, phase 6\xa0: Tyren agit" in out
     assert "Dé facile\xa0: cible surprise +1." in out
     assert "First pirate meurt." in out
     assert "le chemin fait 70,7 m" in out
