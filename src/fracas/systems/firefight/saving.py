@@ -48,7 +48,7 @@ def status_of(fighter: Fighter, rules: HouseRules) -> Status:
         fighter.ship
         and (shared := wounds.fate_aboard(rules, status_of(fighter.ship, rules).fate, fate)) != fate
     ):
-        return wounds.out_of_the_fight(status, shared)
+        return status._replace(**wounds.out_of_the_fight(shared))
     return status
 
 

@@ -14,7 +14,7 @@ from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario import model
 from fracas.systems.firefight.scenario.effects import Effects
 from fracas.systems.firefight.scenario.options import Options
-from fracas.systems.firefight.scenario.tactics import tactics_of
+from fracas.systems.firefight.scenario.tactics import Tactics, tactics_of
 
 # F10. The skill of each station, as a character sheet may spell it.
 _STATION_SKILLS = {
@@ -29,6 +29,15 @@ class Condition(NamedTuple):
 
     name: str
     effects: Effects
+
+
+class Stats(NamedTuple):
+    """The figures of a fighter that its equipment and its conditions can alter."""
+
+    defence: int
+    dodge: int
+    repair: int  # each turn
+    shield_recharge: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +106,8 @@ class Fighter:
             else Fraction(options.grave_wound) * self.full
         )
         self.rules = rules
-        self.tactics = tactics_of(options.default_tactics, team.tactics, sheet.tactics)
+        self.own_stats = Stats(sheet.defence, sheet.dodge, 0, sheet.shield_recharge)
+        self._follow(tactics_of(options.default_tactics, team.tactics, sheet.tactics))
         self.breaks_at = int(Fraction(self.tactics.break_at_life) * self.full)  # F9
         self.side_breaks_at = Fraction(self.tactics.break_at_side)
         self.weapons = tuple(
@@ -115,13 +125,21 @@ class Fighter:
         self.guns = self.weapons  # those that it fires, with its own aim
         self.has_blasts = any(each.blast is not None for each in self.guns)
 
+    def _follow(self, tactics: Tactics) -> None:
+        self.tactics = tactics
+        self.may_break = tactics.morale != "fight on"
+        self.is_cautious = tactics.take_cover != "never" or tactics.hold != "never"
+        # Whether any of its tactics asks if it has yet to attack in the turn.
+        self.saves_a_shot = "sparingly" in (tactics.dodge, tactics.use) or tactics.take_cover != "never"
+
     def board(self, ship: "Fighter", team: model.Side) -> None:
         """A gunner fires the ship's weapons with its own skill, and nobody aboard fires its own. F10."""
         self.ship = self.body = ship
         self.start, self.speed = ship.start, ship.speed
         ship.crew += (self,)
         defaults = self.rules.options.default_tactics
-        self.tactics = tactics_of(defaults, team.tactics, ship.sheet.tactics, self.sheet.tactics)
+        self._follow(tactics_of(defaults, team.tactics, ship.sheet.tactics, self.sheet.tactics))
+        ship.saves_a_shot |= self.saves_a_shot
         mans = [fold(each) for each in self.sheet.mans]
         self.guns = tuple(
             ship._weapon(slot, self.bonus_in(self.skill_for(each)))

@@ -64,7 +64,7 @@ class State(NamedTuple):
     moved_or_dodged: frozenset[int] = NOBODY  # in this phase
     went_first: frozenset[int] = NOBODY  # in this turn
     spent_protection: frozenset[int] = NOBODY  # in this turn
-    attacked: frozenset[int] = NOBODY  # who has made an attack in this turn; a ship, for its gunners
+    attacked: frozenset[int] = NOBODY  # in this turn, of those who save a shot; a ship, for its gunners
     stepped: bool = False  # the acting fighter has taken the step that goes with its action
     made_progress: bool = False  # something in this turn may have brought the end nearer
 
@@ -121,8 +121,8 @@ class MutableState:
 
     def change(self, fighter: Fighter, **values: Any) -> None:
         status: list[Any] = [*self.status[fighter.place]]
-        for field, value in values.items():
-            status[_STATUS_FIELDS[field]] = value
+        for field in values:
+            status[_STATUS_FIELDS[field]] = values[field]
         self.status[fighter.place] = tuple.__new__(Status, status)  # `_replace` takes twice as long
 
     def put(self, fighter: Fighter, at: Point) -> None:
@@ -158,6 +158,12 @@ class MutableState:
     def living(self, side: int) -> list[Fighter]:
         """Those who are still in the fight, and on the map: a ship stands for its crew."""
         return [each for each in self.setup.teams[side] if not self.status[each.place].down]
+
+    def has_anyone(self, side: int) -> bool:
+        for each in self.setup.teams[side]:  # noqa: SIM110  (`any` takes three times as long)
+            if not self.status[each.place].down:
+                return True
+        return False
 
     def nearest_first(self, fighter: Fighter, side: int) -> list[Fighter]:
         """The living of a side, by their distance from the fighter."""

@@ -18,7 +18,8 @@ def ready_weapons(fight: MutableState, fighter: Fighter) -> tuple[Weapon, ...]:
     """Those that it can attack with now. A ship leaves its own to its gunners. F10."""
     if fighter.crew and not fight.mans(fighter, "gunner"):
         return ()
-    status, conditions = fight.status[fighter.body.place], effects.conditions_on(fight, fighter)
+    status = fight.status[fighter.body.place]
+    conditions = effects.conditions_on(fight, fighter) if fighter.ship else status.conditions
     return ready_with(fighter, status.used, status.broken, status.grave, conditions)
 
 

@@ -37,7 +37,8 @@ def attack(fight: MutableState, attacker: Fighter, weapon: Weapon, target: Targe
         described = describe(fight, attacker, weapon, target)
         table.tell("attack", who=who, actions=fight.actions[attacker.place], **described)
     dodger = None
-    fight.attacked |= {attacker.body.place}
+    if attacker.body.saves_a_shot:
+        fight.attacked |= {attacker.body.place}
     if left := fight.status[attacker.body.place].lined_up:
         fight.change(attacker.body, lined_up=left - 1)
     if isinstance(target, Fighter):

@@ -2,26 +2,19 @@
 
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
 
 from fracas.core.caching import cached
 from fracas.systems.firefight.rules import wounds
 from fracas.systems.firefight.scenario.effects import NO_EFFECTS, Effects
-from fracas.systems.firefight.setup import Condition, Fighter, HouseRules, Weapon
+from fracas.systems.firefight.setup import Condition, Fighter, HouseRules, Stats, Weapon
 from fracas.systems.firefight.state import MutableState
 
 
-class Stats(NamedTuple):
-    """A fighter's figures, with its working equipment and its conditions counted in."""
-
-    defence: int
-    dodge: int
-    repair: int  # each turn
-    shield_recharge: int
-
-
 def stats(fight: MutableState, fighter: Fighter) -> Stats:
+    """A fighter's figures, with its working equipment and its conditions counted in."""
     status = fight.status[fighter.place]
+    if not (fighter.devices or status.conditions):
+        return fighter.own_stats
     return stats_with(fighter, status.broken, status.conditions)
 
 

@@ -12,7 +12,7 @@ from fracas.systems.firefight.state import MutableState
 
 def victory(fight: MutableState) -> Ending | None:
     """A side wins when no opponent is left in the fight. F7, F9."""
-    first, second = fight.living(0), fight.living(1)
+    first, second = fight.has_anyone(0), fight.has_anyone(1)
     if first and second:
         return None
     if not (first or second):

@@ -16,9 +16,7 @@ def is_shaken(fight: MutableState, body: Fighter) -> bool:
 
 def breaks(fight: MutableState, body: Fighter) -> bool:
     """A morale tactic acts while the fighter is shaken, and sees a flight through once begun. F9."""
-    if body.tactics.morale == "fight on":
-        return False
-    return fight.status[body.place].fleeing > 0 or is_shaken(fight, body)
+    return body.may_break and (fight.status[body.place].fleeing > 0 or is_shaken(fight, body))
 
 
 def flee(fight: MutableState, fighter: Fighter) -> None:

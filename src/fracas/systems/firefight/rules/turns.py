@@ -74,7 +74,7 @@ def _find_next(fight: MutableState) -> bool:
             return True
         fight.to_ask = fight.to_ask[1:]
     for number, place in enumerate(fight.queue):
-        if fight.may_act(place):
+        if fight.actions[place] >= fight.phase:
             fight.queue = fight.queue[number:]
             return True
     return False

@@ -1,5 +1,7 @@
 """F5's last two layers and F6: what lost life, armour and structure do."""
 
+from typing import Any
+
 from fracas.systems.firefight.setup import Fighter, HouseRules
 from fracas.systems.firefight.state import MutableState, Status
 
@@ -45,23 +47,25 @@ def fate_if_lost(fighter: Fighter) -> str:
 
 def leave(fight: MutableState, fighter: Fighter, fate: str) -> None:
     """Whoever dies, flees or gives up is out of the fight, and takes its crew with it. F5, F9, F10."""
-    status, actions = out_of_the_fight(fight.status[fighter.place], fate), fight.actions[fighter.place]
-    fight.table.tell("dies" if fate == "dead" else fate, who=fighter.name, actions=actions)
+    fight.table.tell(
+        "dies" if fate == "dead" else fate, who=fighter.name, actions=fight.actions[fighter.place]
+    )
+    fight.change(fighter, **out_of_the_fight(fate))
     if fate == "destroyed" and fight.rules.overflow:
-        status = status._replace(structure=0)
-    fight.status[fighter.place], fight.actions[fighter.place], fight.casualty = status, 0, True
+        fight.change(fighter, structure=0)
+    fight.actions[fighter.place], fight.casualty = 0, True
     for each in fighter.crew:
         aboard = fight.status[each.place]
         if (shared := fate_aboard(fight.rules, fate, aboard.fate)) != aboard.fate:
             fight.table.tell("shares_fate", who=each.name, ship=fighter.name, fate=shared)
-            fight.status[each.place], fight.actions[each.place] = out_of_the_fight(aboard, shared), 0
+            fight.change(each, **out_of_the_fight(shared))
+            fight.actions[each.place] = 0
 
 
-def out_of_the_fight(status: Status, fate: str) -> Status:
-    life = 0 if fate in ("dead", "destroyed") else status.life
-    return status._replace(
-        fate=fate, down=True, life=life, fallen=False, moving=False, conditions=(), fleeing=0
-    )
+def out_of_the_fight(fate: str) -> dict[str, Any]:
+    """What that fate changes in a status."""
+    gone = {"fate": fate, "down": True, "fallen": False, "moving": False, "conditions": (), "fleeing": 0}
+    return gone | {"life": 0} if fate in ("dead", "destroyed") else gone
 
 
 def fate_aboard(rules: HouseRules, ship: str, own: str) -> str:

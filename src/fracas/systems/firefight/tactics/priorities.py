@@ -12,7 +12,7 @@ def action(fight: MutableState, fighter: Fighter, seen: Survey) -> Action:
     """Break; else stand up; else use a device that helps; else take cover, hold, attack or close in. F7."""
     body = fighter.body
     plan: Action | None
-    if morale.breaks(fight, body) and fight.mans(fighter, "pilot"):
+    if body.may_break and morale.breaks(fight, body) and fight.mans(fighter, "pilot"):
         plan = _way_out(fight, fighter)
     elif fight.status[fighter.place].fallen:
         plan = STAND
@@ -22,8 +22,11 @@ def action(fight: MutableState, fighter: Fighter, seen: Survey) -> Action:
         plan = targets.offensive(fight, fighter, seen)
         if body.crew:
             plan = _at_station(fight, fighter, plan)
-        use = _useful_device(fight, fighter, plan) if fighter.usable or body.usable else None
-        plan = use or _caution(fight, fighter, plan, seen) or plan or _stunning(fight, fighter) or HOLD
+        if (fighter.usable or body.usable) and (use := _useful_device(fight, fighter, plan)):
+            plan = use
+        elif fighter.is_cautious and not fight.stepped:
+            plan = _caution(fight, fighter, plan, seen) or plan
+        plan = plan or _stunning(fight, fighter) or HOLD
     return PASS if fight.stepped and plan.kind in ("move", "flee", "hold") else plan
 
 
@@ -36,8 +39,6 @@ def _way_out(fight: MutableState, fighter: Fighter) -> Action:
 
 def _caution(fight: MutableState, fighter: Fighter, plan: Action | None, seen: Survey) -> Action | None:
     """Cover is worth an action, but not straight after a move, nor the turn's only attack. F7."""
-    if fight.stepped:
-        return None
     status, tactics = fight.status[fighter.place], fighter.tactics
     cover = None if status.cover or tactics.take_cover == "never" else seen.into_cover
     if cover and (cover.kind == "step" or not (status.moving or aiming.owes_a_shot(fight, fighter))):
