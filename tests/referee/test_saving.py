@@ -102,6 +102,17 @@ def test_old_answers_are_not_fed_to_new_questions(monkeypatch):
     assert (fight.pending.purpose, fight.pending.round, remaining(fight)) == ("new", 2, {"A": 10, "X": 8})
 
 
+def test_a_ruling_outlasts_the_answers_that_no_longer_fit(monkeypatch):
+    fight = played(gamebook([(8, 10)], [(8, 10)]), WIN + "1 1")
+    fight.set("A.stamina=4")
+    engagement = rounds.engagement
+    monkeypatch.setattr(
+        rounds, "engagement", lambda table, *rest: table.roll(1, "new", "A") and engagement(table, *rest)
+    )
+    fight = fracas.Fight.from_dict(fight.to_dict())
+    assert (fight.pending.purpose, remaining(fight)) == ("new", {"A": 4, "X": 8})
+
+
 def test_a_finished_fight_keeps_its_result_under_a_changed_rule(monkeypatch):
     saved = played(gamebook([(8, 10)], [(8, 4)]), WIN + WIN).to_dict()
     monkeypatch.setattr(special, "damage_of", lambda striker, victim: 1)

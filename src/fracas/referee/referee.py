@@ -374,10 +374,14 @@ class Referee:
         self._earlier_rounds = record["rounds"]
         self._start_from(scenario, len(self.journal))
         self._playback.advance()
-        with suppress(InputError):
-            for entry in since:
-                if self.pending:
+        has_fitted = True
+        for entry in since:
+            # Once an answer no longer fits, nor do those after it. The game master's changes still stand.
+            if self.pending and (has_fitted or entry.kind == "change"):
+                try:
                     self._add(entry)
+                except InputError:
+                    has_fitted = False
 
 
 def _holds(now: Any, saved: Any) -> bool:
