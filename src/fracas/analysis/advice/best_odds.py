@@ -19,6 +19,7 @@ from fracas.core.system import System
 
 _TRIAL_SAMPLES = 2500
 _TRIAL_STEPS = 100_000
+_GLANCE = 200  # fights, or a fifth of a trial if that is more
 
 
 def odds_of(
@@ -77,16 +78,27 @@ def _best_tactics(
         method = "sampled" if odds.samples and not solves_quickly(game_state) else method
         return odds
 
+    def glance(game_state: GameState) -> float:
+        """The share won of a trial's first fights."""
+        few = max(_GLANCE, fights // 5)
+        return compute_odds(position.rules.name, game_state, rounds, "sampled", few, seed ^ 1).wins[side]
+
     kept: dict[str, list[Change]] = {}
     record = usual = weigh(position.game_state, 0)
+    # Most tactics change nothing or do harm. Where fights are slow, one must first do better at a glance.
+    is_slow = method == "sampled" and 2 * _GLANCE <= fights <= _TRIAL_SAMPLES
+    to_beat = glance(position.game_state) if is_slow else 0.0
     for done, (tactic, value) in enumerate(trials, 1):
         changes = [Change((name, "tactics", tactic), value) for name in names]
         if not (changes := [change for change in changes if _is_allowed(position, change)]):
             continue
         tried = kept | {tactic: changes}
-        odds = weigh(position.changed([change for each in tried.values() for change in each]), done)
+        game_state = position.changed([change for each in tried.values() for change in each])
+        if (first := glance(game_state) if is_slow else 1.0) <= to_beat:
+            continue
+        odds = weigh(game_state, done)
         if odds.wins[side] - record.wins[side] > hypot(odds.error, record.error) / 2 + 1e-9:
-            kept, record = tried, odds
+            kept, record, to_beat = tried, odds, first if is_slow else 0.0
     return [change for each in kept.values() for change in each], usual
 
 
