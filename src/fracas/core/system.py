@@ -36,6 +36,7 @@ class System:
     # Each full value, with the key that counts what is lost of it. A game master sets what is left.
     gauges: Mapping[str, str] = field(default_factory=dict)
     passing_keys: frozenset[str] = frozenset()  # of a combatant: not carried into the next fight
+    copies_key: str | None = None  # of a combatant: it stands for that many, as Pirate, Pirate 2 and so on
     surviving_fates: frozenset[str] = frozenset({"standing"})
     # Options that keep a fight saved in format 1 as it was played, where a default has changed since.
     format_1_options: Json = field(default_factory=dict)

@@ -1,11 +1,14 @@
 """Carries those who lived through one fight into the next."""
 
+from itertools import takewhile
+
 from fracas.core.adventure.fights import joined
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
+from fracas.core.plugins.army import numbered
 from fracas.core.scenario.checked import Scenario, game_of, rules_of
-from fracas.core.scenario.model import named
+from fracas.core.scenario.model import MOST_COMBATANTS, named
 from fracas.core.scenario.spelling import find, fold, shown
 from fracas.reading.files import is_file
 from fracas.reading.scenarios import from_mapping
@@ -66,13 +69,28 @@ def with_survivors(scenario: Scenario, record: Json, which: str | None = None) -
             raise InputError(
                 _("both sides would take the place of {side}", side=shown(later[next(iter(places))]))
             )
-    game = game_of(scenario)
     for place, name in places.items():
-        listed = data["side"][place][rules.members]
-        if len(listed) < sum(each.side == place for each in game.combatants):  # a table stands for several
-            listed = game.snapshot(game.start)["side"][place][rules.members]
         carried = survivors(record, name)[rules.members]
+        listed = _one_by_one(scenario, place, [each["name"] for each in carried])
         data["side"][place][rules.members] = joined(
             carried, listed, record["state"]["combatants"], rules.passing_keys
         )
     return Scenario(rules, data)
+
+
+def _one_by_one(scenario: Scenario, side: int, carried: list[str]) -> list[Json]:
+    """A table for each whom a side lists. That of Pirate also finds a place for a surviving Pirate 2."""
+    rules, data = rules_of(scenario), scenario.to_dict()
+    tables: list[Json] = data["side"][side][rules.members]
+    if not rules.copies_key:
+        return tables
+    listed = [each.name for each in game_of(scenario).combatants]
+    for table in tables:
+        count = table.get(rules.copies_key, 1)
+        further = numbered([table["name"]] * MOST_COMBATANTS)[count:]
+        for number, name in enumerate(takewhile(lambda name: not find(name, listed), further), count + 1):
+            if find(name, carried):
+                table[rules.copies_key] = number
+    game = game_of(Scenario(rules, data))
+    everyone = game.snapshot(game.start)["side"][side][rules.members]
+    return [each for each in everyone if find(each["name"], listed + carried)]

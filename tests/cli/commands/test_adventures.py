@@ -75,7 +75,7 @@ def test_a_finished_adventure_is_resumed_for_its_next_encounter(cli, file):
 def test_check_and_schema(cli):
     assert cli("check", "sunken-tower", "--json").json["encounters"][0] == "Causeway"
     assert "encounter" in cli("schema", "gamebook", "--adventure").json["properties"]
-    assert "has no adventures" in cli("schema", "regiment", "--adventure").err
+    assert "encounter" in cli("schema", "regiment", "--adventure").json["properties"]
 
 
 @pytest.mark.parametrize(

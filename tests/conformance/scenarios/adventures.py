@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from conformance.scenarios import firefight, gamebook
+from conformance.scenarios import firefight, gamebook, regiment
 
 SCORES = st.fixed_dictionaries(
     {},
@@ -66,6 +66,21 @@ def firefight_runs(draw, fights):
     return {"system": "firefight", "side": fight["side"][:1], "encounter": [_encounter(1, fight), second]}
 
 
+@st.composite
+def regiment_runs(draw, fights):
+    fight = draw(fights)
+    fight = {key: value for key, value in fight.items() if key not in ("terrain", "edges", "turn")}
+    ours, theirs = (
+        [{key: value for key, value in unit.items() if key not in ("at", "facing")} for unit in side["unit"]]
+        for side in fight["side"]
+    )
+    setting = {key: value for key, value in fight.items() if key not in ("system", "side")}
+    second = {"name": "Room 2", "change": {"models": draw(st.sampled_from([1, "-1D2", "full"]))}}
+    second |= {"survivors": "Room 1"} if draw(st.booleans()) else {"unit": theirs}
+    encounters = [{"name": "Room 1", "unit": theirs} | setting, second | setting]
+    return {"system": "regiment", "side": [fight["side"][0] | {"unit": ours}], "encounter": encounters}
+
+
 _SHORT = gamebook.scenarios([(1, 1)], 2, ("damage", "kill_die_on", "arrives_after"), ("pass",)).map(
     lambda fight: fight | {"options": fight["options"] | {"stop_after_rounds": 1}}
 )
@@ -74,6 +89,11 @@ LONE = gamebook.scenarios([(1, 1), (1, 1), (1, 2)], 4)
 SMALL = {
     "gamebook": gamebook_runs(gamebook.scenarios([(1, 1), (1, 2), (2, 1)], 3), 2),
     "firefight": firefight_runs(firefight.tiny),
+    "regiment": regiment_runs(regiment.tiny),
 }
-ANY_SIZE = {"gamebook": gamebook_runs(gamebook.small), "firefight": firefight_runs(firefight.small)}
+ANY_SIZE = {
+    "gamebook": gamebook_runs(gamebook.small),
+    "firefight": firefight_runs(firefight.small),
+    "regiment": regiment_runs(regiment.small),
+}
 SHORT = gamebook_runs(_SHORT, 2, ("1D2+6",))

@@ -3,6 +3,7 @@
 from unittest.mock import patch
 
 import fracas
+from fracas.referee.survivors import with_survivors
 from fracas.systems.firefight.adventures import FirefightAdventures
 
 GUN = {"name": "Gun", "aim": 7, "damage": 2, "range": 30}
@@ -91,3 +92,35 @@ def test_fights_that_share_a_game_go_as_they_would_with_their_own():
         assert odds() == shared
     everyone = [each.fates.get("dead", 0) for each in shared.combatants.values()]
     assert max(everyone) <= shared.details["anyone_dies"]["Crew"]["chance"] <= sum(everyone)
+
+
+def places(fight):
+    return {name: each["at"] for name, each in fight.state["combatants"].items() if name != "X"}
+
+
+def test_an_encounter_places_all_whom_a_table_of_the_party_stands_for():
+    squad = [{"name": "A", "count": 3, **BODY}]
+    moved = [{"name": "A 3", "at": [1, 1]}, {"name": "A", "at": [5, 5], "cover": True}]
+    fight = evening(squad, {"party": moved}, {})
+    assert places(fight) == {"A": [5, 5], "A 2": [5, 8], "A 3": [1, 1]}
+    assert [fight.state["combatants"][name]["cover"] for name in places(fight)] == [True] * 3
+    fight.set("X.life=0")
+    assert places(fight) == {"A": [0, 0], "A 2": [0, 3], "A 3": [0, 6]}
+
+
+def test_a_lone_table_places_its_numbered_survivors_too():
+    def fight(party):
+        sides = [{"name": "Party", "fighter": party}, {"name": "Foes", "fighter": [ENEMY]}]
+        return fracas.load({"system": "firefight", "side": sides})
+
+    first = fracas.Fight(fight([{"name": "A", "count": 3, **BODY}]), seed=1)
+    first.set('"A 2".life=0', "X.life=0")
+    second = with_survivors(fight([{"name": "A", "at": [4, 10], **BODY}]), first.to_dict())
+    assert places(fracas.Fight(second, seed=1)) == {"A": [4, 10], "A 3": [4, 16]}
+
+
+def test_an_enemy_may_be_like_one_of_an_earlier_encounter_or_a_dead_comrade():
+    party = [{"name": "A", **BODY}, {"name": "B", **BODY, "life": 9}]
+    later = [{"name": "X", "like": "X", "at": [9, 0]}, {"name": "Twin", "like": "B", "at": [8, 0]}]
+    after = ruled(evening(party, {}, {"fighter": later}), "B.life=0", "X.life=0")
+    assert (after["X"]["remaining"], after["Twin"]["remaining"]) == (6, 9)

@@ -15,6 +15,7 @@ from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.odds import Progress, check_request, compute_odds
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.result import Odds
+from fracas.core.adventure.game import Adventure
 from fracas.core.language import _
 from fracas.core.position import GameState, Position, start_of
 from fracas.core.scenario.checked import Scenario, model_of
@@ -118,7 +119,7 @@ def before_the_fight(
 
 def plans_of(position: Position, side: int, about: str | None = None) -> Sequence[Plan]:
     """What that side can still decide before the fight."""
-    if position.scenario and position.rules.plans:
+    if position.scenario and position.rules.plans and not isinstance(position.game_state.game, Adventure):
         plans = position.rules.plans(model_of(position.scenario), side)
         return [plan for plan in plans if concerns(plan.prompt, about)]
     return ()

@@ -127,8 +127,8 @@ def gain_of(amount: Any, table: Table, key: str, who: str) -> int:
 
 def _changed(table: Table, rules: AdventureRules, party: Party, sheet: Sheet, change: Change) -> Party:
     for key, amount in change.items():
-        was = rules.left(sheet, key)
-        if was is None and rules.gain(sheet, key, 1) == rules.gain(sheet, key, -1):
+        was, more = rules.left(sheet, key), MOST_GAIN if amount == FULL else 1
+        if was is None and rules.gain(sheet, key, more) == rules.gain(sheet, key, -1):
             continue  # he has no such score, and nor has anything that he carries
         gain = gain_of(amount, table, key, sheet.name)
         before, sheet = sheet, rules.gain(sheet, key, gain)

@@ -33,8 +33,12 @@ def opened(
     encounter: Encounter,
     party: Party,
     enemies: Party,
+    are_all_there: bool = False,
 ) -> tuple[Json, Party, Party]:
-    """Its scenario, those who are absent, and what is set aside. `whole` is the adventure's setting."""
+    """Its scenario, those who are absent, and what is set aside. `whole` is the adventure's setting.
+
+    Unless the enemies `are_all_there`, a name that nobody has is taken for that of one who did not survive.
+    """
     system, living = rules.system, fighters_of(rules, encounter, party)
     data: Json = {"system": system.name} | Sheet(whole).overridden(encounter.setting)
     fighters, set_aside = [], []
@@ -49,7 +53,12 @@ def opened(
     data["side"] = [
         side | {system.members: list(each)} for side, each in zip(sides, (fighters, enemies), strict=True)
     ]
-    return data, tuple(each for each in party if each not in living), tuple(set_aside)
+    absent = tuple(each for each in party if each not in living)
+
+    def may_be_gone(name: str) -> bool:
+        return not are_all_there or bool(find(name, [each.name for each in absent]))
+
+    return rules.set_out(data, may_be_gone), absent, tuple(set_aside)
 
 
 def unworn(rules: AdventureRules, data: Json) -> Sheet:
@@ -61,17 +70,19 @@ def closed(rules: AdventureRules, fight: Fight, state: Any, encounter: Encounter
     system, own = rules.system, {each.name: each for each in fight.set_aside}
     ending = fight.game.ending(state)
     standing = zip(fight.game.combatants, fight.game.standing(state), strict=True)
-    living = {each.name for each, (fate, _left) in standing if rules.carries_on(fate, each.side, ending)}
+    lost = {
+        each.name: fate for each, (fate, _left) in standing if not rules.carries_on(fate, each.side, ending)
+    }
     ours, theirs = (side[system.members] for side in rules.snapshot(fight.game, state, fight.data)["side"])
 
     def carried(sheet: Sheet) -> Sheet:
-        if sheet.name not in living:
-            return sheet
+        if sheet.name in lost:
+            return rules.lost(sheet, lost[sheet.name])
         dropped = {*system.passing_keys, *rules.recovered_keys, *encounter.overrides.get(sheet.name, ())}
         return Sheet(sheet.without(dropped) | own.get(sheet.name, {}))
 
     everyone = {each.name: each for each in (*fight.absent, *(carried(Sheet(each)) for each in ours))}
-    survivors = tuple(carried(Sheet(each)) for each in theirs if each["name"] in living)
+    survivors = tuple(carried(Sheet(each)) for each in theirs if each["name"] not in lost)
     return tuple(everyone[name] for name in fight.names), survivors
 
 

@@ -1,6 +1,6 @@
 """An adventure as the engine runs it: one game, whose states hold those of its fights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from fracas.core.adventure import fights
@@ -104,7 +104,8 @@ class Adventure(Game[State]):
         data, absent, aside = fights.opened(
             self.rules, setup.setting, setup.sides, encounter, state.party, enemies
         )
-        game, start = self.rules.begin(data)
+        with setup.naming(encounter.name):
+            game, start = self.rules.begin(data)
         names = tuple(each.name for each in state.party)
         fight = fights.Fight(game, fights.unworn(self.rules, data), names, absent, aside)
         return State(state.place, (), state.rolled, tuple(left.items()), fight, start)
@@ -225,6 +226,11 @@ class Adventure(Game[State]):
     def reconcile(self, before: Json, ruled: Json) -> None:
         if len(before["side"]) == 2:
             next(iter(self.setup.fights.values())).reconcile(before, ruled)
+
+    def restate(
+        self, state: State, owner: str | None, keys: tuple[str, ...], ruled: Callable[[int], Any]
+    ) -> Mapping[tuple[str, ...], Any] | None:
+        return state.fight.game.restate(state.in_fight, owner, keys, ruled) if state.fight else None
 
     def is_striking(self, state: State) -> bool:
         return bool(state.fight and state.fight.game.is_striking(state.in_fight))

@@ -61,13 +61,25 @@ class AdventureRules:
         """Its full measure, for a game that `begin` gave."""
         return combatant.full
 
+    def written_out(self, enemies: Party, known: Party) -> Party:
+        """An encounter's tables, with whatever they borrow from those of the party and of earlier ones."""
+        return enemies
+
     def fitted(self, sheet: Sheet, party: Party, options: Json) -> Json:
         """The overrides that let a member of the party into a fight with these comrades and options."""
         return {}
 
+    def set_out(self, data: Json, may_be_gone: Callable[[str], bool]) -> Json:
+        """An encounter's scenario, with whatever it says of those who are not there put right."""
+        return data
+
     def carries_on(self, fate: str, side: int, ending: Ending | None) -> bool:
         """Whether one who ends a fight so is among his side's survivors."""
         return fate in self.system.surviving_fates
+
+    def lost(self, sheet: Sheet, fate: str) -> Sheet:
+        """What is kept of one who is not."""
+        return sheet
 
     # Between fights
 

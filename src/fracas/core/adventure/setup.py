@@ -10,14 +10,15 @@ from fracas.core.adventure import fights
 from fracas.core.adventure.encounters import Encounter, read_encounter
 from fracas.core.adventure.model import adventures_of
 from fracas.core.adventure.rules import STAND_IN
-from fracas.core.adventure.sheet import Party, Sheet
+from fracas.core.adventure.sheet import Party, Sheet, replaced
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
 from fracas.core.game import Game
 from fracas.core.language import _
+from fracas.core.plugins.army import numbered
 from fracas.core.scenario.dice import Dice, read_dice
 from fracas.core.scenario.model import check_sides, check_unique, named
-from fracas.core.scenario.spelling import shown
+from fracas.core.scenario.spelling import find, shown
 
 if TYPE_CHECKING:
     from fracas.core.system import System
@@ -61,18 +62,23 @@ class Setup:
         if not self.is_single:
             self.sides[1:] = [Sheet(name=data.get("opposition", OPPOSITION))]
         check_unique(each.name for each in self.sides)
-        self.party = self._one_by_one(tuple(map(Sheet, data["side"][0].get(members, ()))))
+        tables = tuple(map(Sheet, data["side"][0].get(members, ())))
+        self.party = self._one_by_one(tables)
         self.done: int = data.get("encounters_done", 0)
-        self.written: list[Json] = data.get("encounter", [])
+        self.written: list[Json] = [self._for_every_copy(each, tables) for each in data.get("encounter", ())]
         if self.is_single:
             self.written = [
                 {"name": self.sides[1].name, members: data["side"][1].get(members, []), "rest": False}
             ]
         check_unique(each["name"] for each in self.written)
         self.encounters: list[Encounter] = []
+        known = self.party
         for place, each in enumerate(self.written):
             with self.naming(each["name"]):
-                self.encounters.append(read_encounter(self.rules, each, self.party, self.written[:place]))
+                encounter = read_encounter(self.rules, each, self.party, self.written[:place])
+                enemies = self.rules.written_out(encounter.enemies, known)
+            self.encounters.append(replace(encounter, enemies=enemies))
+            known += enemies
         self.scores = [*self._scores(None, self.party)]
         for place, encounter in enumerate(self.encounters[self.done :], self.done):
             self.scores += self._scores(place, encounter.enemies)
@@ -125,6 +131,26 @@ class Setup:
                 for each in listed
             )
         return tuple(self.rules.ready(each) for each in party if each.name != STAND_IN)
+
+    def _for_every_copy(self, encounter: Json, tables: Party) -> Json:
+        """What it says of a table of the party holds for each copy, but for that copy's own entry."""
+        key, own = self.system.copies_key, {each["name"]: each for each in encounter.get("party", ())}
+        for table in tables:
+            if not (key and key in table and (name := find(table.name, own))):
+                continue
+            values = Sheet(own.pop(name)).without(["name", key])
+            with self.naming(encounter["name"]):
+                changed = self._one_by_one(replaced(tables, table.overridden(values)))
+            for before, now in zip(self.party, changed, strict=True):
+                if now.name in numbered([table.name] * table[key]):
+                    kept = {k: value for k, value in values.items() if k in now or not value}
+                    placed = {
+                        k: now[k] for k in now if now[k] != before.get(k) or k in self.system.passing_keys
+                    }
+                    entry = own.pop(find(now.name, own) or "", {})
+                    own[now.name] = kept | placed | entry | {"name": now.name}
+            encounter = encounter | {"party": list(own.values())}
+        return encounter
 
     def _scores(self, place: int | None, sheets: Party) -> Iterator[Score]:
         for sheet in sheets:
@@ -184,16 +210,16 @@ class Setup:
 
     def _check_fight(self, place: int, party: Party, listed: Party, left: dict[int, Party]) -> Party:
         """Gives its enemies. If a table stands for several, the encounter now lists them one by one."""
-        encounter, survivors = self.encounters[place], Party()
+        encounter, survivors, are_all_there = self.encounters[place], Party(), True
         if (earlier := encounter.survivors_of) is not None:
-            survivors = left.pop(earlier, ())
-            for each in (
-                filter(self._only_places, listed) if earlier > self.done - (not self.is_begun) else ()
-            ):
+            survivors, are_all_there = left.pop(earlier, ()), earlier >= self.done + self.is_begun
+            for each in filter(self._only_places, listed) if are_all_there else ():
                 named(each.name, [survivor.name for survivor in survivors])
         if not (enemies := self.with_survivors(listed, survivors) if earlier is not None else listed):
             return ()
-        data = fights.opened(self.rules, self.setting, self.sides, encounter, party, enemies)[0]
+        data = fights.opened(self.rules, self.setting, self.sides, encounter, party, enemies, are_all_there)[
+            0
+        ]
         self.fights[place] = game = self.rules.game_of(data)
         everyone = tuple(map(Sheet, game.snapshot(game.start)["side"][1][self.system.members]))
         if [each.name for each in everyone] != [each.name for each in enemies]:

@@ -24,6 +24,7 @@ SYSTEM = System(
     adventures=FirefightAdventures,
     gauges=GAUGES,
     passing_keys=PASSING_KEYS,
+    copies_key="count",
     stakes=dict.fromkeys(("dodge", "spend_protection"), ("dead", "destroyed")),
     surviving_fates=frozenset({"standing", "fled", "surrendered", "taken_out"}),
     format_1_options={"default_tactics": "simple"},

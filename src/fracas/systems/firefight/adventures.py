@@ -9,6 +9,7 @@ from fracas.core.events import Json
 from fracas.core.game import Combatant, Ending
 from fracas.core.scenario.spelling import find
 from fracas.systems.firefight.scenario.base import CREW_KEYS, GAUGES
+from fracas.systems.firefight.scenario.model import fill_in_likenesses
 
 _PIECES = ("weapon", "equipment")
 
@@ -21,6 +22,12 @@ class FirefightAdventures(AdventureRules):
     wear_keys = frozenset({*GAUGES.values(), "gravely_wounded", "knocked_out", "slot_lost"})
     escapes = frozenset({"routed"})
     least_combatant: ClassVar[Json] = {"initiative": 1, "defence": 0, "life": 1}
+
+    def written_out(self, enemies: Party, known: Party) -> Party:
+        """An enemy may be `like` a member of the party, or an enemy of an earlier encounter."""
+        tables = [dict(each) for each in enemies]
+        fill_in_likenesses(tables, known)
+        return tuple(map(Sheet, tables))
 
     def fitted(self, sheet: Sheet, party: Party, options: Json) -> Json:
         """A crew whose ship takes no part fights on foot."""

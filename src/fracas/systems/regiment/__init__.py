@@ -5,6 +5,7 @@ from pathlib import Path
 from fracas.core.plugins.importer import Importer
 from fracas.core.scenario.model import Model
 from fracas.core.system import System
+from fracas.systems.regiment.adventures import RegimentAdventures
 from fracas.systems.regiment.display import RegimentDisplay
 from fracas.systems.regiment.game import Regiments
 from fracas.systems.regiment.plans import planner, plans
@@ -28,6 +29,7 @@ SYSTEM = System(
     folder=Path(__file__).parent,
     members="unit",
     importer=_importer,
+    adventures=RegimentAdventures,
     gauges={"models": "casualties"},
     passing_keys=frozenset(
         {"at", "facing", "near", "placed", "joins", "file", "afraid", "high_ground", "defends_obstacle"}

@@ -1,6 +1,6 @@
 """What a firefight scenario may say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -290,16 +290,9 @@ class FirefightScenario(ScenarioModel):
     @model_validator(mode="before")
     @classmethod
     def _with_likenesses_filled_in(cls, data: Any) -> Any:
-        tables = [each for side in _tables(data.get("side")) for each in _tables(side.get("fighter"))]
-        by_name = {each["name"]: each for each in tables if isinstance(each.get("name"), str)}
-        for each in tables:
-            if isinstance(each.get("like"), str):
-                with within(f"fighter {shown(each.get('name', ''))}: like"):
-                    model = by_name[named(each["like"], by_name)]
-                    if "like" in model:
-                        raise InputError(_("name a fighter that is written out in full, or listed earlier"))
-                del each["like"]
-                each |= _as_new(model) | each
+        fill_in_likenesses(
+            [each for side in _tables(data.get("side")) for each in _tables(side.get("fighter"))]
+        )
         return data
 
     @model_validator(mode="after")
@@ -315,6 +308,21 @@ class FirefightScenario(ScenarioModel):
                     unsized = weapon.blast is not None and not {"scatter_mixed", "scatter_failure"} <= stated
                     needs(unsized, "blast", f"{size} / options.scatter_mixed + options.scatter_failure")
         return self
+
+
+def fill_in_likenesses(tables: list[Json], others: Sequence[Json] = ()) -> None:
+    """Each table with a `like` takes the keys that it lacks from the one so named, here or among `others`."""
+    by_name = {each["name"]: each for each in (*others, *tables) if isinstance(each.get("name"), str)}
+    for each in tables:
+        if isinstance(each.get("like"), str):
+            with within(f"fighter {shown(each.get('name', ''))}: like"):
+                model = by_name[named(each["like"], by_name)]
+                if model is each:
+                    model = {other["name"]: other for other in others}.get(each["name"], each)
+                if "like" in model:
+                    raise InputError(_("name a fighter that is written out in full, or listed earlier"))
+            del each["like"]
+            each |= _as_new(model) | each
 
 
 def _tables(unchecked: object) -> list[Json]:
