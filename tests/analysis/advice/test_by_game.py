@@ -37,6 +37,12 @@ def blue_wins(scenario):
     return pytest.approx(fracas.odds(fracas.load(scenario)).wins["Blue"])
 
 
+def test_a_pair_of_models_is_not_asked_to_choose_among_one_frontage(advise):
+    choices = advise(regiments({"models": 2, "width": 2}))
+    assert choices
+    assert all(len(wins(choice)) > 1 for choice in choices)
+
+
 def test_frontage(advise):
     (choice,) = advise(regiments(), "--about", "frontage")
     assert (choice["when"], choice["prompt"]["default"]) == ("before", "5")

@@ -58,5 +58,6 @@ def _frontages(game: Regiments, data: Json, side: int) -> Iterator[Plan]:
         for width in sorted({given, *(min(each, models) for each in usual_widths(unit))}):
             scenarios[str(width)] = changed = deepcopy(data)
             changed["side"][side]["unit"][place]["width"] = width
-        asked = Prompt("choice", "frontage", unit.name, side=game.sides[side])
-        yield Plan(replace(asked, options=tuple(scenarios), default=str(given)), scenarios)
+        if len(scenarios) > 1:  # a handful of models may have only one frontage worth trying
+            asked = Prompt("choice", "frontage", unit.name, side=game.sides[side])
+            yield Plan(replace(asked, options=tuple(scenarios), default=str(given)), scenarios)
