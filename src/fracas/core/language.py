@@ -40,17 +40,21 @@ def speaking(code: str) -> Iterator[None]:
 @cache
 def _translations(folder: Path, code: str) -> gettext.NullTranslations:
     path = folder / f"{code}.po"
-    if not path.exists():
-        return gettext.NullTranslations()
-    # Compiled on first use, so that no binary can fall out of step with its source.
+    if path.exists():  # compiled on first use, so that no binary can fall out of step with its source
+        return gettext.GNUTranslations(io.BytesIO(compiled_catalogue(path)))
+    if path.with_suffix(".mo").exists():  # the static site has these alone
+        return gettext.GNUTranslations(io.BytesIO(path.with_suffix(".mo").read_bytes()))
+    return gettext.NullTranslations()
+
+
+def compiled_catalogue(path: Path) -> bytes:
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
     compiled = io.BytesIO()
     with path.open("rb") as source:
         write_mo(compiled, read_po(source))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+    return compiled.getvalue()
 
 
 class Translator:

@@ -1,19 +1,25 @@
 """The browser as the pages' host. static/browser/worker.js runs this in Pyodide, for pages and for jobs."""
 
+import gc
 import json
 import pickle
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
+from tempfile import TemporaryDirectory
 
 from fracas.analysis.odds import one_job
 from fracas.core.errors import InputError
-from fracas.core.language import _, speaking
+from fracas.core.language import LANGUAGES, _, speaking
 from fracas.referee.store import Store
 from fracas.service.drafts.store import DraftStore
 from fracas.service.fights import Fights
-from fracas.web.routing import Host
+from fracas.systems import system_names
+from fracas.web import pages
+from fracas.web.routing import Host, address
 from fracas.web.site import Call, Site
 from fracas.web.views.markup import sentence
 
@@ -23,12 +29,15 @@ _LISTEN = 0.1  # seconds between looks at whether a job has been dropped
 class Pages:
     """Each call and reply is JSON text."""
 
-    def __init__(self, folder: str) -> None:
-        self._site = Site(Host(Fights(Store(Path(folder))), DraftStore(Path(folder)), is_browser=True))
+    def __init__(self, folder: str, is_cold: bool = False) -> None:
+        host = Host(Fights(Store(Path(folder))), DraftStore(Path(folder)), is_browser=True)
+        self._site = Site(host)
+        self._next = Site(host._replace(is_starting=is_cold))
 
     def answer(self, call: str, code: str) -> str:
+        site, self._next = self._next, self._site
         with speaking(code):
-            return json.dumps(self._site.answer(Call.read(call)))
+            return json.dumps(site.answer(Call.read(call)))
 
     def not_stored(self, call: str, code: str, cause: str) -> str:
         """The page as it was before the call, whose changes the browser could not store."""
@@ -43,6 +52,21 @@ class Pages:
                 return pickle.dumps(self._site.work(Call.read(call)))
             except InputError as error:
                 return _failure(error)
+
+
+def load_everything() -> None:
+    """Does the slow first steps of every page and every game, for a snapshot of Python's memory."""
+    for module in walk_packages(pages.__path__, f"{pages.__name__}."):
+        import_module(module.name)
+    with TemporaryDirectory() as folder:
+        own = Pages(folder)
+        for code in LANGUAGES:
+            own.answer(Call(page="/").model_dump_json(), code)
+            for name in system_names():
+                new = Call(page="/", do=address("/scenarios/new", system=name))
+                own.answer(new.model_dump_json(), code)
+    gc.collect()
+    gc.freeze()
 
 
 class _Dropped(Exception):

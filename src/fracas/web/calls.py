@@ -3,7 +3,8 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing, nullcontext, suppress
+from weakref import WeakValueDictionary
 
 from fastapi import FastAPI, Request
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response, StreamingResponse
@@ -21,6 +22,7 @@ _LOOKS = 80  # before a watching page is told to ask again
 
 def mount_pages(app: FastAPI, site: Site, workers: Workers, is_closing: Callable[[], bool]) -> None:
     app.mount("/static", StaticFiles(directory=STATIC))
+    turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @app.exception_handler(InputError)
     def refuse(_request: Request, error: InputError) -> Response:
@@ -33,7 +35,10 @@ def mount_pages(app: FastAPI, site: Site, workers: Workers, is_closing: Callable
     @app.post("/call/page")
     @app.post("/call/upload")
     async def answer(request: Request) -> Response:
-        return JSONResponse(await asyncio.to_thread(site.answer, Call.read(await request.body())))
+        call = Call.read(await request.body())
+        # A call that is sent again waits for its first self, and is then known to have been done.
+        async with turns.setdefault(call.id, asyncio.Lock()) if call.id else nullcontext():
+            return JSONResponse(await asyncio.to_thread(site.answer, call))
 
     @app.post("/call/job")
     async def run_job(request: Request) -> Response:

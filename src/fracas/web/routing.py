@@ -33,6 +33,7 @@ class Host(NamedTuple):
     drafts: DraftStore
     phone_links: list[str] | None = None  # None unless phones may join
     is_browser: bool = False
+    is_starting: bool = False  # a page may leave out what is slow to load: it is asked for again at once
 
 
 @dataclass(frozen=True)

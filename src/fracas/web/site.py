@@ -1,7 +1,6 @@
 """Answers the calls of the page's script, for either host. static/calls.js is the other end."""
 
 from base64 import b64decode, b64encode
-from collections import deque
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -43,22 +42,28 @@ class Call(BaseModel, strict=True):
 class Site:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._done: deque[str] = deque(maxlen=_REMEMBERED)
+        self._done: dict[str, Done] = {}  # the latest actions, by the ids of their calls
 
     def answer(self, call: Call) -> Json:
         """Does the call's action, if it has one, and shows the page."""
-        done, reply = Done(), {}
+        done, reply = self._done.get(call.id, Done()), {}
         if call.do and call.id not in self._done:
             try:
                 done = self._run("action", call.do, call) or done
             except InputError as error:
                 reply = {"refusal": sentence(str(error)), "conflict": isinstance(error, Conflict)}
             else:
-                self._done.extend(filter(None, [call.id]))
+                self._remember(call, done)
         if done.download:
             reply["download"] = done.download.name, b64encode(done.download.content).decode()
         reply |= {"notice": joined(done.notice), "focus": done.focus, "is_new_page": bool(done.go)}
         return reply | self.show(done.go or done.stay or call.page)
+
+    def _remember(self, call: Call, done: Done) -> None:
+        if call.id and not done.download:  # a download changes nothing, and is made again
+            self._done[call.id] = done._replace(notice=None)
+            for old in list(self._done)[:-_REMEMBERED]:
+                self._done.pop(old, None)
 
     def show(self, where: str) -> Json:
         try:

@@ -11,6 +11,7 @@ from fracas.analysis.odds import one_job
 from fracas.analysis.parallel import NoProcesses, ProcessPool, cores, is_interrupted, using_cores
 from fracas.core.errors import InputError
 from fracas.core.language import _, language, speaking
+from fracas.core.plugins.packs import UserPack, users_packs, using_packs
 from fracas.systems import system_named, system_names
 
 T = TypeVar("T")
@@ -48,9 +49,11 @@ def _progress(*_how_far: object) -> None:
         raise _Dropped
 
 
-def _first_result(job: Job[T], arguments: tuple[Any, ...], code: str, own_cores: int) -> list[T]:
+def _first_result(
+    job: Job[T], arguments: tuple[Any, ...], code: str, packs: tuple[UserPack, ...], own_cores: int
+) -> list[T]:
     def results() -> Iterator[T]:
-        with speaking(code), one_job(), using_cores(own_cores):
+        with speaking(code), using_packs(packs), one_job(), using_cores(own_cores):
             yield from job(_progress, *arguments)
 
     global _results
@@ -105,7 +108,7 @@ class Workers:
         worker.shutdown()
 
     def _begin(self, job: Job[T], arguments: tuple[Any, ...]) -> tuple[ProcessPool, Future[list[T]]]:
-        order = job, arguments, language(), min(cores(), _MOST_CORES)
+        order = job, arguments, language(), users_packs(), min(cores(), _MOST_CORES)
         while self._idle:
             try:
                 return (worker := self._idle.pop()), worker.submit(_first_result, *order)

@@ -27,7 +27,7 @@ _AT_FIRST = 4  # rows of each list
 
 @page("/")
 def start(request: Request) -> Page:
-    systems = [system_named(name) for name in system_names()]
+    systems = map(system_named, system_names())  # each is loaded only when it is reached
     rules, quick = next((each, quick) for each in systems if (quick := each.display.quick()))
     drafts = request.host.drafts
     duel = drafts.open(drafts.add(Draft.of(quick), purpose=f"quick {rules.name}"))
@@ -41,10 +41,14 @@ def start(request: Request) -> Page:
             _fights(request.host.fights.store.summaries()),
             _scenarios(drafts.listed()),
         ),
-        tag("h2", "chapter", _("Start from an example")),
-        tag("div", "gallery", map(_examples, systems)),
+        None if request.host.is_starting else _gallery(),
     )
     return Page("", content, watch=("scenario", duel.id, duel.revision))
+
+
+def _gallery() -> Content:
+    cards = (_examples(system_named(name)) for name in system_names())
+    return tag("h2", "chapter", _("Start from an example")), tag("div", "gallery", cards)
 
 
 def _quick(saved: SavedDraft) -> Markup:

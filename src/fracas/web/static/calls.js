@@ -64,12 +64,15 @@ export const isIdle = () => !queue.length;
 async function sendAll() {
   if (isSending) return;
   isSending = true;
+  root.toggleAttribute("data-waiting", true);
   for (let errand = queue[0]; errand; errand = queue[0]) {
     const { id, values, files } = errand;
     errand.isSent = true;
     let reply = null;
     try {
-      reply = await host.answer({ page: errand.page ?? host.address(), do: errand.do, id, values, files });
+      const from = host.address();
+      reply = await host.answer({ page: errand.page ?? from, do: errand.do, id, values, files });
+      reply.isOvertaken = host.address() !== from;
     } catch (error) {
       if (error instanceof Unreachable) {
         root.dataset.link = "lost";
@@ -88,4 +91,5 @@ async function sendAll() {
     root.dataset.link = "up";
   }
   isSending = false;
+  root.removeAttribute("data-waiting");
 }

@@ -29,5 +29,11 @@ export function on(type, selector, handle) {
 /** One of the sentences that views/frame.py supplies, in the page's language. @param {string} name */
 export const phrase = (name) => one("#phrases")?.getAttribute(`data-${name}`) ?? "";
 
+/** Pages link by their own addresses. This lets such a link be copied, or opened in a new tab. @param {Host} host */
+export function pointLinks(host) {
+  for (const link of all('a[href^="/"]'))
+    link.setAttribute("href", host.href(link.getAttribute("href") ?? "/"));
+}
+
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));

@@ -1,6 +1,6 @@
 // Runs the long work that a page asks for, one job at a time and in the order of the page.
 
-import { all, on, phrase, root } from "./dom.js";
+import { all, on, phrase, pointLinks, root } from "./dom.js";
 import { morph } from "./morph.js";
 import { Unreachable } from "./unreachable.js";
 
@@ -40,6 +40,7 @@ async function run(host, owner, job, signal) {
   let isEarly = true;
   const release = () => {
     if (held && !signal.aborted) show(owner, job, held);
+    pointLinks(host);
     [held, isEarly] = [null, false];
   };
   /** @param {Update} update */

@@ -1,10 +1,12 @@
 // Shows the pages that the host writes, and keeps the one in view up to date.
 
 import { isIdle, send, sendEdit, startCalls, unanswered } from "./calls.js";
-import { all, one, phrase, root } from "./dom.js";
+import { all, one, pause, phrase, pointLinks, root } from "./dom.js";
 import { runJobs } from "./jobs.js";
 import { morph, setValue } from "./morph.js";
 import { notice, say, showNotice } from "./notice.js";
+
+const RESPITE = 200; // ms
 
 /** @type {Host} */
 let host;
@@ -15,7 +17,7 @@ let watching = new AbortController();
 export function start(own) {
   host = own;
   shownAt = host.address();
-  startCalls(host, (reply) => reply && show(reply));
+  startCalls(host, (reply) => finish(reply, null));
   refresh();
   addEventListener("popstate", refresh);
   addEventListener("online", refresh);
@@ -26,7 +28,13 @@ export function start(own) {
 
 export function refresh() {
   watching.abort();
-  send({ onReply: (reply) => reply && reply.address === host.address() && show(reply, { isAsked: false }) });
+  send({ onReply: (reply) => (reply ? show(reply, { isAsked: false }) : showFailure()) });
+}
+
+/** A page that cannot be written must still leave a way out. */
+function showFailure() {
+  say(phrase("failed"));
+  if (host.address() !== shownAt || (!one("#main") && shownAt !== "/")) go("/");
 }
 
 /** @type {(address: string, options?: {replaces?: boolean}) => void} */
@@ -96,6 +104,7 @@ const placeOf = (address) => address.split(/[/?]/).slice(0, 3).join("/");
 
 /** @type {(reply: Reply, options?: {isAsked?: boolean}) => void} */
 function show(reply, { isAsked = true } = {}) {
+  if (reply.isOvertaken) return; // a refresh follows
   const page = /** @type {HTMLElement} */ (one("#page"));
   const isNewPlace = placeOf(reply.address) !== placeOf(shownAt);
   if (reply.address !== host.address())
@@ -107,7 +116,7 @@ function show(reply, { isAsked = true } = {}) {
   if (!reply.html.includes("<dialog")) /** @type {HTMLDialogElement | null} */ (one("dialog"))?.close();
   morph(page, reply.html, (control) => !!unanswered(control.dataset.field ?? control.dataset.do));
   [document.title, root.lang] = [reply.title, reply.language];
-  for (const link of all('a[href^="/"]')) link.setAttribute("href", host.href(target(link) ?? "/"));
+  pointLinks(host);
   for (const field of /** @type {HTMLInputElement[]} */ (all("[data-field]")))
     setUnsaved(field, unanswered(field.dataset.field)?.values?.value);
   const dialog = /** @type {HTMLDialogElement | null} */ (one("dialog"));
@@ -145,7 +154,7 @@ async function watch(shown) {
   try {
     while (!(await host.watch({ page: shownAt, watch: shown }, signal)));
   } catch {
-    // A refresh waits for the host to be back.
+    await pause(RESPITE); // the refresh then waits for the host to be back
   }
   if (!signal.aborted) refresh();
 }

@@ -3,6 +3,9 @@
 import { start } from "./app.js";
 import { Unreachable } from "./unreachable.js";
 
+// A phone that has left the network gets no error, only silence. A call that is sent again is not done twice.
+const PATIENCE = 20_000; // ms
+
 /** @type {(route: string, call: Call, signal?: AbortSignal) => Promise<Response>} */
 async function post(route, call, signal) {
   const response = await fetch(`/call/${route}`, {
@@ -24,7 +27,10 @@ start({
   address: () =>
     location.hash.startsWith("#/") ? location.hash.slice(1) : location.pathname + location.search,
   href: (address) => address,
-  answer: async (call) => (await post(call.files ? "upload" : "page", call)).json().catch(lost),
+  answer: async (call) =>
+    (await (call.files ? post("upload", call) : post("page", call, AbortSignal.timeout(PATIENCE))))
+      .json()
+      .catch(lost),
   watch: async (call, signal) => (await post("watch", call, signal)).json(),
   async job(call, signal, take) {
     const reader = (await post("job", call, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();

@@ -21,6 +21,8 @@ interface Reply {
   focus: string;
   refusal?: string;
   conflict?: boolean;
+  /** The browser's Back or Forward was used while the call was under way. */
+  isOvertaken?: boolean;
   download?: [name: string, base64: string];
 }
 
@@ -41,11 +43,12 @@ interface Host {
   watch?(call: Call, signal: AbortSignal): Promise<boolean>;
 }
 
-/** What browser/start.js asks of a worker. */
+/** What browser/workers.js asks of a worker. */
 type Order =
-  | { kind: "start"; runtime: ArrayBuffer }
-  | { kind: "open" }
-  | { kind: "answer" | "work"; call: string; language: string }
+  | { kind: "start"; runtime: Blob; snapshot?: Blob; isForSnapshot?: boolean }
+  | { kind: "import" | "snapshot" }
+  | { kind: "open"; isCold: boolean }
+  | { kind: "answer" | "work"; call: Call; language: string }
   | { kind: "run"; work: Uint8Array; language: string; lifeline: string };
 
 /** tools/build_site.py writes it at the top of the service worker. */

@@ -23,7 +23,7 @@ _COLOUR = "#1f6f8b"
 def document(static: str, script: str, title: str, code: str, page: Content, *more: Content) -> str:
     """`static` is the address of the static files, and `script` starts the page on its host.
 
-    `more` has what a host adds to the head, and then to the body.
+    `more` has what a host adds to the head, then before the page, and then after it.
     """
     sheets = (tag("link", rel="stylesheet", href=static + each.name) for each in sorted(STATIC.glob("*.css")))
     head = tag(
@@ -38,7 +38,12 @@ def document(static: str, script: str, title: str, code: str, page: Content, *mo
         tag("script", src=f"{static}theme.js"),
         tag("script", type="module", src=static + script),
     )
-    body = more[1:], tag("div", "", page, id="page"), tag("div", "notice", id="notice", role="status")
+    body = (
+        more[1:2],
+        tag("div", "", page, id="page"),
+        more[2:],
+        tag("div", "notice", id="notice", role="status"),
+    )
     return f"<!doctype html>{tag('html', '', head, tag('body', '', body), lang=code)}"
 
 
@@ -50,15 +55,18 @@ def static_document(static: str, size: int) -> str:
         tag("link", rel="manifest", href="manifest.json"),
         tag("link", rel="apple-touch-icon", href=f"{static}icon-192.png"),
     )
-    said = []
+    said, licences = [], []
     for code in LANGUAGES:
         with speaking(code):
             said.append(tag("div", "", _states(), lang=code))
+            link = tag("a", "", _("Licences"), href=f"{static}licences.txt", target="_blank")
+            licences.append(tag("span", "", link, lang=code))
     page = (
         tag("header", "top", tag("span", "brand", "Fracas")),
         tag("main", "main", tag("progress", max=size, id="loaded")),
     )
-    return document(static, "browser/start.js", "Fracas", "en", page, head, tag("div", "states", said))
+    around = tag("div", "states", said), tag("footer", "licences", licences)
+    return document(static, "browser/start.js", "Fracas", "en", page, head, *around)
 
 
 def _states() -> list[Markup]:
@@ -67,6 +75,10 @@ def _states() -> list[Markup]:
         "starting": _("Starting Fracas…"),
         "failed": (
             _("Fracas could not start. It needs a browser from 2024 or later, and a network the first time."),
+            button(_("Try again"), data_reload=True),
+        ),
+        "stopped": (
+            _("Fracas has stopped, perhaps for lack of memory. All that it had shown as taken is saved."),
             button(_("Try again"), data_reload=True),
         ),
         "elsewhere": (

@@ -1,17 +1,22 @@
 // Serves the site from the browser's cache. The build writes SITE above this line, with the release and its files.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
-const PREFIX = `fracas ${worker.registration.scope} `;
+const ENTRY = worker.registration.scope;
+const PREFIX = `fracas ${ENTRY} `;
 const CACHE = PREFIX + SITE.release;
 
 async function fill() {
+  // A web host may go on serving the entry page of the last release for a while. Then this is tried again later.
+  const entry = await (await fetch(ENTRY, { cache: "reload" })).text();
+  if (!entry.includes(SITE.release)) throw new Error("The entry page belongs to another release.");
   const cache = await caches.open(CACHE);
-  for (const file of SITE.files) {
-    // A release's own folder never changes, but the entry page does.
-    const isFixed = file.startsWith(SITE.release);
-    if (!isFixed || !(await cache.match(file)))
-      await cache.add(new Request(file, { cache: isFixed ? "default" : "reload" }));
-  }
+  await cache.put(ENTRY, new Response(entry, { headers: { "content-type": "text/html; charset=utf-8" } }));
+  /** A release's own folder never changes. @param {string} file */
+  const add = async (file) => {
+    if (!file.startsWith(SITE.release)) await cache.add(new Request(file, { cache: "reload" }));
+    else if (!(await cache.match(file))) await cache.add(file);
+  };
+  await Promise.all(SITE.files.map(add));
 }
 
 async function dropOthers() {
@@ -22,9 +27,8 @@ async function dropOthers() {
 
 /** @param {Request} request */
 async function answer(request) {
-  const path = request.url.replace(/[?#].*/, "");
-  const cache = await caches.open(CACHE);
-  return (await cache.match(path === worker.registration.scope ? "index.html" : path)) ?? fetch(request);
+  const path = request.url.replace(/[?#].*/, "").replace(`${ENTRY}index.html`, ENTRY);
+  return (await caches.match(path, { cacheName: CACHE })) ?? fetch(request);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(fill()));

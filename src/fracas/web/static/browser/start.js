@@ -1,14 +1,16 @@
 // Starts the page with the browser as its host: Python runs in one worker for pages, and in another for jobs.
 
 import { start } from "../app.js";
-import { all, on, one, root } from "../dom.js";
+import { all, on, one, pause, root } from "../dom.js";
 import { lasting } from "../memory.js";
 import { refresh } from "../page.js";
-import { askToPersist, fetchRuntime, keepForOffline } from "./offline.js";
+import { askToPersist, canKeep, fetchRuntime, forgetRuntime, keepForOffline } from "./offline.js";
+import { Jobs, makeSnapshot, startWorker } from "./workers.js";
 
 const LANGUAGES = ["en", "fr", "es"];
 const LOCK = "fracas data";
 const PATIENCE = 800; // ms for which a page that is being reloaded may still hold the lock
+const LULL = 2000; // ms without a job, after which the snapshot is made
 
 /** @type {(state: string, isNow?: boolean) => void} */
 function report(state, isNow = true) {
@@ -31,34 +33,15 @@ on("click", ".languages a", (link, event) => {
   refresh();
 });
 
-// The workers
+// The saved data
 
-/** @type {Worker[]} */
-const workers = [];
-
-/**
- * Gives a function that sends the worker an order, and resolves with its result.
- * @returns {(order: Order, take?: (text: string) => void) => Promise<any>}
- */
-function startWorker() {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  workers.push(worker);
-  return (order, take) =>
-    new Promise((resolve, reject) => {
-      const { port1, port2 } = new MessageChannel();
-      worker.onerror = reject;
-      port1.onmessage = ({ data }) => {
-        if ("update" in data) return take?.(data.update);
-        port1.close();
-        "error" in data ? reject(new Error(data.error)) : resolve(data.result);
-      };
-      worker.postMessage(order, [port2]);
-    });
-}
+/** @type {import("./workers.js").Python | undefined} */
+let pages;
+let hasEnded = false;
 
 /** Only one tab may hold the saved data, since each works on a copy of it. @param {boolean} steal */
 function holdTheData(steal) {
-  if (!navigator.locks) return Promise.resolve(); // on plain HTTP
+  if (!navigator.locks) return Promise.resolve(); // on plain HTTP, where storage.js sees to it
   const waiting = setTimeout(report, PATIENCE, "elsewhere");
   return new Promise((granted) => {
     const keep = () => {
@@ -67,61 +50,98 @@ function holdTheData(steal) {
       granted(undefined);
       return new Promise(() => {});
     };
-    navigator.locks.request(LOCK, { steal }, keep).catch(giveWay);
+    navigator.locks.request(LOCK, { steal }, keep).catch((error) => {
+      if (error.name === "AbortError") void end("elsewhere");
+      else void keep(); // locks are switched off, with the rest of storage
+    });
   });
 }
 
-function giveWay() {
-  for (const worker of workers) worker.terminate();
-  one("#page")?.replaceChildren();
-  report("elsewhere");
+/**
+ * Takes the page away, and says why. It never resolves, so a call that waits on it is left for the next page.
+ * @type {(state: string) => Promise<never>}
+ */
+function end(state) {
+  if (!hasEnded) {
+    pages?.stop();
+    one("#page")?.replaceChildren();
+    for (const other of ["loading", "starting", "elsewhere"]) report(other, false);
+    report(state);
+  }
+  hasEnded = true;
+  return new Promise(() => {});
 }
 
 on("click", "[data-reload]", () => location.reload());
-on("click", "[data-take-over]", () => {
-  location.replace(`?take-over${location.hash}`);
+on("click", "[data-take-over]", () => location.replace(`?take-over${location.hash}`));
+
+// The host
+
+/** @param {Order} order */
+async function askPages(order) {
+  try {
+    return (await pages?.ask(order)) ?? end("elsewhere");
+  } catch (error) {
+    if (!pages?.isDead) throw error;
+    console.error(error);
+    return end("stopped");
+  }
+}
+
+/** @type {(jobs: Jobs) => Host} */
+const hostWith = (jobs) => ({
+  address: () => location.hash.slice(1) || "/",
+  href: (address) => `#${address}`,
+  answer(call) {
+    if (call.do) askToPersist();
+    return askPages({ kind: "answer", call, language });
+  },
+  async job(call, signal, take) {
+    const work = await askPages({ kind: "work", call, language });
+    if (typeof work === "string") take(JSON.parse(work));
+    else await jobs.run(work, language, signal, take);
+  },
 });
+
+/** @param {Blob} runtime */
+async function afterColdStart(runtime) {
+  await pause(0); // so that the first job goes first
+  refresh(); // the first page left out what was slow to load
+  do await pause(LULL);
+  while (root.hasAttribute("data-working"));
+  if (await canKeep()) await makeSnapshot(runtime).catch(console.warn);
+}
 
 async function begin() {
   const bar = /** @type {HTMLProgressElement} */ (one("#loaded"));
-  const [pages, jobs] = [startWorker(), startWorker()];
   const held = holdTheData(query.has("take-over"));
   const runtime = await fetchRuntime((bytes) => {
-    report("loading");
+    report("loading", !hasEnded);
     bar.value = bytes;
   });
   report("loading", false);
-  report("starting");
+  report("starting", !hasEnded);
   bar.removeAttribute("value");
-  const jobsReady = jobs({ kind: "start", runtime });
-  await Promise.all([pages({ kind: "start", runtime }), held]);
-  performance.mark("fracas runtime");
-  report("unsaved", !(await pages({ kind: "open" })));
-  document.addEventListener("fracas:shown", () => report("starting", false), { once: true });
-  start({
-    address: () => location.hash.slice(1) || "/",
-    href: (address) => `#${address}`,
-    async answer(call) {
-      if (call.do) askToPersist();
-      return JSON.parse(await pages({ kind: "answer", call: JSON.stringify(call), language }));
-    },
-    async job(call, signal, take) {
-      const work = await pages({ kind: "work", call: JSON.stringify(call), language });
-      if (typeof work === "string") return take(JSON.parse(work));
-      await jobsReady;
-      signal.throwIfAborted();
-      // A busy worker hears no message, but it can look whether this address still leads anywhere.
-      const lifeline = URL.createObjectURL(new Blob());
-      signal.addEventListener("abort", () => URL.revokeObjectURL(lifeline));
-      await jobs({ kind: "run", work, language, lifeline }, (text) => take(JSON.parse(text)));
-      URL.revokeObjectURL(lifeline);
-    },
+  const [starting, jobs] = [startWorker(runtime), new Jobs(runtime)];
+  const { python, isCold } = await starting.catch(async (error) => {
+    if (navigator.onLine) await forgetRuntime(); // it may have come damaged
+    throw error;
   });
-  await keepForOffline(() => report("update"));
+  void keepForOffline(() => report("update"));
+  report("starting", !one("[data-state=elsewhere][data-now]"));
+  await held;
+  if (hasEnded) return python.stop();
+  pages = python;
+  report("unsaved", !(await askPages({ kind: "open", isCold })));
+  const shown = new Promise((done) => document.addEventListener("fracas:shown", done, { once: true }));
+  start(hostWith(jobs));
+  await shown;
+  report("starting", false);
+  if (isCold) await afterColdStart(runtime);
 }
 
 begin().catch((error) => {
   console.error(error);
-  for (const state of ["loading", "starting"]) report(state, false);
-  report("failed");
+  void end("failed");
+  void keepForOffline(() => report("update")); // a later release may start
 });

@@ -1,7 +1,9 @@
-// Carries out the orders of start.js in Python, one at a time. web/browser.py is the other end.
+// Carries out the orders of workers.js in Python, one at a time. web/browser.py is the other end.
 
-import { startPython } from "./python.js";
-import { FOLDER, Storage } from "./storage.js";
+import { snapshotOf, startPython } from "./python.js";
+import { FOLDER, Storage, Superseded } from "./storage.js";
+
+const TUNING = "import gc; gc.set_threshold(100_000)"; // imports and solvers make many objects that last
 
 /** @type {any} */
 let pyodide;
@@ -24,34 +26,48 @@ function isDropped(lifeline) {
   return false;
 }
 
-/** The reply leaves only once what it shows has been stored. @type {(call: string, language: string) => Promise<string>} */
+/**
+ * The reply leaves only once what it shows has been stored. Gives null if another tab has taken the data.
+ * @type {(call: Call, language: string) => Promise<Reply | null>}
+ */
 async function answer(call, language) {
-  const reply = pages.answer(call, language);
+  // A page that was killed may not have noted that its last calls were answered, and sends them again.
+  const asked = JSON.stringify(storage.taken.includes(call.id ?? "") ? { page: call.page } : call);
+  const reply = JSON.parse(pages.answer(asked, language));
   try {
-    await storage.save();
-    return reply;
+    await storage.save(call.id ?? "");
   } catch (error) {
+    if (error instanceof Superseded) return null;
+    if (reply.download) return reply; // a full disk must not stand in the way of a backup
     storage.restore();
     pages = browser.Pages(FOLDER);
-    return pages.not_stored(call, language, error instanceof Error ? error.name : "");
+    return JSON.parse(pages.not_stored(asked, language, error instanceof Error ? error.name : ""));
   }
+  return reply;
 }
 
 /** @type {(order: Order, tell: (update: string) => void) => Promise<unknown>} */
 async function carryOut(order, tell) {
   switch (order.kind) {
     case "start":
-      pyodide = await startPython(order.runtime);
+      pyodide = await startPython(order.runtime, order);
+      return null;
+    case "import":
+      pyodide.runPython(TUNING);
       browser = pyodide.pyimport("fracas.web.browser");
       return null;
+    case "snapshot":
+      pyodide.runPython(`${TUNING}; import fracas.web.browser; fracas.web.browser.load_everything()`);
+      return snapshotOf(pyodide);
     case "open":
       storage = new Storage(pyodide.FS);
-      pages = browser.Pages(FOLDER);
-      return storage.open();
+      await storage.open();
+      pages = browser.Pages(FOLDER, order.isCold);
+      return storage.isUsable;
     case "answer":
       return answer(order.call, order.language);
     case "work": {
-      const work = pages.work(order.call, order.language);
+      const work = pages.work(JSON.stringify(order.call), order.language);
       if (typeof work === "string") return work;
       const bytes = work.toJs();
       work.destroy();
@@ -73,6 +89,7 @@ addEventListener("message", ({ data, ports: [port] }) => {
     .then(() => carryOut(data, (update) => port?.postMessage({ update })))
     .then(
       (result) => port?.postMessage({ result }),
-      (error) => port?.postMessage({ error: String(error) }),
+      // Python outlives its own exceptions, but not a fault of the machine that it runs on.
+      (error) => port?.postMessage({ error: String(error), isFatal: error?.name !== "PythonError" }),
     );
 });
