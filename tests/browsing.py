@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,12 +15,19 @@ SITE = TESTS.parent / "site"
 
 
 class _Quiet(SimpleHTTPRequestHandler):
+    def handle(self):
+        if not self.server.is_down:
+            with suppress(ConnectionError):  # a browser may hang up
+                super().handle()
+
     def log_message(self, *_said):
         pass
 
 
 class StaticServer(ThreadingHTTPServer):
     """Serves a folder as a subfolder of a site, with no special header."""
+
+    is_down = False
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(_Quiet, directory=folder.parent))
@@ -42,8 +50,12 @@ class Visitor:
             viewport={"width": width, "height": 844}, **{"locale": "en"} | options
         )
         self._contexts.append(context)
+        return self.open_in(context, address)
+
+    def open_in(self, context, address, ready="html[data-link=up]"):
         context.set_default_timeout(90_000)
         page, site, fault = context.new_page(), "/".join(address.split("/")[:3]) + "/", self._faults.append
+        page.faults = self._faults
         page.on("pageerror", lambda error: fault(error))
         page.on("dialog", lambda dialog: fault(dialog))
         page.on(
@@ -53,13 +65,13 @@ class Visitor:
             "request", lambda asked: asked.url.removeprefix("blob:").startswith(site) or fault(asked.url)
         )
         page.goto(address)
-        page.wait_for_selector("html[data-link=up]")
+        page.wait_for_selector(ready)
         return page
 
     def start_afresh(self, page):
         page.set_viewport_size({"width": 390, "height": 844})
         go(page, "/")
-        page.wait_for_selector(".quick")
+        page.wait_for_selector(".gallery")
         page.get_by_role("link", name="English").click()
         page.wait_for_selector("html[lang=en]:not([data-held])")
 

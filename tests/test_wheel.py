@@ -63,7 +63,7 @@ def test_the_wheel_gives_odds_plays_and_serves(tmp_path):
     with Server(tmp_path, command=[command]) as server:
         page = server.http.get("/", headers={"accept-language": "es"}).text
         assert "DESTREZA" in page
-        assert server.http.get("/static/fracas.js").status_code == 200
+        assert server.http.get("/static/serve.js").status_code == 200
         assert server.http.get("/fights/1").status_code == 200
         assert (
             server.http.post("/api/odds", content=run("examples", "cave-drake")).json()["method"] == "exact"

@@ -23,23 +23,36 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def static_site():
+def built_site():
     if not (SITE / "index.html").exists():
         pytest.skip("`make site` has not been run; it needs npm")
-    with StaticServer(SITE) as running:
+    return SITE
+
+
+@pytest.fixture(scope="session")
+def static_site(built_site):
+    with StaticServer(built_site) as running:
         yield running
 
 
 @pytest.fixture(scope="session")
-def chromium():
+def playwright():
     from playwright.sync_api import expect, sync_playwright
 
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        pytest.skip("Chromium is not on PATH, or named by CHROMIUM")
     expect.set_options(timeout=90_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    return path or pytest.skip("Chromium is not on PATH, or named by CHROMIUM")
+
+
+@pytest.fixture(scope="session")
+def chromium(chromium_path, playwright):
+    return playwright.chromium.launch(executable_path=chromium_path)
 
 
 @pytest.fixture

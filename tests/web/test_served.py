@@ -42,13 +42,13 @@ def test_two_browsers_and_the_terminal_stay_in_step(visit, server, cli, monkeypa
     assert fight()["revision"] == 3
 
     # The terminal moves while a ruling is being written.
-    press(other, "Change X")
-    other.get_by_role("dialog").get_by_label("STAMINA").fill("1")
+    other.get_by_title("Change X").click()
+    other.get_by_role("form", name="STAMINA").get_by_label("How many").fill("9")
     monkeypatch.setenv("FRACAS_HOME", str(server.home))
     expect_prompt(one, cli("resume", fight()["id"], "--dice", "3 4", "--json").json["pending"]["id"])
     expect_prompt(other, prompt_id(one))
     assert fight()["combatants"]["X"]["remaining"] > 1
-    press(other, "Apply the ruling")
+    press(other, "Wound")
     expect(one.locator(".log")).to_contain_text("for X, “STAMINA” goes from 10 to 1")
 
 
