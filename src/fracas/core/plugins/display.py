@@ -10,6 +10,7 @@ from fracas.core.scenario.model import Model
 
 if TYPE_CHECKING:
     from fracas.core.plugins.game_master import GameMaster
+    from fracas.core.plugins.tabletop import Tabletop
 
 Point = tuple[float, float]  # x to the right, y upwards
 
@@ -26,6 +27,13 @@ class Layout(NamedTuple):
     names: str = ""  # those that hold a combatant's name
     side_names: str = ""
     new: Json = {}  # noqa: RUF012 (never changed) what one starts with, when it is added
+    others: Mapping[str, Json] = {}  # what else can be added to its list, by label
+    named_apart: str = ""  # tables within it whose names no combatant may have
+    tucked: str = ""  # named in one line, until the table is unfolded
+    names_itself: str = ""  # lists whose own texts go into that line
+    hidden: str = ""  # carried, but never shown
+    warning: str = ""  # a list of texts that is shown first, and beside the odds
+    is_folded: bool = False  # the whole table is one line, until it is unfolded
 
 
 class Area(NamedTuple):
@@ -71,9 +79,22 @@ class Caption(NamedTuple):
     around: Sequence[Point]
     text: str
     side: int | None = None
+    is_optional: bool = False  # left out rather than written over something
 
 
 Shape = Area | Stroke | Ring | Token | Caption
+
+
+class Piece(NamedTuple):
+    """What can be dragged while a fight is set up. With no outline, it is the token of that name."""
+
+    key: str
+    name: str
+    side: int | None
+    centre: Point
+    outline: Sequence[Point] = ()  # its front comes first, if it has one
+    can_turn: bool = False
+    is_idle: bool = False  # it takes no part in the fight
 
 
 class Stage(NamedTuple):
@@ -95,6 +116,8 @@ class Drawing:
     # What a tap on the map can answer, by label. The point is appended as `x,y`.
     at_a_point: Mapping[str, str] = field(default_factory=dict)
     close_up: Sequence[Point] = ()  # where the action is, for a player who zooms in
+    pieces: Sequence[Piece] = ()
+    room: Sequence[Point] = ()  # more that must be in view, so that pieces have somewhere to go
 
 
 class Display:
@@ -116,6 +139,22 @@ class Display:
     def keywords(self) -> Mapping[str, str]:
         """The values that are picked from lists; `key=value` where one means something else for a key."""
         return {}
+
+    def labels_in(self, scenario: Json) -> Mapping[str, str]:
+        """Those of a stat line that differ in this scenario, which may be unsound."""
+        return {}
+
+    def rewordings(self) -> Mapping[str, str]:
+        """Messages that tell how to write a file, each with what a form says instead.
+
+        Both keep their placeholders. Those named `key`, `keys`, `needed` and `word` are given their labels.
+        """
+        return {}
+
+    def tabletop(self) -> "Tabletop":
+        from fracas.core.plugins.tabletop import Tabletop  # which needs this module
+
+        return Tabletop()
 
     def quick(self) -> Json | None:
         """A fight that is small enough to be set up on the start page."""

@@ -6,18 +6,21 @@ its table, and a contact follows its unit through a change of name.
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _
+from fracas.core.plugins.tabletop import without_ids
 from fracas.core.scenario.checked import Scenario
 from fracas.core.scenario.model import Model
 from fracas.core.scenario.normalise import place_of
 from fracas.core.scenario.spelling import find, fold
 from fracas.reading.scenarios import from_mapping
 from fracas.service.drafts.fields import Field, Form, form_of
+from fracas.service.drafts.messages import in_form_words
 from fracas.systems import system_named
 
 MOST_TEXT = 1000
@@ -63,6 +66,7 @@ class Draft:
         self.data = data
         self.rules = system_named(data["system"])
         self.root = Part(data, form_of(self.rules, self.rules.model))
+        self.mended: list[str] = []  # what `checked` has had to put right
 
     @classmethod
     def of(cls, source: Json) -> "Draft":
@@ -105,6 +109,9 @@ class Draft:
         sides = [side] if side else self.sides()
         return [each for side in sides for each in self.inside(side, side.form.fields[self.rules.members])]
 
+    def members_form(self) -> Form:
+        return form_of(self.rules, self.member_model())
+
     def member_model(self) -> type[Model]:
         model = self.sides()[0].form.fields[self.rules.members].model
         assert model
@@ -113,17 +120,32 @@ class Draft:
     def named_by(self, field: Field) -> list[Part]:
         return self.sides() if field.names_a_side else self.members()
 
+    def offered(self, part: Part, field: Field) -> list[Part]:
+        """Those that a field of that table can sensibly name."""
+        if field.names_a_side:
+            return self.sides()
+        member: Part | None = part
+        while member and member.parent and member.parent.id not in [each.id for each in self.sides()]:
+            member = member.parent
+        side = member and member.parent and member.parent.id
+        return [
+            each
+            for each in self.members()
+            if each.parent
+            and not (member and each.id == member.id)
+            and self.rules.display.tabletop().may_name(
+                field.key, each.values, each.parent.id == side if side else None
+            )
+        ]
+
     def title(self) -> str:
         return str(self.data.get("title", "")).strip() or " / ".join(side.name for side in self.sides())
 
     # From a scenario
 
-    def _fill(self, part: Part, source: Json) -> None:
+    def _fill(self, part: Part, source: Json, only: str = "") -> None:
         for key, field in part.form.fields.items():
-            value: Any = source
-            for step in key.split("."):
-                value = value.get(step) if isinstance(value, dict) else None
-            if value is None:
+            if (only and key != only) or (value := _under(source, key)) is None:
                 continue
             if field.model:
                 for each in value if isinstance(value, list) else [value]:
@@ -161,6 +183,7 @@ class Draft:
         """Takes what a field holds. `at` picks a half of a pair, or a row and its column."""
         part = self.part(place.table)
         field = part.form.fields[place.key]
+        _drop_notes(part, place.key)
         if field.kind == "pair":
             part.values.setdefault(field.key, ["", ""])[at[0]] = typed[:MOST_TEXT]
         elif field.kind == "rows":
@@ -173,6 +196,34 @@ class Draft:
         value = _taken(part.form.fields[place.key], choice)
         others = [each for each in part.values.get(place.key, ()) if each != value]
         part.values[place.key] = others + [value] * (wanted and value != "")
+        _drop_notes(part, place.key)
+        if not wanted:
+            with self.revising(part) as table:
+                self.rules.display.tabletop().drop(table, place.key, choice)
+
+    @contextmanager
+    def revising(self, part: Part) -> Iterator[Json]:
+        """The table as a scenario writes it, with ids. What is changed in that is changed in the draft."""
+        yield (table := self.written(part, ids=True))
+        self._revise(part, self.written(part, ids=True), table)
+        self._link(part)
+
+    def _revise(self, part: Part, before: Json, after: Json) -> None:
+        for key, field in part.form.fields.items():
+            if (old := _under(before, key)) == (new := _under(after, key)):
+                continue
+            known = {each.id: each for each in self.inside(part, field)}
+            part.values.pop(key, None)
+            if not field.model:
+                self._fill(part, after if new not in ([], {}) else {}, key)
+                continue
+            olds = {each["_id"]: each for each in _tables(old)}
+            for table in _tables(new):
+                if inner := known.get(table.get("_id", -1)):
+                    part.values.setdefault(key, []).append(inner.values)
+                    self._revise(inner, olds[inner.id], table)
+                else:
+                    self._fill(self._append(part, field), table)
 
     def add(self, place: Place, source: Json | None = None) -> Place:
         """Shows a field, or adds a row or a table to it."""
@@ -201,11 +252,9 @@ class Draft:
             return
         assert field.model
         everyone = self.parts(None if field.model.unique_name else added.parent)
-        taken = {fold(each.name) for each in everyone if each.id != added.id}
-        name = added.name or field.label
-        stem = name.rstrip("0123456789").strip()[:90] or name
-        numbered = (f"{stem} {number}" for number in range(2, len(taken) + 3))
-        added.values["name"] = next(each for each in (name, *numbered) if fold(each) not in taken)
+        others = {added.id, *(side.id for side in self.sides())}  # a side may have a combatant's name
+        taken = {fold(each.name) for each in everyone if each.id not in others}
+        added.values["name"] = free_name(added.name or field.label, taken)
 
     def become(self, data: Json) -> None:
         self.data.clear()
@@ -227,6 +276,7 @@ class Draft:
                 part.values.pop(place.key, None)
         elif place.key:
             part.values.pop(place.key, None)
+            _drop_notes(part, place.key)
         elif part.parent and part.field:
             siblings = part.parent.values[part.field.key]
             siblings[:] = [each for each in siblings if each["_id"] != part.id]
@@ -243,7 +293,7 @@ class Draft:
 
     # To a scenario
 
-    def written(self, part: Part | None = None) -> Json:
+    def written(self, part: Part | None = None, *, ids: bool = False) -> Json:
         """As a scenario would write it, whether or not it is sound. Blank fields are left out."""
         names = {each.id: each.name for each in (*self.sides(), *self.members())}
 
@@ -256,6 +306,7 @@ class Draft:
 
         def write(part: Part) -> Json:
             table: Json = {} if part.parent else {"system": self.rules.name}
+            table |= {"_id": part.id} if ids else {}
             for key, field in part.form.fields.items():
                 if field.model:
                     tables = [write(each) for each in self.inside(part, field)]
@@ -273,13 +324,31 @@ class Draft:
         return write(part or self.root)
 
     def checked(self) -> Checked:
+        self.mended = []
         try:
             return Checked(from_mapping(self.written()), [])
         except InputError as error:
-            return Checked(None, self.placed(error))
+            problems = self.placed(error)
+        if mended := self.rules.display.tabletop().mend(scenario := self.written(ids=True)):
+            with suppress(InputError):
+                sound = from_mapping(without_ids(scenario))
+                self.mended = mended
+                return Checked(sound, [])
+        return Checked(None, problems)
 
     def placed(self, error: InputError) -> list[tuple[Place, str]]:
-        return [self._place(self.root, line) for line in str(error).split("\n")]
+        """Each cause where it belongs, in the form's own words."""
+        found = []
+        for place, cause in (self._place(self.root, line) for line in str(error).split("\n")):
+            part = self.part(place.table)
+            field = part.form.fields.get(place.key)
+            if blanks := _blanks_named(part, cause):
+                found += [(Place(part.id, each.key), _("is missing")) for each in blanks]
+            elif field and field.kind == "tables" and not part.values.get(field.key):
+                found.append((place, _("add at least one: {what}", what=field.label)))
+            else:
+                found.append((place, in_form_words(self.rules, cause, part.form)))
+        return found
 
     def _place(self, top: Part, line: str) -> tuple[Place, str]:
         """A message starts with its place, as in `side "Crew": fighter "Captain": skill: …`."""
@@ -295,6 +364,40 @@ class Draft:
                     return self._place(inner[0], line[len(start) :])
                 return Place(top.id, key), line[len(start) :]
         return Place(top.id), line
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    """That name, or it with a number. Those that are taken are folded."""
+    stem = name.rstrip("0123456789").strip()[:90] or name
+    numbered = (f"{stem} {number}" for number in range(2, len(taken) + 3))
+    return next(each for each in (name, *numbered) if fold(each) not in taken)
+
+
+def _under(table: Json, key: str) -> Any:
+    value: Any = table
+    for step in key.split("."):
+        value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def _tables(value: Any) -> list[Json]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _drop_notes(part: Part, key: str) -> None:
+    """A note that starts `key:` is about that key's value, and goes when the value changes."""
+    if key != "notes" and (notes := part.values.pop("notes", None)):
+        start = f"{key.partition('.')[0]}:"
+        if kept := [row for row in notes if not row[0].startswith(start)]:
+            part.values["notes"] = kept
+
+
+def _blanks_named(part: Part, cause: str) -> list[Field]:
+    """The blank boxes of a stat line, if the cause only lists them, as in `profile: lacks WS, S`."""
+    blank = {each.key.rpartition(".")[2]: each for each in part.line if part.values.get(each.key, "") == ""}
+    first, *others = cause.split(", ")
+    keys = [first.rpartition(" ")[2], *others]
+    return [blank[key] for key in keys] if all(key in blank and key[0].isupper() for key in keys) else []
 
 
 def _taken(field: Field, typed: str) -> Any:

@@ -1,6 +1,6 @@
 """The numbers of a draft that can be varied, and what sets two drafts apart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from fracas.core.errors import InputError
@@ -68,7 +68,11 @@ def differences(old: Draft, new: Draft) -> list[str]:
             continue
         for key, field in part.form.fields.items():
             was, now = (_text(field, each.values.get(key, "")) for each in (before[number], part))
-            if was != now and not field.model and key not in ("name", "title"):
+            if (
+                was != now
+                and not field.model
+                and key not in ("name", "title", *part.form.layout.hidden.split())
+            ):
                 found.append(
                     f"{_owner(part)}, {field.label}" + ("" if "{" in was + now else f" {was} → {now}")
                 )
@@ -84,22 +88,32 @@ def stat_line(part: Part) -> list[str]:
     ]
 
 
-def summary(draft: Draft, part: Part) -> Iterator[str]:
-    """What a combatant has beyond its stat line."""
-    line = part.line
-    for key, field in part.form.fields.items():
-        value = part.values.get(key)
-        if not value or key == "name" or field in line:
+def warnings_of(part: Part) -> list[str]:
+    return [row[0] for row in part.values.get(part.form.layout.warning, ()) if row[0]]
+
+
+def summary(draft: Draft, part: Part, fields: Iterable[Field] | None = None) -> list[str]:
+    """What a combatant has beyond its stat line, or in some of its fields."""
+    return list(dict.fromkeys(_summary(draft, part, fields or part.form.fields.values())))
+
+
+def _summary(draft: Draft, part: Part, fields: Iterable[Field]) -> Iterator[str]:
+    line, layout = part.line, part.form.layout
+    for field in fields:
+        value = part.values.get(key := field.key)
+        if not value or key in ("name", layout.warning, *layout.hidden.split()) or field in line:
             continue
         if field.model:
             yield from (each.name or field.label for each in draft.inside(part, field))
+        elif key in layout.names_itself.split():
+            yield from (row[0] for row in value if row[0])
         elif value == field.default:
             continue
         elif field.kind == "several" or (field.kind == "choice" and "." not in key and value is not True):
             yield _text(field, value)
         elif isinstance(value, dict):
             yield f"{field.label} {draft.part(value['id']).name}"
-        elif value is True or field.is_mapping:
+        elif value is True or field.is_mapping or key == "notes":
             yield field.label
         elif field.kind not in ("pair", "rows"):
             yield (

@@ -1,10 +1,11 @@
 """Gamebook fights on the web table: an adventure sheet, and who faces whom."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from fracas.core.events import Event, Json
 from fracas.core.plugins.display import Display, Drawing, Layout, Shape, Stroke, Token
+from fracas.core.plugins.tabletop import Arrangement, Tabletop
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
 from fracas.systems.gamebook import rolls
@@ -14,6 +15,26 @@ from fracas.systems.gamebook.rules.special import SPECIALS
 from fracas.systems.gamebook.scenario import Effect, Fighter, GamebookScenario
 
 _LABEL_AT: tuple[Literal["left", "right"], ...] = "left", "right"  # by side
+
+
+class _LineUp(Tabletop):
+    """Nobody has a place, so the drawing only shows the two sides."""
+
+    def arrange(self, scenario: Json, game: Any) -> Arrangement | None:
+        shapes: list[Shape] = []
+        for side, own in enumerate(scenario["side"]):
+            for row, each in enumerate(fighters := own.get("fighter", ())):
+                full, lost = (_whole(each.get(key)) for key in ("stamina", "wounds"))
+                at, name = (side, len(fighters) / 2 - row), each.get("name", "?")
+                shapes.append(Token(at, name, side, max(0, full - lost), full, label_at=_LABEL_AT[side]))
+        return Arrangement(Drawing(shapes)) if shapes else None
+
+    def may_name(self, key: str, other: Json, is_friend: bool | None) -> bool:
+        return not is_friend
+
+
+def _whole(typed: object) -> int:
+    return int(text) if (text := str(typed)[:9]).isdecimal() else 0
 
 
 class GamebookDisplay(Display):
@@ -147,6 +168,27 @@ class GamebookDisplay(Display):
             "doubles": _("any double"),
             "double 6": _("a double 6"),
         }
+
+    def labels_in(self, scenario: Json) -> dict[str, str]:
+        is_ships = scenario.get("options", {}).get("mode") == "ships"
+        return {"skill": _("WEAPONS"), "stamina": _("SHIELDS")} if is_ships else {}
+
+    def rewordings(self) -> dict[str, str]:
+        both = {"key": "{key}", "other": "{needed}"}
+        alike = [
+            _("{key} needs {other}", **both),
+            _("{key} cannot go with {other}", **both),
+            _("{lost} cannot be more than {full}", lost="{key}", full="{needed}"),
+            _("only the first side can leave a fight, so {key} cannot apply", key="{key}"),
+        ]
+        return dict(zip(alike, alike, strict=True)) | {
+            _("These keys play no part in this kind of fight: {keys}.", keys="{keys}"): _(
+                "These play no part in this kind of fight: {keys}.", keys="{keys}"
+            )
+        }
+
+    def tabletop(self) -> Tabletop:
+        return _LineUp()
 
     def game_master(self) -> GamebookMaster:
         return GamebookMaster()

@@ -4,5 +4,6 @@ import "./controls.js";
 import "./armies.js";
 import "./play.js";
 import "./sharing.js";
+import "./tabletop.js";
 
 export { start } from "./page.js";

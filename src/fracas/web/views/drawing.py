@@ -8,15 +8,17 @@ from typing import TypeGuard
 from markupsafe import Markup
 
 from fracas.core.language import _, decimal
-from fracas.core.plugins.display import Area, Caption, Drawing, Point, Ring, Shape, Stroke, Token
+from fracas.core.plugins.display import Area, Caption, Drawing, Piece, Point, Ring, Shape, Stroke, Token
 from fracas.web.views.icons import icon
 from fracas.web.views.markup import Content, tag
-from fracas.web.views.room import Box, Room
+from fracas.web.views.names import initials, shortened
+from fracas.web.views.room import Box, Room, gap_to
 
 _SIZES = {"on-narrow": (340, 290), "on-wide": (640, 430)}  # the width, and the greatest height
 _MARGIN = 34
 _LETTER, _LINE = 7.6, 17  # the room that text takes
 _RADIUS = 12
+_KNOB = 24  # behind a piece, where no enemy is as a rule
 _ROW = 50
 _CROWD = 24  # tokens, past which they are drawn small and only the one who acts is named
 _WORTH_ZOOMING = 1.4
@@ -69,6 +71,7 @@ def _zoom_button() -> Markup:
 
 def _points(drawing: Drawing) -> Iterator[Point]:
     """Those that must be in view. A range, or the table's edge, may run off the picture."""
+    yield from drawing.room
     for shape in drawing.shapes:
         if isinstance(shape, Token):
             yield shape.at
@@ -81,11 +84,6 @@ def _points(drawing: Drawing) -> Iterator[Point]:
 def _bounds(points: Sequence[Point]) -> Box:
     xs, ys = zip(*points or [(0.0, 0.0)], strict=True)
     return min(xs), min(ys), max(xs), max(ys)
-
-
-def _clipped(text: str, room: float) -> str:
-    most = max(3, int(room / _LETTER))
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def _outline(corners: Sequence[Point]) -> str:
@@ -124,6 +122,12 @@ class _Picture:
             bool(drawing.unit) and sum(isinstance(each, Token) for each in drawing.shapes) > _CROWD
         )
         self._spots: dict[Point, Point] = {}
+        self._token_spots: dict[str, Point] = {}
+        self._names = [each.name for each in drawing.shapes if isinstance(each, Token)]
+        self._names += [each.text.split("\n")[0] for each in drawing.shapes if isinstance(each, Caption)]
+
+    def _clipped(self, text: str, room: float) -> str:
+        return shortened(text, max(6, int(room / _LETTER)), self._names)
 
     def _at(self, point: Point) -> Point:
         return (point[0] - self._left) * self.zoom, (self._top - point[1]) * self._zoom_up
@@ -144,6 +148,7 @@ class _Picture:
         layers += [self._caption(each) for each in shapes if isinstance(each, Caption)]
         layers += [self._measure(each) for each in strokes if each.text]
         layers[1:1] = [self._ring(each) for each in shapes if isinstance(each, Ring)]
+        layers += [self._piece(each) for each in drawing.pieces]
         places = max(0, ceil(log10(self.zoom)) - 1)
         return tag(
             "svg",
@@ -151,9 +156,42 @@ class _Picture:
             layers,
             tag("path", "pin", d="M-9 0H9M0 -9V9", transform="translate(-99 -99)"),
             viewBox=f"0 0 {self._width} {self._height:.0f}",
-            role="img",
+            role="group" if drawing.pieces else "img",
+            data_zoom=f"{self.zoom:.9g}" if drawing.pieces else None,
             aria_label=description,
             data_map=json.dumps([self._left, self._top, self.zoom, places]) if drawing.at_a_point else None,
+        )
+
+    def _piece(self, piece: Piece) -> Markup:
+        """What a finger or the keyboard takes hold of. It lies over all else."""
+        corners = [self._at(each) for each in piece.outline]
+        x, y = self._at(piece.centre) if corners else self._token_spots[piece.name]
+        shapes = [
+            tag("polygon", kind, points=_outline(corners))
+            if corners
+            else tag("circle", kind, cx=x, cy=y, r=_RADIUS + 4)
+            for kind in ("grip", "rim")
+        ]
+        if corners and dist(corners[0], corners[2]) < _RADIUS:
+            shapes.append(tag("circle", "grip", cx=x, cy=y, r=_RADIUS))
+        if piece.can_turn:
+            (a, b), (c, d) = corners[2:]
+            rear_x, rear_y = (a + c) / 2, (b + d) / 2
+            share = _KNOB / (dist((x, y), (rear_x, rear_y)) or 1)
+            knob = {"cx": rear_x + (rear_x - x) * share, "cy": rear_y + (rear_y - y) * share}
+            stalk = tag("path", d=f"M{rear_x:.1f} {rear_y:.1f}L{knob['cx']:.1f} {knob['cy']:.1f}")
+            ends = tag("circle", "grip", r=_RADIUS - 2, **knob), tag("circle", "dot", r=6, **knob)
+            shapes.append(tag("g", "knob", stalk, ends))
+        return tag(
+            "g",
+            f"piece {_side(piece.side)}" + " idle" * piece.is_idle,
+            shapes,
+            tabindex=0,
+            role="button",
+            aria_label=piece.name,
+            aria_describedby="piece-keys",
+            data_piece=piece.key,
+            data_centre=f"[{x:.1f},{y:.1f}]",
         )
 
     def _grid(self) -> Iterator[Markup]:
@@ -235,6 +273,7 @@ class _Picture:
             )
         self._room.take(box(spot))
         self._spots.setdefault(token.at, spot)
+        self._token_spots[token.name] = spot
         return spot
 
     def _token(self, token: Token, spot: Point) -> Content:
@@ -245,8 +284,6 @@ class _Picture:
             if token.side
             else tag("circle", "body", r=_RADIUS)
         )
-        words = token.name.split()
-        initials = (words[0][0] + (words[-1] if words[-1].isdecimal() and len(words) > 1 else ""))[-2:]
         return (
             tag("path", "stroke leader", d=f"M{x:.1f} {y:.1f}L{true_x:.1f} {true_y:.1f}")
             if x != true_x
@@ -257,7 +294,7 @@ class _Picture:
                 tag("title", "", token.name),
                 tag("circle", "acting", r=_RADIUS + 7) if token.is_acting else None,
                 body,
-                tag("text", "inside", "✕" if token.is_out else initials.upper()),
+                tag("text", "inside", "✕" if token.is_out else initials(token.name)),
                 transform=f"translate({x:.1f} {y:.1f})",
             ),
         )
@@ -269,8 +306,8 @@ class _Picture:
             return None
         if token.label_at == "below":
             box, lines = (x - reach, y - reach, x + reach, y + reach), [token.name, gauge]
-            whole = None if token.is_out else self._label(box, lines, classes, if_room=True)
-            return whole or self._label(box, lines[:1], classes, if_room=token.is_out)
+            whole = None if token.is_out else self._label(box, lines, classes, True, spot)
+            return whole or self._label(box, lines[:1], classes, token.is_out, spot)
         sign = -1 if token.label_at == "left" else 1
         x += sign * (_RADIUS + 11)
         room, anchor = (x, "end") if sign < 0 else (self._width - x, "start")
@@ -279,7 +316,7 @@ class _Picture:
         return tag(
             "g",
             classes,
-            tag("text", anchor, _clipped(token.name, room), x=x, y=y - 3),
+            tag("text", anchor, self._clipped(token.name, room), x=x, y=y - 3),
             tag("rect", "gauge", x=start, y=y + 6, width=bar, height=6, rx=3),
             tag(
                 "rect",
@@ -297,7 +334,9 @@ class _Picture:
         box, lines = _bounds([self._at(point) for point in caption.around]), caption.text.split("\n")
         classes = f"caption {_side(caption.side)}"
         whole = self._label(box, lines, classes, if_room=True)
-        return whole or self._label(box, lines[:1], classes, if_room=caption.side is None)
+        return whole or self._label(
+            box, lines[:1], classes, if_room=caption.side is None or caption.is_optional
+        )
 
     def _measure(self, stroke: Stroke) -> Content:
         """Somewhere along its line, if there is room."""
@@ -308,11 +347,13 @@ class _Picture:
                 return label
         return None
 
-    def _label(self, beside: Box, lines: list[str], classes: str, if_room: bool = False) -> Markup | None:
-        """Wherever round `beside` it hides the least."""
+    def _label(
+        self, beside: Box, lines: list[str], classes: str, if_room: bool = False, token: Point | None = None
+    ) -> Markup | None:
+        """Wherever round `beside` it hides the least. A line ties it to its `token`, if that is in doubt."""
         if beside[2] < 0 or beside[3] < 0 or beside[0] > self._width or beside[1] > self._height:
             return None
-        lines = [_clipped(line, self._width * 0.55) for line in lines]
+        lines = [self._clipped(line, self._width * 0.55) for line in lines]
         across, down = max(map(len, lines)) * _LETTER / 2, len(lines) * _LINE / 2
         left, top, right, bottom = beside
         middle_x = min(max((left + right) / 2, across + 3), self._width - across - 3)
@@ -322,7 +363,24 @@ class _Picture:
         )
         order = ((0, 1), (0, 2), (1, 0), (2, 0), (1, 1), (2, 1), (1, 2), (2, 2))
         boxes = [(xs[i] - across, ys[j] - down, xs[i] + across, ys[j] + down) for i, j in order]
-        box = min(boxes, key=self._room.crowding)
+        others = [spot for spot in self._token_spots.values() if spot != token] if token else []
+
+        def misleads(box: Box) -> bool:
+            x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+            return token is not None and any(
+                gap_to(part, each) < gap_to(part, token) + _RADIUS / 2
+                for part in (box, (x, y, x, y))
+                for each in others
+            )
+
+        box = min(boxes, key=lambda box: self._room.crowding(box) + _SLIGHT * misleads(box))
+        if token and self._room.crowding(box) > _SLIGHT and not if_room:
+            rounds = ((_RADIUS * (2 + n // 12), n * tau / 12) for n in range(96))
+            spots = (
+                (token[0] + (far + across) * cos(a), token[1] + (far + down) * sin(a)) for far, a in rounds
+            )
+            further = ((x - across, y - down, x + across, y + down) for x, y in spots)
+            box = next((each for each in further if not self._room.crowding(each)), box)
         if if_room and self._room.crowding(box) > _SLIGHT:
             return None
         self._room.take(box)
@@ -330,4 +388,9 @@ class _Picture:
             tag("text", "measure" if n else "", line, x=box[0] + across, y=box[1] + 13 + n * _LINE)
             for n, line in enumerate(lines)
         )
-        return tag("g", classes, texts)
+        if not token or (box in boxes and not misleads(box)):
+            return tag("g", classes, texts)
+        x, y = min(max(token[0], box[0]), box[2]), min(max(token[1], box[1]), box[3])
+        share = _RADIUS / max(_RADIUS, dist(token, (x, y)))
+        start = token[0] + (x - token[0]) * share, token[1] + (y - token[1]) * share
+        return tag("g", classes, tag("path", "stroke tie", d=f"M{_outline([start])}L{x:.1f} {y:.1f}"), texts)

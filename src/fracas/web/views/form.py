@@ -10,7 +10,7 @@ from fracas.core.language import _
 from fracas.service.drafts.draft import MOST_TEXT, Part, Place
 from fracas.service.drafts.fields import Field, form_of
 from fracas.service.drafts.store import SavedDraft
-from fracas.service.drafts.values import summary
+from fracas.service.drafts.values import stat_line, summary, warnings_of
 from fracas.web.routing import address
 from fracas.web.views.controls import actions, button, entry, link, select
 from fracas.web.views.markup import Content, joined, sentence, side_mark, tag
@@ -47,10 +47,38 @@ class Form:
         self._hidden = hidden
         members = saved.draft.members()
         self._only = next((each.id for each in members if each.name == only), None)
-        self._is_slim = len(Part({}, form_of(saved.draft.rules, saved.draft.member_model())).line) <= _SLIM
+        self._is_slim = len(Part({}, saved.draft.members_form()).line) <= _SLIM
         self._folds = not self._is_slim and self._only is None and len(members) > _FEW
         self._problems = list(problems)  # those that have not yet been shown
         self._wrong = {place for place, _cause in problems}
+        self._first = problems[0] if problems else None
+        self._labels = saved.draft.rules.display.labels_in(saved.draft.written())
+
+    def first_problem(self) -> Content:
+        """With the way to it, for a part of the page that stays in view."""
+        if not self._first:
+            return None
+        place, cause = self._first
+        way = self._way_to(place, 0) or []
+        is_of_a_side = place.table in [each.id for each in self._draft.sides()]
+        text = sentence(_labelled(way if is_of_a_side else way[-2 if place.key else -1 :], cause))
+        target = "tabletop" if place == Place(0) else element_id(self._id, Place(place.table))
+        return button(text, None, "quiet to-problem", data_scroll_to=target)
+
+    def _is_open(self, part: Part) -> bool:
+        """Whether it, or anything within it, has been unfolded."""
+        return any(str(each.id) in self._unfolded for each in self._draft.parts(part))
+
+    def _is_wrong(self, part: Part, fields: list[Field]) -> bool:
+        inner = {
+            each.id for f in fields for top in self._draft.inside(part, f) for each in self._draft.parts(top)
+        }
+        own = {Place(part.id, field.key) for field in fields}
+        return any(place in own or place.table in inner for place in self._wrong)
+
+    def _unfolder(self, part: Part, words: list[str]) -> Markup:
+        label = " · ".join(words) or _("More…")
+        return button(label, self._do("unfold", Place(part.id)), "quiet fold", "down", aria_expanded="false")
 
     def _do(self, edit: str, place: Place, **values: object) -> str:
         return address(f"/scenarios/{self._id}/{edit}", table=place.table, key=place.key, **values)
@@ -68,7 +96,13 @@ class Form:
         if is_whole:
             body = self._body(root, {"title", "side", *(["rounds_fought"] if self._fixed else [])})
             parts.append(
-                tag("section", "whole", tag("h2", "", _("The fight")), tag("div", "card part", body))
+                tag(
+                    "section",
+                    "whole",
+                    tag("h2", "", _("The fight")),
+                    tag("div", "card part", body),
+                    id=element_id(self._id, Place(0)),
+                )
             )
         return tag("div", "form brief" if self._brief else "form", parts, self._problem(Place(0)))
 
@@ -92,11 +126,14 @@ class Form:
                 else link(_("Import or paste"), importing, "quiet", "download"),
             ),
             aria_label=side.name,
+            id=element_id(self._id, Place(side.id)),
         )
 
-    def _adder(self, part: Part, field: Field) -> Markup:
-        adding = self._do("add", Place(part.id, field.key))
-        return button(field.label, adding, "quiet", "add", aria_label=_("Add: {what}", what=field.label))
+    def _adder(self, part: Part, field: Field) -> Iterator[Markup]:
+        others = form_of(self._draft.rules, field.model).layout.others if field.model else {}
+        for other, label in ((None, field.label), *enumerate(others)):
+            adding = self._do("add", Place(part.id, field.key), other=other)
+            yield button(label, adding, "quiet", "add", aria_label=_("Add: {what}", what=label))
 
     def _card(self, part: Part) -> Markup:
         assert part.field
@@ -113,24 +150,40 @@ class Form:
             heading.append(
                 button(_("Remove {name}", name=what), self._do("remove", place), "icon quiet", "close")
             )
-        if is_member and self._folds and str(part.id) not in self._unfolded:
-            label = " · ".join(summary(self._draft, part)) or _("More…")
+        folds = (is_member and self._folds) or part.form.layout.is_folded
+        beyond_line = [field for field in part.form.fields.values() if field not in part.line]
+        is_wrong = place in self._wrong or self._is_wrong(part, beyond_line)
+        if folds and not is_wrong and not self._is_open(part):
+            words = summary(self._draft, part)
             body: Content = (
-                self._stat_line(part),
-                button(label, self._do("unfold", place), "quiet fold", "down"),
+                (self._stat_line(part), self._unfolder(part, words))
+                if is_member
+                else self._unfolder(part, [*stat_line(part), *words])
             )
         else:
+            if (folds or part.form.layout.tucked) and self._is_open(part):
+                heading.append(
+                    button(_("Show less of {name}", name=what), self._do("fold", place), "icon quiet", "up")
+                )
             body = self._body(part, {"name"})
         return tag(
             "div",
             "card part" if is_member else "part inner",
             tag("div", "heading", heading),
+            self._problem(place, only_own=True),
+            self._warning(part),
             body,
             self._problem(place),
             role="group",
             aria_label=what,
             id=element_id(self._id, place),
         )
+
+    def _warning(self, part: Part) -> Content:
+        if not (texts := warnings_of(part)):
+            return None
+        label = part.form.fields[part.form.layout.warning].label
+        return tag("p", "warning", _("{a}: {b}", a=label, b="; ".join(texts)))
 
     def _name(self, part: Part, field: Field, classes: str, hint: str) -> Markup:
         place, value = Place(part.id, field.key), part.values.get(field.key, "")
@@ -141,24 +194,30 @@ class Form:
     def _stat_line(self, part: Part) -> Content:
         if not (line := part.line):
             return None
-        stats = (
-            tag(
-                "label",
-                "stat",
-                tag("span", "", field.label),
-                self._control(Place(part.id, field.key), field, part.values.get(field.key, ""), []),
-            )
-            for field in line
-        )
-        problems = [self._problem(Place(part.id, field.key), field.label) for field in line]
+        stats, problems = [], []
+        for field in line:
+            place, label = Place(part.id, field.key), self._label(part, field)
+            control = self._control(place, field, part.values.get(field.key, ""), [], **_keypad(part, field))
+            stats.append(tag("label", "stat", tag("span", "", label), control))
+            problems.append(self._problem(place, label))
         return tag("div", f"stat-line of-{len(line)}", stats), problems
+
+    def _label(self, part: Part, field: Field) -> str:
+        is_member = part.field and part.field.key == self._draft.rules.members
+        return self._labels.get(field.key, field.label) if is_member else field.label
 
     def _body(self, part: Part, done: set[str]) -> Markup:
         form, line, done = part.form, part.line, {*done, *self._hidden}
+        done |= {form.layout.warning, *form.layout.hidden.split()}
         rest = [field for field in form.fields.values() if field.key not in done and field not in line]
         always = [field for field in form.listed("" if self._brief else form.layout.shown) if field in rest]
         always += [field for field in rest if field.required and field not in always]
         shown = always + [field for field in rest if field not in always and field.key in part.values]
+        tucked = [field for field in form.listed(form.layout.tucked) if field in shown]
+        if self._is_open(part) or self._only is not None or self._is_wrong(part, tucked):
+            tucked = []
+        shown = [field for field in shown if field not in tucked]
+        rest = [field for field in rest if field not in tucked]
         plain = (
             self._field(part, f, f not in always and f.kind not in ("flag", "rows"))
             for f in shown
@@ -169,6 +228,8 @@ class Form:
             if field.model:
                 parts += [self._card(inner) for inner in self._draft.inside(part, field)]
                 parts.append(self._problem(Place(part.id, field.key)))
+        if tucked and not self._brief:
+            parts.append(self._unfolder(part, summary(self._draft, part, tucked)))
         if not self._brief:
             full = [f for f in shown if f.kind != "tables" and (not f.model or part.values.get(f.key))]
             adders = [field for field in always if field.model and field not in full]
@@ -190,25 +251,31 @@ class Form:
 
     # One field
 
-    def _problem(self, place: Place, label: str = "") -> Markup:
-        """A card's comes after its fields', and takes whatever within it had no place of its own."""
+    def _problem(self, place: Place, label: str = "", *, only_own: bool = False) -> Markup:
+        """A card has its own at its head, and at its foot whatever within it had no place of its own."""
         causes = []
         for problem in list(self._problems):
             own, cause = problem
             if own == place:
                 causes.append(_("{a}: {b}", a=label, b=cause) if label else cause)
-            elif not place.key and (way := self._way_to(own, place.table)) is not None:
+            elif not (place.key or only_own) and (way := self._way_to(own, place.table)) is not None:
                 causes.append(_labelled(way, cause))
             else:
                 continue
             self._problems.remove(problem)
         text = "\n".join(map(sentence, causes))
-        return tag("p", "problem", text, id=f"{element_id(self._id, place)}-problem", role="alert")
+        return tag(
+            "p",
+            "problem",
+            text,
+            id=f"{element_id(self._id, place)}-problem" + "-own" * only_own,
+            role="alert",
+        )
 
     def _way_to(self, place: Place, table: int) -> list[str] | None:
         """The labels that lead from a table to a place, if that lies within it."""
         part = self._draft.part(place.table)
-        way = [field.label] if (field := part.form.fields.get(place.key)) else []
+        way = [self._label(part, field)] if (field := part.form.fields.get(place.key)) else []
         while part.id != table:
             if not part.parent or not part.field:
                 return None
@@ -283,14 +350,23 @@ class Form:
             blank = [("", "—")] if field.default is None else []
             return select([*blank, *field.choices], field.default if value == "" else value, **more)
         if field.kind == "name":
-            options = [("", "—"), *((f"#{each.id}", each.name) for each in self._draft.named_by(field))]
+            offered = {each.id for each in self._draft.offered(self._draft.part(place.table), field)}
+            named = (e for e in self._draft.named_by(field) if e.id in offered or value == {"id": e.id})
+            options = [("", "—"), *((f"#{each.id}", each.name) for each in named)]
             options += [(value, value)] if isinstance(value, str) and value else []
             return select(options, f"#{value['id']}" if isinstance(value, dict) else value, **more)
         if at and field.kind == "text" and len(str(value)) > _LONG:
             return tag("textarea", "", value, rows=2, maxlength=MOST_TEXT, **more)
         is_whole = field.kind == "number" and field.least is not None and field.least >= 0
-        hint = {} if field.default is None else {"placeholder": _shown(field.default)}
-        return entry(_shown(value), inputmode="decimal" if is_whole else None, **hint | more)
+        hints: dict[str, Any] = {"inputmode": "decimal" if is_whole else None}
+        hints |= {} if field.default is None else {"placeholder": _shown(field.default)}
+        return entry(_shown(value), **hints | more)
+
+
+def _keypad(part: Part, field: Field) -> dict[str, str]:
+    """A box that may take dice or a unit calls up digits while it holds only digits."""
+    holds_digits = _shown(part.values.get(field.key, "")).isdecimal()
+    return {"inputmode": "decimal"} if field.least is None and holds_digits else {}
 
 
 def _labelled(way: list[str], cause: str) -> str:

@@ -1,6 +1,7 @@
 """The odds as sentences, bars and small charts."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import hypot
 
 from markupsafe import Markup
@@ -17,6 +18,7 @@ from fracas.wording.chances import chance_in, charts_of, length_of, mean_in, met
 from fracas.wording.narration import option_label, term
 
 _MOST_COLUMNS = 24
+_CHIEF_CHARTS, _CHIEF_ROWS = 3, 4
 
 
 def win_text(odds: Odds, chance: float) -> str:
@@ -167,6 +169,13 @@ def _prospects(words: Words, odds: Odds, name: str, each: Prospects, order: list
         histogram(each.remaining, 0, most, "small", odds) if most > 1 else None,
         tag("p", "key", key),
     )
+
+
+def chief_chances(words: Words, odds: Odds) -> Iterator[Markup]:
+    """The first charts, such as a charge's and the first round's, without their finer rows."""
+    for heading, rows in islice(charts_of(words, odds), _CHIEF_CHARTS):
+        yield tag("h3", "", heading)
+        yield _bars([row for row in rows if not row[0].startswith(" ")][:_CHIEF_ROWS])
 
 
 def details(words: Words, odds: Odds) -> Iterator[Markup]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
+from math import hypot
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -11,6 +12,11 @@ _CELL = 48
 
 def _shared(a: Box, b: Box) -> float:
     return max(0.0, min(a[2], b[2]) - max(a[0], b[0])) * max(0.0, min(a[3], b[3]) - max(a[1], b[1]))
+
+
+def gap_to(box: Box, point: tuple[float, float]) -> float:
+    x, y = point
+    return hypot(max(box[0] - x, 0, x - box[2]), max(box[1] - y, 0, y - box[3]))
 
 
 class Room:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fracas.core.events import Event, Json
 from fracas.core.plugins.display import Display, Drawing, Layout
+from fracas.core.plugins.tabletop import Tabletop
 from fracas.core.prompt import Prompt
 from fracas.core.scenario.model import Model
 from fracas.systems.firefight.display import labels, rolls
@@ -48,6 +49,7 @@ class FirefightDisplay(Display):
                     "fate fleeing evading lined_up power_used",
                 },
                 names="like aboard",
+                tucked="notes",
                 new={"initiative": 5, "defence": 6, "life": 6, "weapon": [rifle | {"name": _("Rifle")}]},
             ),
             Weapon: Layout(line="aim damage burst range", groups=of_items, new=rifle),
@@ -61,6 +63,14 @@ class FirefightDisplay(Display):
 
     def keywords(self) -> dict[str, str]:
         return labels.keywords()
+
+    def rewordings(self) -> dict[str, str]:
+        return labels.rewordings()
+
+    def tabletop(self) -> Tabletop:
+        from fracas.systems.firefight.display.tabletop import FirefightTabletop  # only a form needs it
+
+        return FirefightTabletop()
 
     def other_answers(self, prompt: Prompt) -> str:
         if prompt.purpose != "action":

@@ -142,3 +142,21 @@ def keywords() -> dict[str, str]:
         "summed": _("summed"),
         "overflow": _("overflow"),
     }
+
+
+def rewordings() -> dict[str, str]:
+    both, tactics = {"key": "{key}", "other": "{needed}"}, {"tactics": "{tactics}"}
+    alike = [
+        _("{key} needs {other}", **both),
+        _("{key} cannot go with {other}", **both),
+        _("{key} cannot be more than {other}", **both),
+    ]
+    return dict(zip(alike, alike, strict=True)) | {
+        _("needs a range, or melee = true"): _("needs a range, unless it is a melee weapon"),
+        _("Choice of target: {tactics}. The key tactics.target changes it.", **tactics): _(
+            "Choice of target: {tactics}. It can be changed under Tactics.", **tactics
+        ),
+        _("Nobody flees or surrenders. The key tactics.morale changes that."): _(
+            "Nobody flees or surrenders. Morale, under Tactics, changes that."
+        ),
+    }

@@ -17,7 +17,9 @@ def draw_map(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Draw
     everyone = state["combatants"]
     sides = list(dict.fromkeys(each["side"] for each in everyone.values()))
     asked = prompt.who if prompt and prompt.who in everyone else state["acting"]
-    shapes = [each for name, obstacle in state["obstacles"].items() for each in _obstacle(name, obstacle)]
+    shapes = [
+        each for name, obstacle in state["obstacles"].items() for each in obstacle_shapes(name, obstacle)
+    ]
     for name, each in _on_the_map(state).items():
         side, is_out = sides.index(each["side"]), each["fate"] != "standing"
         is_acting = asked in (name, *each.get("crew", ()))
@@ -29,11 +31,14 @@ def draw_map(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Draw
         close_up = [(x - speed, y - speed), (x + speed, y + speed)]
     elif prompt and prompt.purpose in ("attack", "dodge", "scatter"):
         shapes += _shot(state, events)
-    kinds = {each["kind"] for each in state["obstacles"].values()}
-    legend = [_("Hatched: cover")] if "cover" in kinds else []
-    legend += [_("Solid: walls and objects")] if kinds - {"cover"} else []
+    legend = legend_of({each["kind"] for each in state["obstacles"].values()})
     verbs = _verbs(state, prompt, everyone[asked]) if prompt and asked and prompt.kind == "choice" else {}
     return Drawing(shapes, state["unit"], 1, _track(state), _("Phase"), legend, verbs, close_up)
+
+
+def legend_of(kinds: set[str]) -> list[str]:
+    cover = [_("Hatched: cover")] if "cover" in kinds else []
+    return cover + ([_("Solid: walls and objects")] if kinds - {"cover"} else [])
 
 
 def _on_the_map(state: Json) -> Json:
@@ -52,7 +57,7 @@ def _at(placed: Json) -> Point:
     return placed["at"][0], placed["at"][1]
 
 
-def _obstacle(name: str, obstacle: Json) -> list[Shape]:
+def obstacle_shapes(name: str, obstacle: Json) -> list[Shape]:
     (x, y), (across, up) = obstacle["at"], (each / 2 for each in obstacle["size"])
     outline = [(x - across, y - up), (x + across, y - up), (x + across, y + up), (x - across, y + up)]
     if obstacle["destroyed"]:

@@ -29,7 +29,7 @@ _WRITTEN = re.compile(r"([-+]?[0-9]+(?:\.[0-9]+|,(?![0-9]{3}\b)[0-9]+)?(?:e[-+]?
 _NUMBER = r"[-+]?[0-9]{1,10}(?:\.[0-9]{1,20})?"
 
 
-def _read(value: object) -> tuple[float, str]:
+def read_length(value: object) -> tuple[float, str]:
     match = _WRITTEN.fullmatch(str(value).strip().replace("−", "-"))
     if not match or fold(match[2]) not in _UNITS:
         raise InputError(
@@ -46,11 +46,11 @@ def _write(number: float, unit: str) -> Written:
 
 
 def _tidied(value: object) -> Written:
-    return _write(*_read(value))
+    return _write(*read_length(value))
 
 
 def _not_negative(value: Written) -> Written:
-    if _read(value)[0] < 0:
+    if read_length(value)[0] < 0:
         raise InputError(_("cannot be negative"))
     return value
 
@@ -70,7 +70,7 @@ class Scale:
 
     @classmethod
     def of(cls, distances: Iterable[Written], planetary: float | None, space: float | None) -> "Scale":
-        used = sorted({unit for number, unit in map(_read, distances) if number})
+        used = sorted({unit for number, unit in map(read_length, distances) if number})
         sizes = {"m": 1.0, "pu": planetary, "su": space}
         for unit, option in (("pu", "planetary_unit"), ("su", "space_unit")):
             if len(used) > 1 and unit in used and not sizes[unit]:
@@ -96,7 +96,7 @@ class Scale:
 
     def length(self, written: Written) -> float:
         """A house rule's default metres count for nothing on a map whose unit has no size."""
-        number, unit = _read(written)
+        number, unit = read_length(written)
         if unit == self.unit:
             return number
         size, own = self.metres_in[unit], self.metres_in[self.unit]

@@ -41,6 +41,9 @@ from fracas.systems.firefight.scenario.tactics import Tactics
 
 _WEAR = PASSING_KEYS | {*GAUGES.values(), "gravely_wounded", "knocked_out", "slot_lost"}
 _NOT_COPIED = _WEAR | {"count", "spacing"}
+LENGTH_KEYS = frozenset({"at", "speed", "step", "reach", "range", "range_bonus", "blast", "spacing"}).union(
+    {"scatter_mixed", "scatter_failure", "dodge_to_cover"}
+)
 
 
 class Weapon(Item):
@@ -281,9 +284,7 @@ class FirefightScenario(ScenarioModel):
         """Those that the scenario states, without the defaults."""
         tables: list[Model] = [self.options, *self.obstacle, *self.fighters]
         tables += [each for fighter in self.fighters for each in (*fighter.items, *fighter.condition)]
-        keys = {"at", "speed", "step", "reach", "range", "range_bonus", "blast"}
-        keys |= {"scatter_mixed", "scatter_failure", "dodge_to_cover", "spacing"}
-        stated = [getattr(table, key) for table in tables for key in keys & table.model_fields_set]
+        stated = [getattr(table, key) for table in tables for key in LENGTH_KEYS & table.model_fields_set]
         for value in (*stated, *(obstacle.size for obstacle in self.obstacle)):
             yield from value if isinstance(value, list) else [value or 0]
 

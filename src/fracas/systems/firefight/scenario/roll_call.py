@@ -10,7 +10,7 @@ from fracas.systems.firefight.geometry.distances import Scale
 from fracas.systems.firefight.phrasebook import _
 from fracas.systems.firefight.scenario.model import Fighter, FirefightScenario
 
-_SPACING = 0, 3  # metres
+SPACING = 0, 3  # metres
 
 
 def one_by_one(scenario: FirefightScenario) -> FirefightScenario:
@@ -32,7 +32,7 @@ def _copies(table: Fighter, scale: Scale) -> Iterator[Fighter]:
         yield table
         return
     keys = table.model_dump(exclude_unset=True, exclude={"count", "spacing"})
-    (x, y), (across, up) = scale.point(table.at), scale.point(table.spacing or [*_SPACING])
+    (x, y), (across, up) = scale.point(table.at), scale.point(table.spacing or [*SPACING])
     for number in range(table.count):
         at = [scale.written(round(each, 9)) for each in (x + number * across, y + number * up)]
         own = {"name": f"{table.name} {number + 1}", "at": at} if number else {}

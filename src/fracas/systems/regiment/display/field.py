@@ -9,6 +9,7 @@ from fracas.core.prompt import Prompt
 from fracas.systems.regiment.geometry.footprint import towards
 from fracas.systems.regiment.measures import CM_TO_THE_INCH
 from fracas.systems.regiment.phrasebook import _
+from fracas.systems.regiment.state import FACES
 from fracas.systems.regiment.text import terms
 
 _GAP = 3.0  # inches between areas, which are really further apart
@@ -17,7 +18,7 @@ _MOST_ARROWS = 60  # a larger unit shows its facing in its front rank alone
 
 def draw_field(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Drawing:
     everyone = state["combatants"]
-    sides = list(dict.fromkeys(each["side"] for each in everyone.values()))
+    sides = state.get("sides") or list(dict.fromkeys(each["side"] for each in everyone.values()))
     placed = {name: each["place"] for name, each in everyone.items() if each.get("place")}
     shifts = _shifts(list(placed.values()))
     roles = _roles()
@@ -42,6 +43,12 @@ def draw_field(state: Json, prompt: Prompt | None, events: Sequence[Json]) -> Dr
         if own and other:
             start, end = shifted(_touching(own, other), own["area"])
             shapes.append(Stroke(start, end, "contact"))
+    for charge in state["charges_to_come"]:
+        own, other = (placed.get(charge[key]) for key in ("unit", "against"))
+        if own and other and charge.get("declared") and own["area"] == other["area"]:
+            start, end = shifted([own["at"], _middle(other, charge["face"])], own["area"])
+            side, inches = sides.index(everyone[charge["unit"]]["side"]), charge["distance"] or 0
+            shapes.append(Stroke(start, end, "aim", side, terms.length(inches, state["lengths"])))
     for event in takewhile(lambda each: each["kind"] != "score", reversed(events)):
         if event["kind"] in ("flees", "advances") and (each := everyone.get(event["data"]["who"])):
             area = placed.get(event["data"]["who"], {}).get("area", 0)
@@ -108,6 +115,12 @@ def _bases(place: Json, front: Point, side: int, roles: dict[str, tuple[str, str
                 yield Area(
                     corners(file, rank, (0.5, tip), (0.7, tip + length), (0.3, tip + length)), "facing"
                 )
+
+
+def _middle(place: Json, face: str) -> Point:
+    """Of one face. An outline goes clockwise from the left of the front."""
+    (x, y), (x2, y2) = (place["outline"][(FACES.index(face) + n) % 4] for n in (0, 1))
+    return (x + x2) / 2, (y + y2) / 2
 
 
 def _touching(own: Json, other: Json) -> list[Point]:

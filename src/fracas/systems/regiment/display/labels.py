@@ -207,3 +207,46 @@ def keywords() -> dict[str, str]:
         "inches": _("inches"),
         "cm": _("centimetres"),
     }
+
+
+def rewordings() -> dict[str, str]:
+    key, both, names = (
+        {"key": "{key}"},
+        {"key": "{key}", "other": "{needed}"},
+        {"unit": "{unit}", "other": "{other}"},
+    )
+    alike = [
+        _("{key} needs {other}", **both),
+        _("{key} cannot go with {other}", **both),
+        _("{lost} cannot be more than {full}", lost="{key}", full="{needed}"),
+        _("{side} can have only one {key}", side="{side}", **key),
+        _("{key} belongs to the unit that this character joins", **key),
+        _("{key} can only be given to the bearer, with no condition", **key),
+        _("lacks {keys}", keys="{keys}"),
+        _("{weapon} can only be used on foot", weapon="{word}"),
+        _("it is using {weapon}, which it does not carry", weapon="{word}"),
+        _("only a character who is {rule} too can join this unit", rule="{word}"),
+        _("an effect cannot give {rule}; list it in the unit's rules", rule="{word}"),
+        _("by its position, {unit} is on the face {face} of {other}", face="{word}", **names),
+    ]
+    return dict(zip(alike, alike, strict=True)) | {
+        _("nobody is in contact; add a [[contact]] that names a unit and whom it is against"): _(
+            "nobody is in contact: drag a unit against an enemy, or add a contact"
+        ),
+        _("edges and terrain need at least one unit with a position: give it at = [x, y]"): _(
+            "edges and terrain need a unit with a position: drag one into place"
+        ),
+        _("a charge is either declared or already made; drop declared or charged"): _(
+            "a charge is either declared or already made, but not both"
+        ),
+        _('a lance cannot be used on foot: give the unit a mount, or write "spear"'): _(
+            "a lance cannot be used on foot: give the unit a mount, or a spear"
+        ),
+        _("models counts both kinds of trooper, so it must be more than mixed.models"): _(
+            "its number of models includes the second kind of trooper, so it must be larger than theirs"
+        ),
+        _("a character is a single model, so models must be 1"): _("a character is a single model"),
+        _("a mount with W 2 or more is a monster, so models must be 1"): _(
+            "a mount with W 2 or more is a monster, and so a single model"
+        ),
+    }

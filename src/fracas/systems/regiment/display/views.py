@@ -4,21 +4,27 @@ from fracas.core.events import Json
 from fracas.systems.regiment.geometry import contact
 from fracas.systems.regiment.geometry.footprint import Footprint, rounded
 from fracas.systems.regiment.geometry.formation import Formation
+from fracas.systems.regiment.geometry.terrain import Ground
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.troops import Body, Part
 
 
 def whole(battle: Battle) -> Json:
-    armies, board, land = battle.armies, battle.board, battle.field.ground
-    pieces = [("impassable", land.impassable), ("difficult", land.difficult)]
+    armies, board = battle.armies, battle.board
     return {
         "turn": armies.sides[board.turn],
         "lengths": battle.field.options.show_lengths,
         "contacts": [armies.contact(link) for link in board.links],
         "charges_to_come": [armies.charge_to_come(each) for each in board.arrivals],
         "challenges": [[armies.parts[part].label for part in duel] for duel in board.duels],
-        "edges": land.edges and rounded(land.edges),
+    } | land(battle.field.ground)
+
+
+def land(ground: Ground) -> Json:
+    pieces = [("impassable", ground.impassable), ("difficult", ground.difficult)]
+    return {
+        "edges": ground.edges and rounded(ground.edges),
         "terrain": [{"kind": kind, "outline": rounded(shape)} for kind, shapes in pieces for shape in shapes],
     }
 

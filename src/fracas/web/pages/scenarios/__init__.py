@@ -1,5 +1,5 @@
 """Setting a scenario up, and weighing it."""
 
-from fracas.web.pages.scenarios import editing, odds, opening, recruiting, setup
+from fracas.web.pages.scenarios import editing, odds, opening, recruiting, setup, tabletop
 
-__all__ = ["editing", "odds", "opening", "recruiting", "setup"]
+__all__ = ["editing", "odds", "opening", "recruiting", "setup", "tabletop"]

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from fracas.core.errors import InputError
 from fracas.core.language import _
 from fracas.service.drafts.draft import Place
+from fracas.service.drafts.fields import form_of
 from fracas.service.drafts.store import SavedDraft
 from fracas.web.routing import Done, Request, action, address, out_of_date
 from fracas.web.views.controls import button
@@ -22,6 +23,7 @@ _MOST_UNFOLDED = 12
 def editing(request: Request, number: int) -> Iterator[SavedDraft]:
     with request.host.drafts.editing(number) as saved:
         saved.notes.pop("before_removal", None)
+        saved.notes.pop("moved", None)
         try:
             yield saved
         except LookupError:
@@ -38,10 +40,14 @@ def _place(request: Request) -> Place:
 
 
 def _showing(request: Request, number: int, added: Place) -> Done:
-    here = urlsplit(request.page)
     tables = list(dict.fromkeys([str(added.table), *unfolded(request)]))[:_MOST_UNFOLDED]
+    return Done(stay=_with_unfolded(request, tables), focus=element_id(number, added))
+
+
+def _with_unfolded(request: Request, tables: list[str]) -> str:
+    here = urlsplit(request.page)
     query = dict(parse_qsl(here.query)) | {"open": " ".join(tables)}
-    return Done(stay=address(here.path, **query) if here.path != "/" else "", focus=element_id(number, added))
+    return address(here.path, **query) if here.path != "/" else ""
 
 
 @action("/scenarios/{id}/type")
@@ -56,7 +62,12 @@ def type_(request: Request, number: int) -> None:
 @action("/scenarios/{id}/add")
 def add(request: Request, number: int) -> Done:
     with editing(request, number) as saved:
-        return _showing(request, number, saved.draft.add(_place(request)))
+        place, source = _place(request), None
+        if request.text("other"):
+            model = saved.draft.part(place.table).form.fields[place.key].model
+            others = form_of(saved.draft.rules, model).layout.others if model else {}
+            source = list(others.values())[request.number("other")]
+        return _showing(request, number, saved.draft.add(place, source))
 
 
 @action("/scenarios/{id}/copy")
@@ -70,6 +81,13 @@ def copy(request: Request, number: int) -> Done:
 @action("/scenarios/{id}/unfold")
 def unfold(request: Request, number: int) -> Done:
     return _showing(request, number, _place(request))
+
+
+@action("/scenarios/{id}/fold")
+def fold(request: Request, number: int) -> Done:
+    draft = request.host.drafts.open(number).draft
+    within = {str(each.id) for each in draft.parts(draft.part(request.number("table")))}
+    return Done(stay=_with_unfolded(request, [each for each in unfolded(request) if each not in within]))
 
 
 @action("/scenarios/{id}/pick")

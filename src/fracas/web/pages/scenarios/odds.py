@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from markupsafe import Markup
@@ -15,13 +16,14 @@ from fracas.core.language import _
 from fracas.core.scenario.checked import Scenario
 from fracas.service import jobs
 from fracas.service.drafts.draft import Draft, Place
+from fracas.service.drafts.messages import in_form_words
 from fracas.service.drafts.store import SavedDraft
-from fracas.service.drafts.values import Number, differences, numbers, values_between
+from fracas.service.drafts.values import Number, differences, numbers, values_between, warnings_of
 from fracas.systems import system_named
 from fracas.web.routing import Request, Update, Work, action, address, fingerprint, job, out_of_date
 from fracas.web.views import odds as view
 from fracas.web.views.charts import Axis, Dot, chance_chart
-from fracas.web.views.controls import button, checkbox, entry, form, select, submit
+from fracas.web.views.controls import button, checkbox, entry, first_few, form, select, submit
 from fracas.web.views.live import filled_by, live, stop_button
 from fracas.web.views.markup import Content, sentence, side_mark, tag
 
@@ -39,29 +41,37 @@ def _blank() -> Content:
     return tag("div", "who-wins blank"), tag("p", "verdict", _("Working out the odds…"))
 
 
-def _unsound(classes: str) -> Markup:
-    return tag(
-        "div",
-        f"headline unsound {classes}",
-        tag("p", "verdict", _("Correct the marked fields to see the odds.")),
-    )
-
-
 def headline(saved: SavedDraft, scenario: Scenario | None) -> Markup:
     """Who wins."""
     if not scenario:
-        return _unsound("")
+        return tag(
+            "div", "headline unsound", tag("p", "verdict", _("Correct the marked fields to see the odds."))
+        )
     key = fingerprint(_key(saved, scenario), saved.notes.get("pin"))
     return live(
         "headline", address(f"/scenarios/{saved.id}/odds", key=key), "headline", _blank(), aria_live="polite"
     )
 
 
-def echo(scenario: Scenario | None) -> Markup:
-    return filled_by("headline", "echo", "headline small", _blank()) if scenario else _unsound("small")
+def echo() -> Markup:
+    return filled_by("headline", "echo", "headline small", _blank())
 
 
-def panel(saved: SavedDraft, scenario: Scenario | None) -> Markup:
+def _left_out(draft: Draft) -> Content:
+    field = draft.members_form().fields.get(draft.members_form().layout.warning)
+    lines = [
+        _("{a}: {b}", a=each.name, b="; ".join(names))
+        for each in draft.members()
+        if (names := warnings_of(each))
+    ]
+    if not field or not lines:
+        return None
+    return tag(
+        "div", "warning", tag("b", "", field.label), first_few([tag("p", "", each) for each in lines], 3)
+    )
+
+
+def panel(saved: SavedDraft, scenario: Scenario | None, problem: Content = None) -> Markup:
     here, wishes = f"/scenarios/{saved.id}", _wishes(saved)
     lengths = [("", _("to the end")), *((n, str(n)) for n in (1, 2, 3, 4, 5, 6, 10))]
     rounds = select(lengths, wishes["rounds"] or "", name="rounds", data_do=f"{here}/wish")
@@ -80,16 +90,19 @@ def panel(saved: SavedDraft, scenario: Scenario | None) -> Markup:
         tag("label", "inline", tag("span", "", saved.draft.rules.words.rounds()), rounds),
         checkbox(_("First side plays its best"), wishes["best"], name="best", data_do=f"{here}/wish"),
     )
-    parts: list[Content] = [heading, headline(saved, scenario), settings, _varying(saved)]
+    parts: list[Content] = [heading, headline(saved, scenario), problem]
     if scenario:
-        key = _key(saved, scenario)
-        parts.insert(2, filled_by("headline", "pinned", "result"))
-        if _varied(saved):
-            parts.append(
-                live("curve", address(f"{here}/curve", key=fingerprint(key, saved.notes["vary"])), "curve")
-            )
-        parts.append(filled_by("headline", "details", "result details"))
-        parts.append(live("plans", address(f"{here}/plans", key=key), "result details"))
+        key, curve = _key(saved, scenario), fingerprint(_key(saved, scenario), saved.notes.get("vary"))
+        parts += [
+            _left_out(saved.draft),
+            filled_by("headline", "pinned", "result"),
+            filled_by("headline", "chief", "result"),
+            live("plans", address(f"{here}/plans", key=key), "result plans"),
+            settings,
+            _varying(saved),
+            live("curve", address(f"{here}/curve", key=curve), "curve") if _varied(saved) else None,
+            filled_by("headline", "details", "result details"),
+        ]
     return tag("section", "card odds", parts, id="odds", aria_label=_("Odds"))
 
 
@@ -137,7 +150,8 @@ def _weigh(
     known: Json | None,
 ) -> Iterator[Update]:
     """`known` has the figures in view, if only the pin has changed."""
-    words, sides = system_named(scenario["system"]).words, [side["name"] for side in scenario["side"]]
+    rules, sides = system_named(scenario["system"]), [side["name"] for side in scenario["side"]]
+    words = rules.words
 
     def compared(figures: Json) -> Content:
         return (pin and view.against_the_pin(words, sides, figures, pin)) or None
@@ -152,7 +166,10 @@ def _weigh(
             {"key": key, "figures": figures} if is_final else None,
             headline=view.headline(words, found, is_final),
             echo=view.who_wins(found),
-            details=view.details(words, found),
+            chief=view.chief_chances(words, found),
+            details=view.details(
+                words, replace(found, assumptions=[in_form_words(rules, each) for each in found.assumptions])
+            ),
             pinner=button(_("Pin"), pinning, "quiet", "pin", disabled=not is_final),
             pinned=compared(figures),
         )

@@ -11,6 +11,7 @@ from fracas.referee.referee import Referee
 from fracas.service import armies
 from fracas.service.bundled import translated
 from fracas.service.drafts.draft import Draft
+from fracas.service.drafts.enlisting import as_samples, empty_draft
 from fracas.service.scenarios import example_file
 from fracas.systems import system_named
 from fracas.web.routing import Done, Request, action, address, out_of_date
@@ -32,7 +33,10 @@ def example(request: Request) -> Done:
 @action("/scenarios/new")
 def new(request: Request) -> Done:
     starter = system_named(request.text("system")).folder / "starter.toml"
-    return set_up(request, _bundled(starter))
+    drafts, draft = request.host.drafts, _bundled(starter)
+    with drafts.editing(drafts.add(draft)) as saved:
+        saved.notes["samples"], saved.listed = as_samples(draft), False
+    return Done(go=f"/scenarios/{saved.id}")
 
 
 @action("/scenarios/{id}/duplicate")
@@ -61,6 +65,6 @@ def open_files(request: Request) -> Done:
                 scenario = from_mapping(data, lists=partial(armies.army_called, files))
                 return set_up(request, Draft.of(scenario.to_dict()), listed=True)
     army, drafts = armies.army_in(files), request.host.drafts
-    with drafts.editing(drafts.add(armies.empty_draft(army.rules))) as saved:
+    with drafts.editing(drafts.add(empty_draft(army.rules))) as saved:
         saved.notes["army"] = armies.as_note(army)
     return Done(go=address(f"/scenarios/{saved.id}/import", side=saved.draft.sides()[0].id))

@@ -9,6 +9,7 @@ from fracas.core.plugins.army import Army
 from fracas.reading.armies import read_army
 from fracas.service import armies
 from fracas.service.drafts.draft import Draft
+from fracas.service.drafts.enlisting import enlist
 from fracas.service.drafts.store import SavedDraft
 from fracas.service.drafts.values import stat_line, summary
 from fracas.web.pages.scenarios.editing import editing
@@ -83,30 +84,40 @@ def _listed(saved: SavedDraft, side: int) -> Content:
             "div", "heading", tag("h3", "grows", army["name"]), everyone if len(army["members"]) > 1 else None
         ),
         folded(heading, notes, open=len(warnings) <= _FEW_WARNINGS) if warnings else None,
-        (
-            _recruit(saved, table, n, address(enlisting, side=side, member=n))
-            for n, table in enumerate(army["members"])
-        ),
+        (_recruit(saved, table, n, side) for n, table in enumerate(army["members"])),
     )
 
 
-def _recruit(saved: SavedDraft, table: Json, number: int, adding: str) -> Markup:
+def _recruit(saved: SavedDraft, table: Json, number: int, side: int) -> Markup:
     rules = saved.draft.rules
     alone = Draft.of({"system": rules.name, "side": [{rules.members: [table]}]})
     (part,) = alone.members()
     about = "\u2002".join(stat_line(part)), " · ".join(summary(alone, part))
+    sides = _sides_of(saved, number)
     marks = (
-        tag("span", "", side_mark(side), role="img", aria_label=_("added"))
-        for member, side in saved.notes["army"].get("added", ())
-        if member == number
+        tag("span", "", side_mark(n), role="img", aria_label=_("added"))
+        for n, each in enumerate(saved.draft.sides())
+        if each.id in sides
     )
     return tag(
         "div",
         "recruit",
         tag("div", "grows", tag("b", "", part.name), (tag("p", "note", each) for each in about)),
         tag("div", "", marks),
-        button(_("Add: {what}", what=part.name), adding, "icon", "add"),
+        button(
+            _("Add: {what}", what=part.name),
+            address(f"/scenarios/{saved.id}/enlist", side=side, member=number),
+            "icon",
+            "check" if side in sides else "add",
+            disabled=side in sides,
+        ),
     )
+
+
+def _sides_of(saved: SavedDraft, member: int) -> set[int]:
+    """Those in which a member of the list now stands."""
+    tables = {table for own, table in saved.notes["army"].get("enlisted", ()) if own == member}
+    return {each.parent.id for each in saved.draft.members() if each.id in tables and each.parent}
 
 
 @action("/scenarios/{id}/turn-to")
@@ -134,13 +145,13 @@ def _keep(request: Request, number: int, army: Army) -> None:
 
 
 @action("/scenarios/{id}/enlist")
-def enlist(request: Request, number: int) -> Done | None:
-    """One member of the list, or else all of them."""
+def enlist_(request: Request, number: int) -> Done | None:
+    """One member of the list, or else all of them. Nobody is added twice to one side."""
     with editing(request, number) as saved:
         army, side = saved.notes["army"], request.number("side")
-        if not request.text("member"):
-            armies.enlist(saved.draft, side, army["members"])
-            return Done(stay=f"/scenarios/{number}")
-        armies.enlist(saved.draft, side, [army["members"][member := request.number("member")]])
-        army.setdefault("added", []).append([member, [each.id for each in saved.draft.sides()].index(side)])
-        return None
+        asked = [request.number("member")] if request.text("member") else range(len(army["members"]))
+        if members := [each for each in asked if side not in _sides_of(saved, each)]:
+            tables, names = [army["members"][n] for n in members], [each["name"] for each in army["members"]]
+            added = enlist(saved.draft, side, tables, saved.notes.get("samples", ()), names)
+            army.setdefault("enlisted", []).extend(zip(members, added, strict=True))
+    return None if request.text("member") else Done(stay=f"/scenarios/{number}")

@@ -5,7 +5,7 @@ import tomlkit
 from fracas.core.errors import InputError
 from fracas.core.language import _
 from fracas.referee.referee import Referee
-from fracas.web.pages.scenarios import odds
+from fracas.web.pages.scenarios import odds, tabletop
 from fracas.web.pages.scenarios.editing import unfolded
 from fracas.web.routing import Done, Download, Page, Request, action, page
 from fracas.web.views.controls import actions, button, upload
@@ -17,7 +17,8 @@ from fracas.web.views.markup import tag
 @page("/scenarios/{id}")
 def setup(request: Request, number: int) -> Page:
     saved, here = request.host.drafts.open(number), f"/scenarios/{number}"
-    scenario, problems = saved.draft.checked()
+    scenario, problems = checked = saved.draft.checked()
+    form = Form(saved, problems, unfolded=unfolded(request))
     tools = actions(
         button(_("Download"), f"{here}/download", "short", "download"),
         upload(_("Upload"), "/scenarios/open", "short"),
@@ -31,14 +32,14 @@ def setup(request: Request, number: int) -> Page:
         tag(
             "div",
             "columns",
-            tag("div", "column", Form(saved, problems, unfolded=unfolded(request)).html()),
-            tag("aside", "column weighing", odds.panel(saved, scenario)),
+            tag("div", "column", tabletop.card(saved, checked), form.html()),
+            tag("aside", "column weighing", odds.panel(saved, scenario, form.first_problem())),
         ),
         tag(
             "div",
             "dock",
-            odds.echo(scenario),
-            button(_("Odds"), data_scroll_to="odds"),
+            odds.echo() if scenario else form.first_problem(),
+            button(_("Odds"), data_scroll_to="odds") if scenario else None,
             button(_("Play"), f"{here}/play", "primary"),
         ),
     )

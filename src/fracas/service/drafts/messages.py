@@ -1,0 +1,108 @@
+"""Errors and notes, which name a file's keys, in the words of the form."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from fracas.core.language import _, language
+from fracas.core.scenario.model import Model
+from fracas.core.system import System
+from fracas.service.drafts.fields import Field, Form, form_of
+
+_KEY = r"[A-Za-z]\w*(?:\.[A-Za-z]\w*)*"
+_SETTING = rf'(?P<key>{_KEY})(?: = (?P<value>"[^"]*"(?: / "[^"]*")*|true))?'
+_IN_PROSE = re.compile(rf'"[^"]*"|(?<![\w.]){_SETTING}')
+_IN_CODE = re.compile(rf'(?P<word>"[^"]*")|{_SETTING}')
+_PLACEHOLDER = re.compile(r"\\\{(\w+)\\\}")
+_OF_CODE = ("key", "keys", "needed", "word")
+
+
+def in_form_words(rules: System, text: str, form: Form | None = None) -> str:
+    """`form` is that of the table which the text is about, since keys differ in meaning between tables."""
+    wording = _Wording(rules, form)
+    return "\n".join(map(wording.line, text.split("\n")))
+
+
+class _Wording:
+    def __init__(self, rules: System, form: Form | None) -> None:
+        self._rules = rules
+        self._fields = _fields(rules, language()) | (_by_key(form) if form else {})
+
+    def line(self, text: str) -> str:
+        """It may start with places, as in `Knights: weapon: …`."""
+        for pattern, template in _templates(self._rules, language()):
+            if found := pattern.fullmatch(text):
+                values = {
+                    name: _IN_CODE.sub(self._code, value) if name in _OF_CODE else value
+                    for name, value in found.groupdict().items()
+                }
+                return self._prose(template.format(**values))
+        place, colon, rest = text.partition(": ")
+        if not colon:
+            return self._prose(text)
+        key, _space, which = place.partition(" ")
+        if key in self._fields and key[0].islower() and (not which or which[0] == '"' or which.isdecimal()):
+            return _("{a}: {b}", a=f"{self._fields[key].label} {which}".strip(), b=self.line(rest))
+        return self.line(rest) if key == "profile" else self._prose(place) + colon + self.line(rest)
+
+    def _prose(self, text: str) -> str:
+        """Only what cannot be a plain word is taken for a key."""
+
+        def worded(found: re.Match[str]) -> str:
+            is_code = found["key"] and (found["value"] or {"_", "."} & set(found["key"]))
+            return self._code(found) if is_code else found[0]
+
+        return _IN_PROSE.sub(worded, text)
+
+    def _code(self, found: re.Match[str]) -> str:
+        if not found["key"]:
+            word = found[0].strip('"')
+            return _quoted(self._rules.display.keywords().get(word, word))
+        if not (field := self._fields.get(found["key"]) or self._fields.get(found["key"].rpartition(".")[2])):
+            return found[0]
+        if found["value"] in (None, "true"):
+            return _quoted(field.label)
+        values = (dict(field.choices).get(each, each) for each in re.findall('"([^"]*)"', found["value"]))
+        return _quoted(_("{a}: {b}", a=field.label, b=" / ".join(values)))
+
+
+def _quoted(label: str) -> str:
+    return _("“{label}”", label=label)
+
+
+def _by_key(form: Form) -> dict[str, Field]:
+    return {key.rpartition(".")[2]: field for key, field in form.fields.items()} | form.fields
+
+
+@cache
+def _fields(rules: System, _language: str) -> dict[str, Field]:
+    """Of every table. A combatant's win, since most messages are about one."""
+
+    def forms(model: type[Model], seen: set[type[Model]]) -> Iterator[Form]:
+        seen.add(model)
+        yield (form := form_of(rules, model))
+        for field in form.fields.values():
+            if field.model and field.model not in seen:
+                yield from forms(field.model, seen)
+
+    root, side, *others = forms(rules.model, set())
+    return {key: field for form in (root, side, *reversed(others)) for key, field in _by_key(form).items()}
+
+
+@cache
+def _templates(rules: System, _language: str) -> list[tuple[re.Pattern[str], str]]:
+    blank = (
+        message
+        for value in ("None", '""')
+        for message in (
+            _("must be a whole number, not {value}", value=value),
+            _("must be a number, not {value}", value=value),
+            _("must be text in quotes, not {value}", value=value),
+            _("must be a list, not {value}", value=value),
+        )
+    )
+    reworded = dict.fromkeys(blank, _("is missing")) | dict(rules.display.rewordings())
+    return [
+        (re.compile(_PLACEHOLDER.sub(r"(?P<\1>[^:]+?)", re.escape(old))), new)
+        for old, new in reworded.items()
+    ]
