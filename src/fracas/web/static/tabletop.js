@@ -120,8 +120,16 @@ on("focusin", "[data-piece]", choose);
 on("focusout", "[data-piece]", () => held && !held.from && putDown());
 on("change", ".mover [name=piece]", showChosen);
 
+let hadFocus = false;
+
+document.addEventListener("fracas:showing", () => {
+  hadFocus = !!document.activeElement?.matches("[data-piece]");
+});
+
 document.addEventListener("fracas:shown", () => {
   if (held && !held.piece.isConnected) letGo();
   showChosen();
   follow();
+  // The picture may have been swapped for another. Only the piece that is in view can take the focus.
+  if (hadFocus) for (const piece of all("[data-piece][data-chosen]")) piece.focus({ preventScroll: true });
 });

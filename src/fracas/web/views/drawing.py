@@ -148,7 +148,8 @@ class _Picture:
         layers += [self._caption(each) for each in shapes if isinstance(each, Caption)]
         layers += [self._measure(each) for each in strokes if each.text]
         layers[1:1] = [self._ring(each) for each in shapes if isinstance(each, Ring)]
-        layers += [self._piece(each) for each in drawing.pieces]
+        if drawing.pieces:  # named, so that one in hand outlasts a change of the rest
+            layers.append(tag("g", "", map(self._piece, drawing.pieces), name="pieces"))
         places = max(0, ceil(log10(self.zoom)) - 1)
         return tag(
             "svg",
@@ -190,6 +191,7 @@ class _Picture:
             role="button",
             aria_label=piece.name,
             aria_describedby="piece-keys",
+            name=piece.key,
             data_piece=piece.key,
             data_centre=f"[{x:.1f},{y:.1f}]",
         )
