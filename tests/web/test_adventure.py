@@ -28,4 +28,4 @@ def test_an_adventure_is_weighed_played_and_added_to(server):
     fight = move("set", changes=['encounter+={name="Orc", fighter=[{name="Orc", skill=7, stamina=5}]}'])
     assert (fight["finished"], fight["pending"]["who"]) == (False, "Orc")
     assert server.http.get(f"/fights/{fight['id']}").status_code == 200
-    assert "fracas play sunken-tower" in server.http.get("/").text
+    assert "/adventures/example?name=sunken-tower" in server.http.get("/").text

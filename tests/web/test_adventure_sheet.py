@@ -112,3 +112,14 @@ def test_the_second_side_carries_on_under_a_new_title(tmp_path):
     assert written["title"] == "Ford (3)"
     assert [side["fighter"][0].get("wounds") for side in written["side"]] == [None, 2]
     assert saved.notes["played"] == [1]
+
+
+def test_the_whole_form_gives_several_enemies_and_the_run_can_be_weighed_afterwards(tmp_path):
+    reader = Reader(tmp_path, name="Ann", skill=1, stamina=1, luck=1).press(
+        "Several enemies, or special rules"
+    )
+    reader.tap("Add: Fighter").press("Go on")
+    assert list(reader.host.fights.view(2).state["combatants"]) == ["Ann", "Fighter", "Fighter 2"]
+    reader.do(f"/fights/2/finish?revision={reader.reply['watch'][2]}").press("Change the scenario")
+    assert reader.reply["address"].startswith("/adventures/")
+    assert 'value="Fighter 2"' in reader.reply["html"]

@@ -18,6 +18,7 @@ from fracas.reading.archives import is_zip, unzip
 from fracas.reading.files import MOST_BYTES
 from fracas.referee.record import checked
 from fracas.referee.store import Saved, Store
+from fracas.service.adventures.draft import draft_of, in_full
 from fracas.service.army_store import ArmyStore, KeptArmy
 from fracas.service.drafts.draft import Draft
 from fracas.service.drafts.store import DraftStore
@@ -59,7 +60,8 @@ def back_up(store: Store, drafts: DraftStore, armies: ArmyStore) -> tuple[bytes,
         except InputError:
             damaged.append(summary["id"])
     scenarios = [
-        _Scenario(written=each.draft.written(), purpose=each.purpose) for each in reversed(drafts.kept())
+        _Scenario(written=in_full(each.draft).written(), purpose=each.purpose)
+        for each in reversed(drafts.kept())
     ]
     lists = [
         _Army(name=each.name, files=json.loads(each.files), deployment=each.tables())
@@ -80,7 +82,7 @@ def restore(content: bytes, store: Store, drafts: DraftStore, armies: ArmyStore)
     backup = _read(content)
     try:
         records = [checked(each.record) for each in backup.fights]
-        scenarios = [Draft.of(each.written) for each in backup.scenarios]
+        scenarios = [draft_of(each.written) for each in backup.scenarios]
         lists = [KeptArmy(0, a.name, json.dumps(a.files), json.dumps(a.deployment)) for a in backup.armies]
         for army in lists:
             army.contents()
@@ -89,7 +91,7 @@ def restore(content: bytes, store: Store, drafts: DraftStore, armies: ArmyStore)
     own, added = [_opened(store, each["id"]) for each in store.summaries()], Counter[str]()
     for record, fight in zip(records, backup.fights, strict=True):
         added["fights"] += _take_fight(store, own, record, fight.settings)
-    present = [each.draft.written() for each in drafts.kept()]
+    present = [in_full(each.draft).written() for each in drafts.kept()]
     for draft, scenario in zip(scenarios, backup.scenarios, strict=True):
         if draft.written() not in present:
             _take_scenario(drafts, draft, scenario.purpose)

@@ -35,6 +35,19 @@ def is_open_ended(record: Json) -> bool:
     return is_adventure(record) and not record["scenario"]["encounter"]
 
 
+def as_played(record: Json) -> Json:
+    """The scenario that it started from, with the encounters that were added in play."""
+    scenario: Json = record["scenario"]
+    changes = (each for entry in record["journal"] if entry["kind"] == "change" for each in entry["value"])
+    added = [each["value"] for each in changes if each["path"] == ["encounter"] and each.get("adds")]
+    tables = [table for value in added for table in (value if isinstance(value, list) else [value])]
+    return (
+        from_mapping(scenario | {"encounter": scenario["encounter"] + tables}).to_dict()
+        if tables
+        else scenario
+    )
+
+
 def begin(rules: System, party: Json, title: str = "") -> Referee:
     """`party` is a side, as a scenario lists it."""
     opposition = next(each for each in (_("Enemies"), _("The book")) if fold(each) != fold(party["name"]))

@@ -6,8 +6,8 @@ from fracas.core.errors import InputError
 from fracas.core.language import _
 from fracas.core.scenario.checked import game_of
 from fracas.service import sharing
-from fracas.service.drafts.draft import Draft
-from fracas.web.pages.scenarios.opening import set_up
+from fracas.service.adventures.draft import in_full
+from fracas.web.opening import form_address, open_form
 from fracas.web.routing import Done, Page, Request, action, address, page
 from fracas.web.views.controls import actions, button, link
 from fracas.web.views.markup import Content, side_mark, tag
@@ -20,7 +20,7 @@ def share(request: Request, number: int) -> Page:
     """The script adds `base`, the address of the site, which only the browser knows."""
     import segno
 
-    draft, host = request.host.drafts.open(number).draft, request.host
+    draft, host = in_full(request.host.drafts.open(number).draft), request.host
     if not (scenario := draft.checked().scenario):
         raise InputError(_("Correct the marked fields first."))
     base = host.phone_links[0] if host.phone_links else request.text("base")
@@ -44,7 +44,7 @@ def share(request: Request, number: int) -> Page:
         tag("textarea", "shared-link", whole, readonly=True, rows=2, aria_label=_("Link"), id="link"),
         actions(
             button(_("Copy the link"), None, "primary", "copy", data_copy="link"),
-            link(_("Back"), f"/scenarios/{number}"),
+            link(_("Back"), form_address(number, draft)),
         ),
         tag("p", "note", note),
     )
@@ -81,4 +81,4 @@ def offer(request: Request) -> Page:
 
 @action("/shared/take")
 def take(request: Request) -> Done:
-    return set_up(request, Draft.of(sharing.unpack(request.text("s")).to_dict()), listed=True)
+    return open_form(request, sharing.unpack(request.text("s")).to_dict(), listed=True)

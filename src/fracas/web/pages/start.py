@@ -100,15 +100,14 @@ def _scenarios(mine: list[SavedDraft]) -> Markup:
 def _examples(rules: System) -> Markup:
     def row(path: Path) -> Content:
         data = translated(path)
-        if "encounter" in data:
-            names = {"title": data["title"], "name": path.stem}
-            return tag("p", "note", _("{title} is an adventure. In a terminal: fracas play {name}", **names))
+        run = [each["name"] for each in data.get("encounter", ())]
         sides = (
             tag("span", "", side_mark(n), ", ".join(each["name"] for each in side[rules.members]))
             for n, side in enumerate(data["side"])
         )
-        about = tag("div", "grows", tag("b", "", data["title"]), tag("span", "note", sides))
-        opening = address("/scenarios/example", name=path.stem)
+        ahead = tag("span", "", side_mark(1), " › ".join(run)) if run else None
+        about = tag("div", "grows", tag("b", "", data["title"]), tag("span", "note", sides, ahead))
+        opening = address("/adventures/example" if run else "/scenarios/example", name=path.stem)
         return tag("button", "listed example", about, icon("next"), type="button", data_do=opening)
 
     return tag(
@@ -117,7 +116,12 @@ def _examples(rules: System) -> Markup:
         tag("h3", "", title_of(rules)),
         tag("p", "note", rules.display.blurb()),
         map(row, sorted(rules.folder.glob("examples/*.toml"))),
-        actions(button(_("New scenario"), address("/scenarios/new", system=rules.name), "", "add")),
+        actions(
+            button(_("New scenario"), address("/scenarios/new", system=rules.name), "", "add"),
+            button(_("New adventure"), address("/adventures/new", system=rules.name), "", "add")
+            if rules.adventures
+            else None,
+        ),
         aria_label=title_of(rules),
     )
 

@@ -9,6 +9,7 @@ from fracas.core.events import Json
 from fracas.core.language import _, language
 from fracas.service.drafts.store import SavedDraft
 from fracas.systems import system_named
+from fracas.web.opening import form_address
 from fracas.web.views.frame import title_of
 from fracas.web.views.icons import icon
 from fracas.web.views.markup import Content, side_mark, tag
@@ -61,4 +62,4 @@ def scenario_row(saved: SavedDraft) -> Markup:
     draft = saved.draft
     about = f"{title_of(draft.rules)} · {_ago(datetime.fromtimestamp(saved.updated, UTC))}"
     sides = [[each.name for each in draft.members(side)] for side in draft.sides()]
-    return _row(f"/scenarios/{saved.id}", "edit", draft.title(), about, sides)
+    return _row(form_address(saved.id, draft), "edit", draft.title(), about, sides)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from fracas.core.adventure.rules import STAND_IN
 from fracas.core.events import Json
 from fracas.core.plugins.game_master import (
     Action,
@@ -27,6 +28,7 @@ from fracas.systems.regiment.troops import Part
 _WOUNDS = ("wounds_taken", "champion_wounds", "mount_wounds", "mixed_wounds")
 _NOT_COPIED = (*_WOUNDS, "general", "battle_standard", "spent", "under")
 _PLACE = ("placed", "at", "facing", "near", "offset", "lapping")
+_PROFILE = ("M", "WS", "S", "T", "W", "I", "A", "Ld")
 _FARTHEST = 360
 
 Gain = Callable[[int, str], list[Change]]  # for so many more, or fewer, from a cause
@@ -50,7 +52,7 @@ class RegimentMaster(GameMaster):
         yield from _uses(unit, parts)
         if who in _standing(scene) and (enemies := _enemies(scene, who)):
             yield _charge(scene, [who], enemies)
-        if seen.get("place") and not seen["touching"]:
+        if seen.get("place") and "placed" in unit and not seen["touching"]:
             yield _move(scene, who)
         if actions := _removals(who, seen):
             yield ActionGroup(_("In the fight"), actions)
@@ -76,7 +78,12 @@ class RegimentMaster(GameMaster):
 
 
 def _parts(snapshot: Json) -> tuple[Part, ...]:
-    return armies_of(RegimentScenario.model_validate(snapshot)).parts
+    """An adventure's snapshot says more than a fight's, and between fights it has no enemy."""
+    data = {key: value for key, value in snapshot.items() if key in RegimentScenario.model_fields}
+    if len(data["side"]) == 1:
+        enemy = {"name": STAND_IN, "profile": dict.fromkeys(_PROFILE, 1), "fought": True}
+        data |= {"side": [*data["side"], {"name": STAND_IN, "unit": [enemy]}], "contact": []}
+    return armies_of(RegimentScenario.model_validate(data)).parts
 
 
 def _keys(part: Part) -> tuple[tuple[str, ...], str]:

@@ -1,5 +1,5 @@
 """Starting an adventure, and writing one."""
 
-from fracas.web.pages.adventures import hero
+from fracas.web.pages.adventures import editor, hero
 
-__all__ = ["hero"]
+__all__ = ["editor", "hero"]

@@ -12,10 +12,10 @@ from fracas.core.language import _
 from fracas.reading.scenarios import from_mapping
 from fracas.referee.referee import Referee
 from fracas.referee.survivors import survivors, with_survivors
-from fracas.service.adventures.sheet import begin, is_adventure
+from fracas.service.adventures.sheet import as_played, begin, is_adventure
 from fracas.service.drafts.draft import Draft
 from fracas.service.fights import FightView
-from fracas.web.pages.scenarios.opening import set_up
+from fracas.web.opening import open_form
 from fracas.web.routing import Done, Request, action, address, out_of_date
 from fracas.web.views.controls import button, link
 from fracas.web.views.markup import Content, tag
@@ -38,7 +38,7 @@ def card(fight: FightView) -> Content:
     options = (
         _ways_on(fight),
         button(_("Fight it again"), f"{here}/again", "large"),
-        None if is_adventure(fight.record) else button(_("Change the scenario"), f"{here}/set-up", "large"),
+        button(_("Change the scenario"), f"{here}/set-up", "large"),
         link(_("Back to the start"), "/", "large"),
     )
     return tag("h2", "question", outcome(fight.rules.words, fight.state)), tag("div", "options", options)
@@ -70,7 +70,7 @@ def again(request: Request, number: int) -> Done:
 
 @action("/fights/{id}/set-up")
 def change(request: Request, number: int) -> Done:
-    return set_up(request, Draft.of(request.host.fights.view(number).record["scenario"]))
+    return open_form(request, as_played(request.host.fights.view(number).record))
 
 
 @action("/fights/{id}/carry-on")

@@ -41,10 +41,12 @@ def _member(fight: FightView, referee: Referee, member: Json) -> Markup:
     scores = (
         _score(fight, who, place, group, is_open)
         for place, group in enumerate(groups_of(referee, who))
-        if group.now and len(group.actions) == 2
+        if group.now and len(group.actions) > 1
     )
     # At a rest, the prompt offers the same, with the chance that each gives.
-    rests = fight.rules.display.game_master().rests(member) if referee.may_go_on and not badge else []
+    reads_on = referee.may_go_on and sheet.is_open_ended(fight.record) and not badge
+    master = fight.rules.display.game_master()
+    rests, hero = master.rests(member) if reads_on else [], master.new_hero()
     taking = (
         tag(
             "button",
@@ -69,7 +71,7 @@ def _member(fight: FightView, referee: Referee, member: Json) -> Markup:
         ),
         tag("div", "scores", _unrolled(fight, member), scores),
         tag("div", "rests", taking) if rests else None,
-        _raising(fight, member) if referee.may_go_on and not badge else None,
+        _raising(fight, member) if reads_on and hero else None,
         role="group",
         aria_label=who,
     )
@@ -146,6 +148,7 @@ def next_encounter(fight: FightView) -> Content:
         refusal(),
         _one_enemy(fight) if rules.display.game_master().new_hero() else None,
         actions(tests),
+        link(_("Several enemies, or special rules"), f"/fights/{fight.id}/encounter", "", "sliders"),
         _pasting(fight),
     )
 
