@@ -151,7 +151,9 @@ class Regiments(Game[State]):
 
     def exact_budget(self, state: State, rounds: int | None) -> int:
         board, armies = board_of(state), self.field.armies
-        bodies = [armies.bodies[body] for body in board.in_play()]
+        charged = {each.link.against for each in board.arrivals if each.declared}
+        detachments = {body for body, parent in self.field.parents.items() if parent in charged}
+        bodies = [armies.bodies[body] for body in board.in_play() | detachments]
         parts = [part for body in bodies for part in body.parts if board.wounds[part.index]]
         boards = prod(board.wounds[part.index] + 1 for part in parts)
         if any(body.entry.tactics.redress != "none" for body in bodies):

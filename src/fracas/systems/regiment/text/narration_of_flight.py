@@ -64,7 +64,7 @@ def _tests(kind: str, data: Json) -> Line | None:
             )
             return Line(f"{text} {_('Immune to panic.')}", "R16.6") if data["immune"] else Line(text, "R16.1")
         case "afraid":
-            return Line(_("{who}: afraid, and hitting only on 6 in the next round.", **data), "R15.2")
+            return Line(_("{who}: afraid, and hitting only on 6 for one round of combat.", **data), "R15.2")
     return None
 
 
