@@ -14,9 +14,9 @@ DUEL = gamebook([(10, 12)], [(8, 12)])
 
 
 class Device:
-    def __init__(self, folder):
+    def __init__(self, folder, phone_links=None):
         self.fights, self.drafts = Fights(Store(folder)), DraftStore(folder)
-        self._site = Site(Host(self.fights, self.drafts, is_browser=True))
+        self._site = Site(Host(self.fights, self.drafts, phone_links, is_browser=True))
 
     def call(self, do="", page="/saved", files=None, **values):
         files = {name: b64encode(content).decode() for name, content in (files or {}).items()}

@@ -184,7 +184,16 @@ class GamebookDisplay(Display):
         return dict(zip(alike, alike, strict=True)) | {
             _("These keys play no part in this kind of fight: {keys}.", keys="{keys}"): _(
                 "These play no part in this kind of fight: {keys}.", keys="{keys}"
-            )
+            ),
+            _("say what it does: blow, stamina, skill, luck or kills"): _(
+                "say what it does: it strikes a free blow, changes a score, or kills"
+            ),
+            _("damage is what a wound costs, so write its dice without a minus sign"): _(
+                "this is what a wound costs, so write its dice without a minus sign"
+            ),
+            _("out applies to phasers and ships; in a melee, give wounds"): _(
+                "this applies to phasers and ships; in a melee, give the STAMINA lost"
+            ),
         }
 
     def tabletop(self) -> Tabletop:

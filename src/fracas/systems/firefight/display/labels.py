@@ -152,6 +152,9 @@ def rewordings() -> dict[str, str]:
         _("{key} cannot be more than {other}", **both),
     ]
     return dict(zip(alike, alike, strict=True)) | {
+        _("needs either life, for a character, or armour, for a vehicle or ship"): _(
+            "needs either Life, for a character, or Armour, for a vehicle or ship"
+        ),
         _("needs a range, or melee = true"): _("needs a range, unless it is a melee weapon"),
         _("Choice of target: {tactics}. The key tactics.target changes it.", **tactics): _(
             "Choice of target: {tactics}. It can be changed under Tactics.", **tactics

@@ -245,6 +245,37 @@ def rewordings() -> dict[str, str]:
         _("models counts both kinds of trooper, so it must be more than mixed.models"): _(
             "its number of models includes the second kind of trooper, so it must be larger than theirs"
         ),
+        _("{source}: with no map, its range is measured from contacts and from near.", source="{source}"): _(
+            "{source}: with no map, its range is measured from contacts and from the distances given.",
+            source="{source}",
+        ),
+        _(
+            "{source}: the charge is taken to be long enough; the contact's distance can say otherwise.",
+            source="{source}",
+        ): _(
+            "{source}: the charge is taken to be long enough, as its contact gives no distance.",
+            source="{source}",
+        ),
+        _(
+            '{who} is not within 3" of {parent}, so it gives no support; near can say that it is.',
+            who="{who}",
+            parent="{parent}",
+        ): _(
+            '{who} is not within 3" of {parent}, so it gives no support unless it is placed nearer.',
+            who="{who}",
+            parent="{parent}",
+        ),
+        _("{who} has no contact, near or position, so it is too far away to matter.", who="{who}"): _(
+            "{who} has not been placed, so it is too far away to matter.", who="{who}"
+        ),
+        _("{name} depends on the army; give army as one of: {armies}.", name="{name}", armies="{armies}"): _(
+            "{name} depends on the army, which must be one of: {armies}.", name="{name}", armies="{armies}"
+        ),
+        _("no pack knows {name}.", name="{name}")
+        + " "
+        + _("Give it as an effect, or add it with --pack."): _(
+            "{name} is not known. Give it as an effect.", name="{name}"
+        ),
         _("a character is a single model, so models must be 1"): _("a character is a single model"),
         _("a mount with W 2 or more is a monster, so models must be 1"): _(
             "a mount with W 2 or more is a monster, and so a single model"

@@ -17,7 +17,8 @@ from fracas.service.saved import checked_title
 from fracas.web.routing import Done, Page, Request, action, address, out_of_date, page
 from fracas.web.views.armies import armies_of
 from fracas.web.views.controls import actions, button, entry, folded, link, select, upload
-from fracas.web.views.markup import Content, sentence, tag
+from fracas.web.views.markup import Content, tag
+from fracas.web.views.notes import list_of_notes, refusing_in_form_words
 
 _WIDEST = 20
 
@@ -44,9 +45,7 @@ def show(request: Request, number: int) -> Page:
             link(_("A charge"), f"{here}/charge/{enemy}", "primary"),
             link(_("Battle plan"), f"{here}/plan/{enemy}"),
         ),
-        folded(heading, tag("ul", "notes", (tag("li", "", w) for w in army.warnings)))
-        if army.warnings
-        else None,
+        folded(heading, list_of_notes(army.rules, army.warnings)) if army.warnings else None,
         _placing(here, army, moving),
         tag("div", "gallery units side-0", (_party(here, army, each, moving) for each in parties_of(army))),
     )
@@ -124,7 +123,7 @@ def _sheet(army: Army, unit: Json) -> Content:
         notes.insert(0, _("No bearing on close combat: {names}.", names="; ".join(recruit.irrelevant)))
     details = (
         (tag("p", "listing", line) for line in lines),
-        tag("ul", "notes", (tag("li", "", sentence(n)) for n in notes)),
+        list_of_notes(army.rules, notes),
     )
     return (
         folded(_("{a}: {b}", a=unit["name"], b=summary), details),
@@ -150,15 +149,20 @@ def renew(request: Request, number: int) -> Done:
 @action("/armies/{id}/join")
 def join(request: Request, number: int) -> Done:
     store = armies_of(request)
-    host_key = importer_of(kept_armies.deployed(store.open(number)).rules).host_key
-    kept_armies.change(store, number, request.text("who"), {host_key: request.text("unit")})
+    rules = kept_armies.deployed(store.open(number)).rules
+    with refusing_in_form_words(rules):
+        kept_armies.change(
+            store, number, request.text("who"), {importer_of(rules).host_key: request.text("unit")}
+        )
     return Done(stay=f"/armies/{number}")
 
 
 @action("/armies/{id}/set")
 def set_(request: Request, number: int) -> None:
     value = request.number("value") if request.text("value").isdecimal() else request.text("value")
-    kept_armies.change(armies_of(request), number, request.text("unit"), {request.text("key"): value})
+    store = armies_of(request)
+    with refusing_in_form_words(kept_armies.deployed(store.open(number)).rules):
+        kept_armies.change(store, number, request.text("unit"), {request.text("key"): value})
 
 
 @action("/armies/{id}/rename")

@@ -37,6 +37,7 @@ from fracas.web.views import odds as view
 from fracas.web.views.controls import actions, button, folded, link
 from fracas.web.views.live import filled_by, live, stop_button
 from fracas.web.views.markup import Content, tag, width
+from fracas.web.views.notes import list_of_notes
 from fracas.wording.chances import chance_in, method_of
 
 _KEYS = "unit", "enemy", "flank"
@@ -127,9 +128,10 @@ def odds(request: Request, ours: int, theirs: int) -> Work:
 
 
 def _weigh(progress: Progress, scenario: Json) -> Iterator[Update]:
-    words = system_named(scenario["system"]).words
+    rules = system_named(scenario["system"])
+    words = rules.words
     for found, is_final in jobs.estimate_then_odds(progress, {"scenario": scenario}, {}):
-        notes = tag("ul", "notes", (tag("li", "", each) for each in found.assumptions))
+        notes = list_of_notes(rules, found.assumptions)
         yield Update.of(
             headline=view.headline(words, found, is_final),
             figures=_figures(words, found),

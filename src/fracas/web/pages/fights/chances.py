@@ -19,6 +19,7 @@ from fracas.web.views.charts import Axis, Dot, chance_chart
 from fracas.web.views.controls import folded
 from fracas.web.views.live import filled_by, live, stop_button
 from fracas.web.views.markup import Content, sentence, tag, width
+from fracas.web.views.notes import list_of_notes
 from fracas.wording.advice import advice_notes, difference_heading, difference_in, verdict, win_of
 from fracas.wording.narration import option_label
 
@@ -34,7 +35,8 @@ def advice(request: Request, number: int) -> Work:
 
 
 def _advise(progress: Progress, record: Json, options: list[str]) -> Iterator[Update]:
-    words = system_named(record["system"]).words
+    rules = system_named(record["system"])
+    words = rules.words
     for found, is_final in jobs.pending_advice(progress, record):
         best = [each.option for each in found.level] if is_final and len(found.level) < len(options) else []
         parts: dict[str, Content] = {}
@@ -46,7 +48,7 @@ def _advise(progress: Progress, record: Json, options: list[str]) -> Iterator[Up
                 tag("i", "share", style=width(each.odds.wins[found.side])),
             )
         if is_final:
-            notes = tag("ul", "notes", (tag("li", "", each) for each in advice_notes(found)))
+            notes = list_of_notes(rules, advice_notes(found))
             parts["advice"] = folded(verdict(words, found), notes), _differences(words, found)
         yield Update.of(None, **parts)
 

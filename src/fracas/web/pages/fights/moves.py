@@ -11,6 +11,7 @@ from fracas.referee.store import Saved
 from fracas.service.fights import FightView, leave_to_tactics, played_sides, run_briefly
 from fracas.service.game_master import is_at_opening
 from fracas.web.routing import Done, Request, action, address, out_of_date
+from fracas.web.views.notes import refusing_in_form_words
 
 
 def move_address(fight: FightView, move: str, **values: object) -> str:
@@ -23,7 +24,8 @@ def make(
     """The tactics then go on, for any side that nobody plays."""
 
     def whole(referee: Referee, saved: Saved) -> None:
-        move(referee)
+        with refusing_in_form_words(referee.rules):
+            move(referee)
         if goes_on:
             _go_on(referee, saved)
 
