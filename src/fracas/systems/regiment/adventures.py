@@ -91,9 +91,8 @@ class RegimentAdventures(AdventureRules):
 
 def _without(unit: Json, is_gone: Callable[[str], bool]) -> Json:
     """With nothing left that concerns a unit which is gone."""
-    kept = Sheet(unit).without(
-        ("joins", "file", "rank") if "joins" in unit and is_gone(unit["joins"]) else ()
-    )
+    has_lost_host = "joins" in unit and is_gone(unit["joins"])
+    kept = dict(Sheet(unit).without(("joins", "file", "rank") if has_lost_host else ()))
     if "near" in kept:
         kept["near"] = {name: inches for name, inches in kept["near"].items() if not is_gone(name)}
     for holder in filter(kept.get, ("champion", "mount", "crew", "mixed")):
