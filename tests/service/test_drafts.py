@@ -129,8 +129,8 @@ def test_a_curve_keeps_its_ends_and_has_few_points():
     assert (many[0], many[-1], len(many)) == (1, 1000, 25)
 
 
-def test_an_adventure_has_no_form_and_says_where_to_play_it():
-    with pytest.raises(fracas.InputError, match="fracas play FILE"):
+def test_an_adventure_is_not_taken_for_a_fight():
+    with pytest.raises(fracas.InputError, match="An adventure cannot be opened here"):
         Draft.of(fracas.load("sunken-tower").to_dict())
 
 

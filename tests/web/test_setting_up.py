@@ -1,12 +1,14 @@
 """The set-up page and its table, with no browser."""
 
 import re
+from base64 import b64encode
 from math import dist
 from xml.etree import ElementTree
 
 import pytest
 
 import fracas
+from army_lists import roster, spearmen
 from fracas.core.language import speaking
 from fracas.core.plugins.display import Drawing, Token
 from fracas.core.scenario.checked import game_of, rules_of
@@ -282,6 +284,15 @@ def test_imported_units_take_the_place_of_the_samples(form):
     form.new("regiment").take([block("Orcs"), block("Orcs 2")]).enlist(0, 0).enlist(0, 0).enlist(1, 0)
     assert [each.name for each in form.draft.members()] == ["Orcs", "Orcs 3"]
     assert [(each["unit"], each["against"]) for each in form.contacts] == [("Orcs", "Orcs 3")]
+
+
+def test_a_list_that_was_read_earlier_is_offered_again(form):
+    form.new("regiment").do("read", files={"army.ros": b64encode(roster(spearmen())).decode()})
+    names = [each["name"] for each in form.host.drafts.open(form.number).notes["army"]["members"]]
+    form.new("regiment")._shown(Call(page=f"/scenarios/{form.number}/import"))
+    _blank, kept = next(each for each in form.page.iter("select") if each.get("name") == "army")
+    form.do("take-army", army=kept.get("value")).enlist(0)
+    assert [each["name"] for each in form.scenario["side"][0]["unit"]] == names
 
 
 def test_a_sample_that_has_been_changed_stays(form):

@@ -70,13 +70,8 @@ class Draft:
 
     @classmethod
     def of(cls, source: Json) -> "Draft":
-        if "encounter" in source:
-            raise InputError(
-                _(
-                    "there is no form for an adventure. Edit its file, and use "
-                    "`fracas play FILE` or `fracas resume ID` in a terminal"
-                )
-            )
+        if "encounter" in source:  # it has a draft of its own, in service/adventures
+            raise InputError(_("An adventure cannot be opened here."))
         draft = cls({"system": source["system"], "_id": 0, "_last": 0})
         draft._fill(draft.root, source)
         draft._link(draft.root)

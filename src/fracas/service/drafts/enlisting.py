@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from copy import deepcopy
+from functools import partial
 
 from fracas.core.events import Json
 from fracas.core.language import _
@@ -58,7 +59,9 @@ def enlist(
         for key, field in member.form.fields.items():
             if field.kind == "name" and table.get(key) in friends:
                 member.values[key] = {"id": friends[table[key]]}
-    _replace(draft, leaving, [member for _table, member in added if not member.values.get(importer.host_key)])
+    alone = [member for _table, member in added if not member.values.get(importer.host_key)]
+    can_host = partial(draft.rules.display.tabletop().may_name, importer.host_key)
+    _replace(draft, leaving, sorted(alone, key=lambda each: not can_host(each.values, True)))  # units first
     _let_two_meet(draft)
     return [member.id for _table, member in added]
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from fracas.core.language import _
 from fracas.service.drafts.draft import MOST_TEXT, Part, Place
 from fracas.service.drafts.fields import Field, form_of
+from fracas.service.drafts.messages import in_form_words
 from fracas.service.drafts.store import SavedDraft
 from fracas.service.drafts.values import stat_line, summary, warnings_of
 from fracas.web.routing import address
@@ -198,9 +199,17 @@ class Form:
         for field in line:
             place, label = Place(part.id, field.key), self._label(part, field)
             control = self._control(place, field, part.values.get(field.key, ""), [], **_keypad(part, field))
-            stats.append(tag("label", "stat", tag("span", "", label), control))
+            stats.append(tag("label", "stat", tag("span", "", label), control, self._left(part, field)))
             problems.append(self._problem(place, label))
         return tag("div", f"stat-line of-{len(line)}", stats), problems
+
+    def _left(self, part: Part, field: Field) -> Content:
+        """The box holds the initial score, so one who has lost some is shown what is left."""
+        keys = field.key, self._draft.rules.gauges.get(field.key, "")
+        full, lost = (_shown(part.values.get(key, "")).strip()[:9] for key in keys)
+        if self._fixed or not (full.isdecimal() and lost.isdecimal() and int(lost)):
+            return None  # a ruling's form shows what is left already
+        return tag("small", "now", _("initial; now {left}", left=max(0, int(full) - int(lost))))
 
     def _label(self, part: Part, field: Field) -> str:
         is_member = part.field and part.field.key == self._draft.rules.members
@@ -328,6 +337,10 @@ class Form:
         return tag("div", "chips", chips)
 
     def _rows(self, place: Place, field: Field, rows: list[list[Any]]) -> Iterator[Content]:
+        if field.key == "notes":
+            rows = [
+                [in_form_words(self._draft.rules, row[0], self._draft.part(place.table).form)] for row in rows
+            ]
         for number, row in enumerate(rows):
             name = f"{field.label} {number + 1}"
             cells = (

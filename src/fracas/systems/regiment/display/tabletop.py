@@ -14,6 +14,7 @@ from fracas.systems.regiment.display.field import draw_field
 from fracas.systems.regiment.display.moving import Edit, moved, pair_of, put
 from fracas.systems.regiment.display.setting_out import SetOut, set_out, tables_of
 from fracas.systems.regiment.geometry import terrain
+from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario.items import take_back
 from fracas.systems.regiment.state import FACES, Link
@@ -112,7 +113,8 @@ def _to_edit(scenario: Json) -> SetOut:
 
 
 def _drawing(field: SetOut) -> Drawing:
-    battle, combatants = field.battle, {}
+    battle = field.battle
+    combatants: Json = {}
     for body in sorted(field.shapes):
         entry = battle.bodies[body].entry
         combatants[entry.name] = views.combatant(battle, battle.bodies[body].parts[0].combatant) | {
@@ -121,6 +123,10 @@ def _drawing(field: SetOut) -> Drawing:
             "full": entry.models,
             "fate": battle.statuses[body].fate,
         }
+        if body in field.idle:  # one plain block, since a whole army's bases would slow the page
+            size = field.shapes[body].size
+            base = [each / MM_TO_THE_INCH for each in (size.width, size.depth)]
+            combatants[entry.name]["place"] |= {"ranks": ["x"], "base": base}
     state = views.whole(battle) | views.land(field.ground) | {"combatants": combatants, "sides": [0, 1]}
     state["contacts"] = [
         battle.armies.contact(link)

@@ -14,6 +14,8 @@ from fracas.service.drafts.draft import Draft
 from fracas.service.drafts.enlisting import as_samples, empty_draft
 from fracas.service.scenarios import example_file
 from fracas.systems import system_named
+from fracas.web.opening import open_form
+from fracas.web.pages.scenarios.recruiting import keep_list
 from fracas.web.routing import Done, Request, action, address, out_of_date
 
 
@@ -63,8 +65,9 @@ def open_files(request: Request) -> Done:
                 return Done(go=f"/fights/{request.host.fights.start(Referee.from_record(data)).id}")
             if keys & {"side", "sides", "camp", "bando"}:
                 scenario = from_mapping(data, lists=partial(armies.army_called, files))
-                return set_up(request, Draft.of(scenario.to_dict()), listed=True)
+                return open_form(request, scenario.to_dict(), listed=True)
     army, drafts = armies.army_in(files), request.host.drafts
+    keep_list(request, files)
     with drafts.editing(drafts.add(empty_draft(army.rules))) as saved:
         saved.notes["army"] = armies.as_note(army)
     return Done(go=address(f"/scenarios/{saved.id}/import", side=saved.draft.sides()[0].id))

@@ -1,5 +1,7 @@
 """The dialog that takes combatants from an army list or a pasted stat block."""
 
+from contextlib import suppress
+
 from markupsafe import Markup
 
 from fracas.core.errors import InputError
@@ -7,14 +9,17 @@ from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.core.plugins.army import Army
 from fracas.reading.armies import read_army
-from fracas.service import armies
+from fracas.service import armies, kept_armies
+from fracas.service.army_store import KeptArmy
 from fracas.service.drafts.draft import Draft
 from fracas.service.drafts.enlisting import enlist
+from fracas.service.drafts.messages import in_form_words
 from fracas.service.drafts.store import SavedDraft
 from fracas.service.drafts.values import stat_line, summary
 from fracas.web.pages.scenarios.editing import editing
 from fracas.web.pages.scenarios.setup import setup
 from fracas.web.routing import Done, Page, Request, action, address, page
+from fracas.web.views.armies import armies_of
 from fracas.web.views.controls import (
     actions,
     button,
@@ -31,6 +36,7 @@ from fracas.web.views.frame import title_of
 from fracas.web.views.markup import Content, side_mark, tag
 
 _FEW_WARNINGS = 3
+_MOST_TRAITS = 8
 
 
 @page("/scenarios/{id}/import")
@@ -54,7 +60,11 @@ def recruiting(request: Request, number: int) -> Page:
         actions(submit(_("Read the text"), "", "paste"), upload(_("Choose files"), f"{here}/read")),
     )
     turning = select(sides, side, None, "grows", name="side", data_do=f"{here}/turn-to")
+    kept = [("", _("Take from one of your armies…")), *armies_of(request).names().items()]
     content = (
+        select(kept, name="army", classes="menu wide", data_do=f"{here}/take-army", aria_label=kept[0][1])
+        if kept[1:]
+        else None,
         pasting,
         tag(
             "p",
@@ -78,7 +88,7 @@ def _listed(saved: SavedDraft, side: int) -> Content:
     enlisting, warnings = f"/scenarios/{saved.id}/enlist", army["warnings"]
     everyone = button(_("Add all"), address(enlisting, side=side), "quiet", "add")
     heading = "⚠\ufe0e " + _.plural("{n} warning", "{n} warnings", len(warnings))
-    notes = tag("ul", "notes", (tag("li", "", each) for each in warnings))
+    notes = tag("ul", "notes", (tag("li", "", in_form_words(saved.draft.rules, each)) for each in warnings))
     return (
         tag(
             "div", "heading", tag("h3", "grows", army["name"]), everyone if len(army["members"]) > 1 else None
@@ -92,7 +102,7 @@ def _recruit(saved: SavedDraft, table: Json, number: int, side: int) -> Markup:
     rules = saved.draft.rules
     alone = Draft.of({"system": rules.name, "side": [{rules.members: [table]}]})
     (part,) = alone.members()
-    about = "\u2002".join(stat_line(part)), " · ".join(summary(alone, part))
+    about = "\u2002".join(stat_line(part)), " · ".join(summary(alone, part)[:_MOST_TRAITS])
     sides = _sides_of(saved, number)
     marks = (
         tag("span", "", side_mark(n), role="img", aria_label=_("added"))
@@ -134,6 +144,18 @@ def paste(request: Request, number: int) -> None:
 def read(request: Request, number: int) -> None:
     if request.files:
         _keep(request, number, armies.army_in(request.files))
+        keep_list(request, request.files)
+
+
+def keep_list(request: Request, files: dict[str, bytes]) -> None:
+    """Among the user's armies, unless it is too large to be one, as a catalogue is."""
+    with suppress(InputError):
+        kept_armies.keep(armies_of(request), KeptArmy.of("", files))
+
+
+@action("/scenarios/{id}/take-army")
+def take_army(request: Request, number: int) -> None:
+    _keep(request, number, kept_armies.deployed(armies_of(request).open(request.number("army"))))
 
 
 def _keep(request: Request, number: int, army: Army) -> None:

@@ -3,6 +3,7 @@
 import tomlkit
 
 from fracas.core.errors import InputError
+from fracas.core.events import Json
 from fracas.core.language import _
 from fracas.referee.referee import Referee
 from fracas.web.pages.scenarios import odds, tabletop
@@ -51,8 +52,11 @@ def play(request: Request, number: int) -> Done:
     saved = request.host.drafts.open(number)
     if not (scenario := saved.draft.checked().scenario):
         raise InputError(_("Correct the marked fields first."))
-    settings = {"quick": saved.purpose} if saved.purpose else {}
-    return Done(go=f"/fights/{request.host.fights.start_with_tactics(Referee(scenario), settings).id}")
+    referee = Referee(scenario)
+    settings: Json = {"quick": saved.purpose} if saved.purpose else {}
+    if "played" in saved.notes:  # as in the fight that this one follows
+        settings["sides"] = [referee.sides[side] for side in saved.notes["played"]]
+    return Done(go=f"/fights/{request.host.fights.start_with_tactics(referee, settings).id}")
 
 
 @action("/scenarios/{id}/download")
