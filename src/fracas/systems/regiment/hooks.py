@@ -329,6 +329,7 @@ class Nature:
     airborne: bool = False  # so it is swift, and neither hills nor obstacles help against it
     forms_up: bool = False  # to face its first charger
     mount_armour: int = 1  # the points that a steed gives
+    barding_costs: int = 1  # in Movement, R7.2
     least_width: int = 1
     most_ranks: int = 3  # R13.3
     wedge_width: int = (

@@ -525,3 +525,9 @@ def test_the_odds_say_who_wins_a_challenge():
     assert (first["fought"], first["undecided"]) == pytest.approx((1, 9 / 16))
     assert first["wins"] == pytest.approx({"B": 1 / 4, "Y": 3 / 16})
     assert whole["wins"] == pytest.approx({"B": 4 / 7, "Y": 3 / 7})
+
+
+@pytest.mark.parametrize(("rules", "move"), [([], 14), (["unslowed by barding"], 16)])
+def test_barding_shortens_a_charge_unless_the_steed_is_bred_to_it(rules, move):
+    knights = unit("A", 5, mount={"profile": HORSE}, gear=["barding"], rules=rules)
+    assert play(knights, unit("X"), declare()).told("charge_declared")[0]["move"] == move

@@ -134,7 +134,7 @@ def parts_of(entry: Unit, index: int, body: int, side: int, combatant: int, bind
         label=entry.name,
         kind="character" if entry.is_character or entry.rides_monster else "troopers",
         models=entry.models - entry.has_champion - entry.mixed_counted,
-        M=move - ("barding" in entry.gear),
+        M=move - entry.nature.barding_costs * ("barding" in entry.gear),
         WS=rider.WS,
         S=profile.S or 0,
         T=0 if entry.nature.is_machine else profile.T or 0,

@@ -232,3 +232,13 @@ class AllMayChallenge(SpecialRule):
 
     def set_up(self, nature: Nature) -> None:
         nature.all_champions = True
+
+
+@special_rule("unslowed by barding", "non ralenti par le caparaçon", "la barda no lo frena", in_kernel=True)
+class UnslowedByBarding(SpecialRule):
+    """Barding costs it no Movement, so it charges as far as it would without. R7.2."""
+
+    lasting = True
+
+    def set_up(self, nature: Nature) -> None:
+        nature.barding_costs = 0
