@@ -64,6 +64,13 @@ def test_the_narration_names_an_item_where_it_changes_a_roll_or_a_score():
     }
 
 
+def test_leadership_is_not_credited_where_a_unit_breaks_with_no_test():
+    rats = unit("X", 10, rules=["strength in numbers"])
+    played = play(unit("A", rules=["fear"]), rats, dice={"A: hits": 2})
+    [told] = played.told("outnumbered_by_fear")
+    assert not told.get("effects")
+
+
 def scarred():
     """A round in which the amulet is spent, and the hero's armour is bettered for good."""
     blue = hero("A", I=9, W=3, save=5, rules=["unbreakable"], **having("first_wound", "blood_armour"))

@@ -91,7 +91,15 @@ def _falling_back(table: Table, battle: Battle) -> list[int]:
 def _credited(table: Table, battle: Battle, body: int, worked_out: Callable[[], T]) -> T:
     if not table.narrating:
         return worked_out()
-    return worked_out()._replace(effects=battle.effects_on(worked_out, body, *battle.enemies(body)))
+    effects = battle.effects_on(lambda: _what_decides(worked_out()), body, *battle.enemies(body))
+    return worked_out()._replace(effects=effects)
+
+
+def _what_decides(test: BreakTest | Defeat) -> object:
+    """Where there is no roll, what only changes the Leadership earns no mention."""
+    if isinstance(test, Defeat):
+        return test
+    return test.never_breaks or (not test.is_sure and test.outnumbered) or test
 
 
 def _defeat(battle: Battle, body: int, margin: int) -> Defeat:
