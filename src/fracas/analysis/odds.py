@@ -65,15 +65,19 @@ def compute_odds(
     seed: int | None = None,
     progress: Progress | None = None,
     most_runs: int = MOST_RUNS,
+    tolerance: float = 0,
 ) -> Odds:
-    """`most_runs` lowers the budget of `auto`, for a caller with many fights to work out."""
+    """The last two are for a caller with many fights to work out.
+
+    `most_runs` lowers the budget of `auto`, and a kernel may leave about `tolerance` unexplored.
+    """
     check_request(rounds, method, samples, seed)
     game = game_state.game
     if method != "sampled":
         solving = progress and partial(progress, "exact")
         if not rounds and (odds := adventure_odds(system, game_state, False, method == "exact", solving)):
             return odds
-        if totals := _solve(game_state, rounds, method == "exact", most_runs, solving):
+        if totals := _solve(game_state, rounds, method == "exact", most_runs, tolerance, solving):
             return _with_caveats(game, summarise(system, game, totals, rounds, None))
         if method == "exact":
             raise InputError(
@@ -88,7 +92,12 @@ def _with_caveats(game: Game[Any], odds: Odds) -> Odds:
 
 
 def _solve(
-    game_state: GameState, rounds: int | None, insist: bool, most_runs: int, progress: ShareDone | None
+    game_state: GameState,
+    rounds: int | None,
+    insist: bool,
+    most_runs: int,
+    tolerance: float,
+    progress: ShareDone | None,
 ) -> Totals | None:
     """Tries the kernel and the rules. Their order never changes whether the answer is exact."""
     game = game_state.game
@@ -101,7 +110,7 @@ def _solve(
         with suppress(OverBudget, TooLarge):
             if way:
                 solver = ExactSolver(game_state, max(runs, _RUNS_TO_FINISH_A_ROUND), progress)
-                return solver.hand_over(way, rounds, _MOST_EFFORT if insist else 1, _one_job.get())
+                return solver.hand_over(way, rounds, _MOST_EFFORT if insist else 1, _one_job.get(), tolerance)
             if runs:
                 return ExactSolver(game_state, runs, progress).solve(rounds)
     return None

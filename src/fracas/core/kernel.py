@@ -51,6 +51,7 @@ class Job(NamedTuple):
     rounds: int | None  # the limit, which counts that round
     outcomes: Outcomes
     one_job: bool = False  # the process will do little else, so loading Numba must repay itself at once
+    tolerance: float = 0.0  # about this much may go unexplored, for a caller that needs few digits
 
 
 class Kernel(ABC, Generic[S]):

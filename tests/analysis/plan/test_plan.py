@@ -120,7 +120,7 @@ def test_each_cell_has_its_scenario_and_like_fights_are_worked_out_once(monkeypa
     assert (len(matrix.results), len(tasks)) == (6, 2)
     for result in matrix.results:
         odds = fracas.odds(result.matchup.scenario(matrix.armies[0].rules))
-        assert result.wins[0] == pytest.approx(odds.wins["Duellist"])
+        assert result.wins[0] == pytest.approx(odds.wins["Duellist"], abs=result.figures["error"])
 
 
 def test_an_interrupted_plan_goes_on_and_is_written_and_drawn(cli, lists, monkeypatch):
@@ -176,3 +176,15 @@ def test_a_charge_that_is_not_made_is_worth_nothing(cli):
     row = cli("plan", *lists, *ONE_ROUND, "--json").json["rows"][0]
     assert (row["made"], row["points_net"]) == pytest.approx((21 / 36, 21 / 36 * 26 / 36 * 54))
     assert "makes contact 58%" in " ".join(cli("plan", *lists, *ONE_ROUND).out.split())
+
+
+def test_an_exact_cell_leaves_out_only_what_its_error_says():
+    lists = army("ours", troops("Mob", 20, 200, width=5)), army("theirs", troops("Guard", 12, 120, width=4))
+    cells = {}
+    for method in ("auto", "exact"):
+        with runner.Runner(Request(method=method)) as running:
+            cells[method] = Planning(*map(open_army, lists), running).begin().matrix.results[0]
+    quick, whole = cells.values()
+    assert (quick.figures["method"], quick.margin) == ("exact", 0)
+    assert whole.figures["error"] < 1e-10 < quick.figures["error"] < 0.002
+    assert quick.net == pytest.approx(whole.net, abs=quick.figures["error"] * (200 + 120))

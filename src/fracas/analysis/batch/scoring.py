@@ -17,6 +17,7 @@ from fracas.core.scenario.checked import Scenario, game_of, rules_of
 
 _BETWEEN_LOOKS = 20  # fights
 _BRIEF_RUNS = 400  # of the rules, for exact odds that no kernel gives
+_TOLERANCE = 1e-3  # of an exact fight that may go unexplored. Points are shown whole, so the rest is unseen
 
 
 class Effort(NamedTuple):
@@ -26,6 +27,7 @@ class Effort(NamedTuple):
     least_samples: int
     most_samples: int
     margin: float  # sampling stops once the net points are known so closely
+    share: float = 0  # or to within this share of themselves, which makes the answer plain
 
 
 def score(
@@ -37,7 +39,8 @@ def score(
     start, odds, margin = GameState(game, game.start), None, 0.0
     if method == "exact" or (method == "auto" and game.size() <= effort.largest_exact):
         # If it is too hard after all, this samples just one fight.
-        odds = compute_odds(rules.name, start, rounds, method, 1, seed, progress, _BRIEF_RUNS)
+        tolerance = _TOLERANCE if method == "auto" else 0
+        odds = compute_odds(rules.name, start, rounds, method, 1, seed, progress, _BRIEF_RUNS, tolerance)
     if odds is None or odds.samples:
         # Each fight has dice of its own, so that the errors of an average over several are independent.
         dice = f"{seed}:{crc32(json.dumps(scenario.to_dict()).encode())}"
@@ -82,7 +85,8 @@ def _sample(
         if len(nets) % _BETWEEN_LOOKS == 0:
             progress("sampled", len(nets) / effort.most_samples)
             is_free_to_stop = effort.least_samples <= len(nets) < effort.most_samples
-            if is_free_to_stop and margin_of(nets, stakes) <= effort.margin:
+            enough = max(effort.margin, effort.share * abs(sum(nets)) / len(nets))
+            if is_free_to_stop and margin_of(nets, stakes) <= enough:
                 break
     return totals, margin_of(nets, stakes)
 

@@ -58,7 +58,12 @@ class ExactSolver:
         return self._close()
 
     def hand_over(
-        self, kernel: Kernel[Any], rounds: int | None, effort: int, one_job: bool = False
+        self,
+        kernel: Kernel[Any],
+        rounds: int | None,
+        effort: int,
+        one_job: bool = False,
+        tolerance: float = 0,
     ) -> Totals:
         """Finishes any round that is in hand, and leaves the rest to the kernel."""
         fought, waiting = self._begin()
@@ -66,7 +71,7 @@ class ExactSolver:
             self._record(waiting.items(), STILL_FIGHTING)
         elif waiting:
             starts = {self._states[state]: mass for state, mass in waiting.items()}
-            job = Job(fought, rounds, ExactTable(Budget(inf)).outcomes, one_job)
+            job = Job(fought, rounds, ExactTable(Budget(inf)).outcomes, one_job, tolerance)
             rest = kernel.solve(starts, job, effort, self._progress or (lambda share: None))
             rest.add(self._close())
             return rest

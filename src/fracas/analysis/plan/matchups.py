@@ -16,8 +16,9 @@ from fracas.reading.charge import Party, charge_data
 
 EVEN = 10  # a fight that is worth fewer victory points than this, either way, is even
 
-ROUGH = Effort(largest_exact=1000, least_samples=40, most_samples=40, margin=0)
-USUAL = Effort(largest_exact=2500, least_samples=60, most_samples=120, margin=40)
+ROUGH = Effort(largest_exact=1000, least_samples=20, most_samples=40, margin=60)
+USUAL = Effort(largest_exact=2500, least_samples=40, most_samples=120, margin=40, share=0.3)
+CLOSE = Effort(largest_exact=2500, least_samples=60, most_samples=120, margin=40)  # to tell options apart
 FINE = Effort(largest_exact=20_000, least_samples=160, most_samples=400, margin=20)
 
 

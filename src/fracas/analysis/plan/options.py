@@ -5,7 +5,7 @@ from math import hypot
 from typing import Any, NamedTuple
 
 from fracas.analysis.batch.scoring import Effort
-from fracas.analysis.plan.matchups import EVEN, ROUGH, USUAL, Matchup, Result, Scorer
+from fracas.analysis.plan.matchups import CLOSE, EVEN, ROUGH, Matchup, Result, Scorer
 from fracas.analysis.plan.matrix import Matrix, cost_of
 from fracas.core.events import Json
 from fracas.core.plugins.army import importer_of
@@ -139,7 +139,7 @@ def _compare(questions: Sequence[_Question], scorer: Scorer) -> list[Comparison]
         for question, found in zip(questions, rough, strict=True)
         if not _is_no_help(question, found)
     ]
-    _weigh(close, USUAL, scorer, (0.7, 1))
+    _weigh(close, CLOSE, scorer, (0.7, 1))
     return [each for each in _weigh(questions, ROUGH, scorer, (1, 1)) if each.options]
 
 

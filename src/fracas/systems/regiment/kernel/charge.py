@@ -14,6 +14,11 @@ from fracas.systems.regiment.state import Board
 _MOST_RUNS = 5000  # of the charge step, for an effort of 1
 
 
+def negligible(job: Job) -> float:
+    """The chance below which a state is not worth exploring."""
+    return max(1e-17, job.tolerance / 100)
+
+
 def solve_after_charges(
     game: Game[Any],
     field: Battlefield,
@@ -46,6 +51,8 @@ def solve_after_charges(
             else:
                 for last, weight in follow(lambda t, b: game.play_round(t, b)[0], board, share).items():
                     _count_ending(game, totals, last, weight, job.fought + 1)
+    for board in [board for board, share in in_contact.items() if share < negligible(job)]:
+        totals.unexplored += in_contact.pop(board)
     if len(made := {board.made for board in in_contact}) > 1:
         raise TooLarge
     if in_contact:

@@ -21,6 +21,7 @@ from fracas.systems.regiment.kernel import arithmetic
 from fracas.systems.regiment.kernel.aftermath import BONUSES, Aftermath, Branch, mode_of
 from fracas.systems.regiment.kernel.blows import Blows, Floats
 from fracas.systems.regiment.kernel.cells import Cells
+from fracas.systems.regiment.kernel.charge import negligible
 from fracas.systems.regiment.rules.battle import Battlefield
 from fracas.systems.regiment.state import Board, Status
 from fracas.systems.regiment.steps import start_of_round
@@ -34,7 +35,6 @@ _MOST_AT_ONCE = 2_000_000  # of those, since each takes three times that while i
 _MOST_WORK = 1_500_000_000  # pushes along an edge
 
 _FEW_CELLS = 2500  # for so few, plain Python is done before Numba would have loaded
-_NEGLIGIBLE = 1e-17
 _WORK_BETWEEN_BEATS = 5_000_000
 _FEW_CODES = 50_000
 
@@ -160,6 +160,8 @@ class Solver:
     def solve(self, progress: Callable[[float], None]) -> Totals:
         totals, (fought, rounds) = Totals(), (self._job.fought, self._job.rounds)
         work, unexplored, ended = 0, True, np.zeros(256)
+        allowance, settled = max(ALLOWANCE, self._job.tolerance), max(SETTLED, self._job.tolerance / 10)
+        tiny = negligible(self._job)
         while fought != rounds:
             if unexplored:
                 self._explore(self._frontier(fought), progress)
@@ -167,13 +169,13 @@ class Solver:
                 self._tally(totals.first_round, self._masses)
             count, spent, dropped, left, unexplored = self._push(
                 *(self._masses, self._arriving, self._visits, self._firsts, self._stops, self._endings),
-                *(self._targets, self._chances, _NEGLIGIBLE if totals.unexplored < ALLOWANCE / 2 else 1e-300),
-                *(SETTLED, _WORK_BETWEEN_BEATS, ended[: rounds - fought] if rounds else ended),
+                *(self._targets, self._chances, tiny if totals.unexplored < allowance / 2 else 1e-300),
+                *(settled, _WORK_BETWEEN_BEATS, ended[: rounds - fought] if rounds else ended),
             )
             totals.lengths.update(enumerate(ended[:count].tolist(), fought + 1))
             totals.unexplored += dropped
             fought, work = fought + count, work + spent
-            if left < SETTLED and fought != rounds:
+            if left < settled and fought != rounds:
                 totals.unexplored += left
                 self._masses[:] = 0
                 break

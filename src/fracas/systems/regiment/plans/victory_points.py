@@ -10,6 +10,7 @@ from fracas.systems.regiment.game import Regiments
 from fracas.systems.regiment.phase import State, board_of
 from fracas.systems.regiment.scenario.units import Unit
 from fracas.systems.regiment.state import Wounds
+from fracas.systems.regiment.text import charge_report
 from fracas.systems.regiment.troops import Part
 
 FOR_THE_GENERAL = FOR_A_STANDARD = 100
@@ -68,7 +69,7 @@ class ScoredRegiments(Regiments, ScoredGame[State]):
             standards[body.side] += whole.get(("captured", body.index), 0) * _standard_counts(body.entry)
             standards[body.side] += whole.get(("captured_battle_standard", body.index), 0)
             standards[1 - body.side] -= whole.get(("lost_trophy", body.index), 0)
-        charges = super().report(whole, first_round).get("charges")
+        charges = charge_report.report(self.field.armies, self.start, whole).get("charges")
         return {
             "other_points": [FOR_A_STANDARD * max(0.0, each) for each in standards],
             "made": charges[0]["made"] if charges else 1.0,

@@ -1,7 +1,7 @@
 """What a scenario may say of an effect. docs/effects.md explains each key."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -223,12 +223,7 @@ class Effect(Modifiers):
     @property
     def keys(self) -> frozenset[str]:
         """Those that say something."""
-        fields = Effect.model_fields
-        return frozenset(
-            key
-            for key in self.model_fields_set
-            if getattr(self, key) != fields[key].get_default(call_default_factory=True)
-        )
+        return frozenset(key for key in self.model_fields_set if getattr(self, key) != _default_of(key))
 
     @property
     def is_innate(self) -> bool:
@@ -331,6 +326,11 @@ def _checked(place: str, effects: list[Effect]) -> list[Effect]:
         with within(effect.name or str(number)):
             check_effect(effect, place)
     return effects
+
+
+@cache
+def _default_of(key: str) -> object:
+    return Effect.model_fields[key].get_default(call_default_factory=True)
 
 
 Effects = Annotated[
