@@ -1,9 +1,11 @@
 """What each host owes to every page."""
 
+import json
 import os
 import re
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -11,11 +13,12 @@ from playwright.sync_api import expect
 
 import fracas
 from army_lists import workbook
-from browsing import give_file, go, moves_on, press, prompt_id, set_up
+from browsing import give_file, go, press, set_up
 from build_site import LIBRARIES, MOST_BYTES
 from fracas.referee.store import Store
 from fracas.service.drafts.store import DraftStore
 from fracas.service.fights import Fights
+from fracas.systems import system_named
 from fracas.web.routing import Host
 from fracas.web.site import Call, Site
 from helpers import TESTS
@@ -106,22 +109,12 @@ def test_the_site_is_small_and_ships_the_licences_of_what_it_bundles(built_site)
     assert "python software foundation license" in text
 
 
-def test_the_static_site_weighs_plays_and_keeps_a_duel_in_firefox(static_site, request):
+def test_the_static_site_weighs_plays_and_keeps_a_duel_in_firefox(static_site):
     path = os.environ.get("FIREFOX") or shutil.which("firefox-esr")
     if not path:
         pytest.skip("firefox-esr is not on PATH, or named by FIREFOX")
-    firefox = request.getfixturevalue("playwright").firefox
-    # This channel drives an ordinary Firefox, by WebDriver BiDi.
-    with closing(firefox.launch(channel="moz-firefox", executable_path=path)) as browser:
-        page = browser.new_page()
-        page.set_default_timeout(180_000)
-        page.goto(f"{static_site.url}?lang=en")
-        page.wait_for_selector("#headline .final")
-        press(page, "Play")
-        page.wait_for_selector("[data-prompt]")
-        asked = prompt_id(page)
-        press(page, "Roll for me")
-        moves_on(page, asked)
-        second = prompt_id(page)
-        page.reload()
-        assert prompt_id(page) == second
+    command = ["node", TESTS / "web" / "firefox.js", path, static_site.url]
+    seen = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    duel = fracas.load(system_named("gamebook").display.quick())
+    assert seen["odds"].startswith(f"{100 * fracas.odds(duel).wins['Hero']:.1f}%")
+    assert seen["reloaded"] == seen["second"]
