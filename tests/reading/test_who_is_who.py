@@ -125,6 +125,6 @@ def test_war_machines_bought_together_each_have_their_own_crew():
 
 @pytest.mark.parametrize("movement", ["-", "0"])
 def test_a_chariot_with_nothing_to_draw_it_has_a_stated_movement(movement):
-    wain = only(unit("Chariot", profile("Chariot", movement + WAIN[1:]), profile("Crew", DRIVER)))
+    wain = only(unit("Wain", profile("Wain", movement + WAIN[1:]), profile("Crew", DRIVER)))
     assert (wain["type"], wain["profile"]["M"]) == ("chariot", 8)
     assert "8 stands in for it" in notes(wain)

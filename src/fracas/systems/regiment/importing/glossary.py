@@ -66,6 +66,8 @@ HANDLER = Pattern(
 )
 RIDERS = Pattern(r"rider|horsem[ae]n|knight|cavalry|jinete[sz]?|caballero|caballeria|cavalier|cavalerie")
 MOUNTED = Pattern("rider|horsem[ae]n|cavalry|jinete[sz]?|caballeria|cavalier|cavalerie")
+HORSEMEN = Pattern("horsem[ae]n")
+EXTRA_BEAST = Pattern("extra (?:wolf|horse|steed)")
 SEVERAL = Pattern(r"(?:\w+s|crew|crewmen|dotacion|tripulacion|equipage)$")
 MOUNTS = Pattern("mount|steed|montura|monture")
 MOUNT = Pattern(
@@ -116,7 +118,9 @@ ARMY_RULES = Pattern("army rule|reglas del ejercito")
 
 # Their lists often leave out the rule that nearly all of their units have.
 UNDEAD_ARMY = Pattern("vampire counts|tomb kings|condes vampiro|reyes funerarios|no muertos")
-ALIVE = Pattern("alive|necromancer|nigromante|ghoul|necrofago|vivo")
+ALIVE = Pattern(
+    "alive|necromancer|nigromante|ghoul|necrofago|vivo|strigano|guardia del osario|bandadas? de murcielago"
+)
 HIRED = Pattern("mercenaries|mercenario|dogs of war|regiments? of renown|regimientos? de renombre")
 # Likewise daemons: they are known by a rule that only they have, or by their names.
 DAEMONS_RULE = Pattern("^(?:da?emon|demonio|da?emonic attack)$")

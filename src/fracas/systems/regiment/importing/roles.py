@@ -195,7 +195,7 @@ class Roles(Selections):
             return
         if not leaves and draft.models == 1:
             draft.notes.append("models: " + _("the list gives none, so {value} is assumed.", value=1))
-        if not draft.mount and words.MOUNTED(self.unit.name):
+        if not draft.mount and words.MOUNTED(self.unit.name) and not words.HORSEMEN(self.unit.name):
             draft.doubts.append("mount: " + _("the list has no profile for one, so it fights on foot."))
 
     def _champion(self, draft: Draft) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fracas.core.errors import InputError
 from fracas.core.scenario.spelling import shown
 from fracas.systems.regiment.importing.draft import Draft
-from fracas.systems.regiment.importing.glossary import CHARACTERISTICS
+from fracas.systems.regiment.importing.glossary import CHARACTERISTICS, CHARIOT, EXTRA_BEAST, HORSEMEN
 from fracas.systems.regiment.importing.stats import Stats
 from fracas.systems.regiment.phrasebook import _
 
@@ -14,6 +14,8 @@ from fracas.systems.regiment.phrasebook import _
 _SPECIAL_ATTACKS = "D6"
 _ORDINARY_LEADERSHIP = "7"
 _HIGHEST = 10  # R2.1
+_ORDINARY_STEED = {"M": "8", "WS": "3", "S": "3", "I": "3", "A": "1"}
+_USUAL_TEAM = 2
 
 
 def add_stand_ins(draft: Draft) -> None:
@@ -27,10 +29,28 @@ def add_stand_ins(draft: Draft) -> None:
             draft.trooper = _complete(draft.trooper, draft, needs_leadership=True)
     if draft.mount:
         draft.mount = _readable(draft.mount, draft)
+    _add_steeds(draft)
     if draft.mixed:
         add_stand_ins(draft.mixed)
     if draft.champion:
         draft.champion = _readable(draft.champion, draft)
+
+
+def _add_steeds(draft: Draft) -> None:
+    """Some catalogues forget the beasts of a chariot, or the horses of horsemen."""
+    is_drawn = draft.crew and CHARIOT(draft.name, draft.trooper.name)
+    if draft.mount or not (is_drawn or (HORSEMEN(draft.name) and not draft.character)):
+        return
+    pace = {"M": str(speed)} if is_drawn and (speed := draft.trooper.profile([], ("M",)).get("M")) else {}
+    draft.mount = Stats("", _ORDINARY_STEED | pace)
+    if is_drawn:
+        cells = {key: cell for key, cell in draft.trooper.cells.items() if key != "M"}
+        draft.trooper = replace(draft.trooper, cells=cells)
+        extra = [each for each in draft.items if EXTRA_BEAST(each.name)]
+        draft.items = [each for each in draft.items if each not in extra]
+        draft.mount_count = _USUAL_TEAM + 1 if extra else None
+    draft.left_out.append(_("its mount's own profile"))
+    draft.doubts.append("mount: " + _("the list has no profile for it, so an ordinary steed stands in."))
 
 
 def _readable(stats: Stats, draft: Draft, keys: tuple[str, ...] = CHARACTERISTICS) -> Stats:
