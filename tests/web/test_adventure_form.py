@@ -111,3 +111,16 @@ def test_a_backup_holds_the_encounters(tmp_path):
     other = DraftStore(tmp_path / "other")
     backup.restore(content, author.host.fights.store, other, ArmyStore(tmp_path))
     assert AdventureDrafts(other).open(other.listed()[0].id).draft.checked().scenario.to_dict() == pit()
+
+
+def test_an_adventure_is_downloaded_and_its_file_opens(tmp_path):
+    author = Author(tmp_path, pit()).press("Download")
+    call = Call(page="/", do="/scenarios/open", files=dict([author.reply["download"]]))
+    assert author._shown(author.site.answer(call)).written() == pit()
+
+
+def test_best_play_brings_the_table_of_advice(tmp_path):
+    orc = {"name": "Cave", "fighter": [{"name": "Orc", "skill": 9, "stamina": 4}]}
+    author = Author(tmp_path, run(hero(luck=9), orc).to_dict())
+    (found,) = author.do(f"/scenarios/{author.reply['watch'][1]}/wish", best="on").results("guide")
+    assert "<td>Cave</td>" in found["guide"]

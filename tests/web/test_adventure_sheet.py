@@ -52,6 +52,8 @@ def test_blank_scores_are_rolled(tmp_path):
     reader.roll("3", "4 5")
     assert reader.scores() == {"STAMINA": "21/21", "LUCK": "8/8", "SKILL": "9/9", "Provisions": "10"}
     assert "Who comes next?" in words(reader.page)
+    assert "Victory" not in words(reader.page)
+    assert "Through every encounter so far" in words(reader.press("Fracas").page)
 
 
 def test_a_reader_fights_eats_drinks_and_undoes_across_encounters(tmp_path):
@@ -111,7 +113,8 @@ def test_the_second_side_carries_on_under_a_new_title(tmp_path):
     written = saved.draft.written()
     assert written["title"] == "Ford (3)"
     assert [side["fighter"][0].get("wounds") for side in written["side"]] == [None, 2]
-    assert saved.notes["played"] == [1]
+    assert "initial; now 16" in words(player.page)
+    assert player.host.fights.view(player.press("Play").reply["watch"][1]).played == ["Them"]
 
 
 def test_the_whole_form_gives_several_enemies_and_the_run_can_be_weighed_afterwards(tmp_path):
@@ -123,3 +126,13 @@ def test_the_whole_form_gives_several_enemies_and_the_run_can_be_weighed_afterwa
     reader.do(f"/fights/2/finish?revision={reader.reply['watch'][2]}").press("Change the scenario")
     assert reader.reply["address"].startswith("/adventures/")
     assert 'value="Fighter 2"' in reader.reply["html"]
+
+
+@pytest.mark.parametrize("example", ["ambush", "knights-in-the-flank"])
+def test_the_survivors_of_any_game_carry_on(tmp_path, example):
+    player = Player(tmp_path, example)
+    player.do(f"/fights/1/finish?revision={player.reply['watch'][2]}")
+    title = player.host.fights.view(1).record["title"]
+    for way in [each.get("data-do") for each in player.page.iter("button") if "Next fight" in words(each)]:
+        assert player.do(way).reply["title"] == f"{title} (2) · Fracas"
+    assert player.host.drafts.listed()

@@ -7,9 +7,10 @@ from markupsafe import Markup
 from fracas.analysis.advice.guide import Guide
 from fracas.analysis.result import Odds
 from fracas.core.language import _
-from fracas.core.plugins.words import Words
+from fracas.core.system import System
 from fracas.service.adventures.draft import AdventureDraft
 from fracas.service.drafts.draft import Part, Place
+from fracas.service.drafts.messages import in_form_words
 from fracas.service.drafts.store import SavedDraft
 from fracas.web.routing import address
 from fracas.web.views.controls import actions, button
@@ -87,7 +88,7 @@ class AdventureForm(Form):
             button(_("Remove {name}", name=name), self._do("remove", place), "icon quiet", "close"),
         )
         heading = (
-            tag("b", "number", str(number)) if count else None,
+            tag("b", "place", str(number)) if count else None,
             self._name(part, part.form.fields["name"], "side-name", _("Encounter")),
             tools if count else None,
         )
@@ -121,7 +122,7 @@ def chance_to_finish(odds: Odds, is_final: bool) -> Content:
     )
 
 
-def charts(words: Words, odds: Odds) -> Iterator[Markup]:
+def charts(rules: System, odds: Odds) -> Iterator[Markup]:
     """Where the run ends, and the chance to finish by each rolled score."""
     if encounters := odds.encounters:
         worst = max(each.lost for each in encounters) or 1
@@ -132,8 +133,8 @@ def charts(words: Words, odds: Odds) -> Iterator[Markup]:
         yield _chart(_("Where the adventure is lost"), 1, rows)
     for score, chances in odds.by_score.items():
         rows = (_row(str(value), each, chance_with(odds, score, value)) for value, each in chances.items())
-        yield _chart(_("Chance to finish, by {score}", score=score_name(words, score)), 0, rows)
-    yield tag("ul", "notes", (tag("li", "", each) for each in odds.assumptions))
+        yield _chart(_("Chance to finish, by {score}", score=score_name(rules.words, score)), 0, rows)
+    yield tag("ul", "notes", (tag("li", "", in_form_words(rules, each)) for each in odds.assumptions))
 
 
 def _chart(heading: str, side: int, rows: Iterator[Markup]) -> Markup:

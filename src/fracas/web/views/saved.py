@@ -34,6 +34,8 @@ def _status(fight: Json) -> str:
         return str(fight["system"])
     if not fight["finished"]:
         return " · ".join([rules.words.round(fight["round"]), *parts])
+    if list(fight["sides"]) == [fight["winner"]]:  # an adventure, to which a reader may add more
+        return " · ".join([_("Through every encounter so far"), *parts])
     return " · ".join(
         [_("Won by {side}", side=fight["winner"]) if fight["winner"] else _("Undecided"), *parts]
     )

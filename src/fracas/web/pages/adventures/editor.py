@@ -42,8 +42,7 @@ def _as_for_a_fight(name: str, act: Callable[[Request, int], Done | None]) -> No
 
 
 for _name in ("type_", "add", "copy", "unfold", "fold", "pick", "drop", "remove"):
-    if hasattr(editing, _name):
-        _as_for_a_fight(_name.strip("_"), getattr(editing, _name))
+    _as_for_a_fight(_name.strip("_"), getattr(editing, _name))
 _as_for_a_fight("play", setup.play)
 _as_for_a_fight("download", setup.download)
 
@@ -165,10 +164,10 @@ def odds(request: Request, number: int) -> Work:
 
 
 def _weigh(progress: Progress, scenario: Json, is_best: bool) -> Iterator[Update]:
-    words = system_named(scenario["system"]).words
+    rules = system_named(scenario["system"])
     for found, is_final in jobs.estimate_then_odds(progress, {"scenario": scenario}, {"best": is_best}):
         chance = view.chance_to_finish(found, is_final)
-        yield Update.of(headline=chance, echo=chance, details=view.charts(words, found))
+        yield Update.of(headline=chance, echo=chance, details=view.charts(rules, found))
 
 
 @job("/adventures/{id}/guide")

@@ -35,10 +35,11 @@ def table(fight: FightView, referee: Referee) -> Page:
     words, state, events = fight.rules.words, fight.state, fight.record["events"]
     situation = _("The fight is over") if state["finished"] else words.situation(state)
     if not state["finished"] and state.get("adventure", {}).get("stage", "fight") != "fight":
-        situation = state["adventure"]["encounter"] or ""
+        situation = state["adventure"]["encounter"] or _("Adventure sheet")
     is_resting, reads_on = sheet.is_between_fights(fight), referee.may_go_on and is_open_ended(fight.record)
     if reads_on:
         situation = _("Between encounters")
+        events = [each for each in events if each["kind"] != "end"]  # the book goes on
     drawing = None if is_resting else fight.rules.display.draw(state, fight.pending, events)
     described = _("A drawing of the fight. The standings say the same in words.")
     ruling = f"/fights/{fight.id}/ruling" if may_rule(referee) else None

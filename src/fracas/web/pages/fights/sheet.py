@@ -38,10 +38,13 @@ def _member(fight: FightView, referee: Referee, member: Json) -> Markup:
     who, is_open = member["name"], bool(fight.pending) or referee.may_go_on
     fate = fight.state["combatants"][who]["fate"]
     badge = None if fate == "standing" else tag("small", "badge", fight.rules.words.term(fate))
+    line = [field.label for field in Part(member, sheet.member_form(fight.rules)).line]
+    groups = sorted(
+        enumerate(groups_of(referee, who)),
+        key=lambda each: line.index(each[1].title) if each[1].title in line else len(line),
+    )
     scores = (
-        _score(fight, who, place, group, is_open)
-        for place, group in enumerate(groups_of(referee, who))
-        if group.now and len(group.actions) > 1
+        _score(fight, who, *each, is_open) for each in groups if each[1].now and len(each[1].actions) > 1
     )
     # At a rest, the prompt offers the same, with the chance that each gives.
     reads_on = referee.may_go_on and sheet.is_open_ended(fight.record) and not badge
