@@ -531,3 +531,8 @@ def test_the_odds_say_who_wins_a_challenge():
 def test_barding_shortens_a_charge_unless_the_steed_is_bred_to_it(rules, move):
     knights = unit("A", 5, mount={"profile": HORSE}, gear=["barding"], rules=rules)
     assert play(knights, unit("X"), declare()).told("charge_declared")[0]["move"] == move
+
+
+def test_a_charge_that_nothing_can_stop_is_certain():
+    for models in range(16, 25):
+        assert made(unit("A", models), unit("X", save=5), declare()) == 1

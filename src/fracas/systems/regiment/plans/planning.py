@@ -78,6 +78,7 @@ class RegimentPlanner(Planner):
                 "strength. The general and each captured standard are worth 100 more (A3.11)."
             ),
             _("Each charge is only declared, so fear, stupidity and a volley count."),
+            _("A unit that is charged does not choose to flee, unless its tactics say so."),
             _("Winners pursue, nobody issues a challenge unless he must, and nobody who flees rallies."),
         ]
         if riders := [each["name"] for each in units if unit_of(each).rides_monster]:

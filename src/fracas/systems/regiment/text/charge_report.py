@@ -1,5 +1,7 @@
 """What the odds say of declared charges and of challenges, as figures and as charts."""
 
+from math import isclose
+
 from fracas.core.events import Json
 from fracas.core.game import Tallies
 from fracas.systems.regiment.phrasebook import _
@@ -34,6 +36,8 @@ def _charge(armies: Armies, key: ChargeKey, whole: Tallies) -> Json | None:
     made, *misses = (min(1.0, whole.get(("charge", key, each), 0.0)) for each in ("made", *MISSES))
     if not (made or any(misses)):
         return None
+    if not any(misses) and isclose(made, 1):  # a sure charge is not to read as ">99.9%"
+        made = 1.0
     wins = {
         name: min(1.0, whole.get(("won after charge", key, side), 0.0) / made) if made else 0.0
         for side, name in enumerate(armies.sides)
