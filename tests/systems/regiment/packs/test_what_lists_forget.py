@@ -2,7 +2,7 @@
 
 import pytest
 
-from army_lists import MAN, force, hero, models, notes, only, pick, profile, rule, unit
+from army_lists import HORSE, MAN, force, hero, models, notes, only, pick, profile, rule, unit
 from fracas.systems.regiment.importing.saves import armour_save
 
 CAPTAIN = "4 5 5 4 4 2 5 3 8"
@@ -60,3 +60,12 @@ def test_a_cult_has_no_detachments():
 
 def test_mastiffs_are_beasts():
     assert troops("Mastines", "Elfos Oscuros")["type"] == "beast"
+
+
+@pytest.mark.parametrize(
+    ("army", "steed", "barding"),
+    [("Bretonnia", "Bretonnian Warhorse", "Barding"), ("High Elves", "Steed", "Ithilmar Barding")],
+)
+def test_some_barding_does_not_slow_a_steed(army, steed, barding):
+    knights = troops("Knights", army, pick(steed, profile(steed, HORSE)), pick(barding))
+    assert "unslowed by barding" in (*knights.get("rules", ()), *knights["mount"].get("rules", ()))

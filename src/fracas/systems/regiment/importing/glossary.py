@@ -66,6 +66,7 @@ HANDLER = Pattern(
 )
 RIDERS = Pattern(r"rider|horsem[ae]n|knight|cavalry|jinete[sz]?|caballero|caballeria|cavalier|cavalerie")
 MOUNTED = Pattern("rider|horsem[ae]n|cavalry|jinete[sz]?|caballeria|cavalier|cavalerie")
+LIGHT_BARDING = Pattern("ithilmar")
 HORSEMEN = Pattern("horsem[ae]n")
 EXTRA_BEAST = Pattern("extra (?:wolf|horse|steed)")
 SEVERAL = Pattern(r"(?:\w+s|crew|crewmen|dotacion|tripulacion|equipage)$")

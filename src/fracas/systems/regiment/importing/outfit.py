@@ -261,7 +261,8 @@ class _TableBuilder:
             self.kit.assume("mount", _("{name} is taken to be thick-skinned.", name=mount.name))
         profile = self.unit["mount"]["profile"]
         # Spanish data gives a barded steed a profile of its own, and R7.2 would slow it again.
-        if barded and mount.in_cm and words.BARDED(mount.name) and "M" in profile:
+        is_slowed = words.BARDED(mount.name) and not words.LIGHT_BARDING(mount.name)
+        if barded and mount.in_cm and is_slowed and "M" in profile:
             profile["M"] += 1
             note = _("the list's Movement allows for barding, so M is {value} before it.", value=profile["M"])
             self.kit.assume("mount", note)
