@@ -211,6 +211,14 @@ def test_a_unit_is_nudged_off_a_friend_and_can_be_set_aside(form):
     assert "at" not in form.step("Spare", "off").scenario["side"][0]["unit"][1]
 
 
+def test_the_rest_of_an_army_waits_off_the_drawing_until_it_is_brought_on(form):
+    form.open(regiments([block("Blue"), *(block(f"Spare {n}") for n in range(4))]))
+    assert {each.get("aria-label") for each in form.all("piece")} == {"Blue", "Red"}
+    assert "4 units are set aside" in form.said("switch")
+    form.choose(form.id("Spare 2")).drag("Spare 2", SIDE, 2 * SIDE + 5, -90)
+    assert form.contacts[1] == {"unit": "Spare 2", "against": "Red", "face": "left", "charged": True}
+
+
 @pytest.mark.parametrize(("at", "facing"), [([0, 0.25], 180), ([0, 0], 175)])
 def test_typed_positions_that_all_but_touch_are_in_contact(form, at, facing):
     form.open(regiments([block("Blue", at=[0, 0])], [block("Red", at=at, facing=facing)]))

@@ -79,7 +79,6 @@ class Caption(NamedTuple):
     around: Sequence[Point]
     text: str
     side: int | None = None
-    is_optional: bool = False  # left out rather than written over something
 
 
 Shape = Area | Stroke | Ring | Token | Caption

@@ -25,7 +25,8 @@ class Switch(NamedTuple):
     key: str
     label: str
     choices: Mapping[str, str]
-    chosen: str
+    chosen: str  # none, if it is a menu of things to do
+    side: int | None = None
 
 
 class Arrangement(NamedTuple):

@@ -336,9 +336,7 @@ class _Picture:
         box, lines = _bounds([self._at(point) for point in caption.around]), caption.text.split("\n")
         classes = f"caption {_side(caption.side)}"
         whole = self._label(box, lines, classes, if_room=True)
-        return whole or self._label(
-            box, lines[:1], classes, if_room=caption.side is None or caption.is_optional
-        )
+        return whole or self._label(box, lines[:1], classes, if_room=caption.side is None)
 
     def _measure(self, stroke: Stroke) -> Content:
         """Somewhere along its line, if there is room."""

@@ -7,7 +7,7 @@ from fracas.core.plugins.tabletop import Arrangement
 from fracas.web.routing import address
 from fracas.web.views.controls import button, first_few, form, refusal, select, submit
 from fracas.web.views.drawing import draw
-from fracas.web.views.markup import Content, sentence, tag
+from fracas.web.views.markup import Content, sentence, side_mark, tag
 
 _FEW_SWITCHES = 4
 
@@ -24,10 +24,11 @@ def card(
         tag(
             "label",
             "inline switch",
-            tag("span", "grows", each.label),
+            tag("span", "grows", None if each.side is None else side_mark(each.side), each.label),
             select(
                 each.choices.items(),
                 each.chosen,
+                classes="" if each.chosen else "menu wide",
                 name="choice",
                 data_do=address(f"{here}/choose", switch=each.key),
             ),
@@ -65,7 +66,11 @@ def _mover(here: str, arrangement: Arrangement, can_undo: bool) -> Content:
     return form(
         address(f"{here}/step", step=f"{arrangement.step:g}"),
         "mover",
-        select([(each.key, each.name) for each in pieces], name="piece", aria_label=_("Piece to move")),
+        select(
+            [(each.key, each.name) for each in sorted(pieces, key=lambda each: each.side is None)],
+            name="piece",
+            aria_label=_("Piece to move"),
+        ),
         tag("div", "ways", buttons),
         submit(_("Set aside"), "icon", "remove", name="way", value="off")
         if arrangement.can_take_off

@@ -25,17 +25,18 @@ _UNPLACED: Json = {"at": None, "facing": None, "placed": None, "near": {}, "lapp
 _BETWEEN_COMBATS = 7  # inches, which is beyond the reach of panic
 _BETWEEN_IDLE = 2
 _BEHIND_THE_LINES = 5
-_LEAST_ROW = 26
+_MOST_IDLE = 3  # of a side; more would leave the fight too small to see
 
 
 @dataclass
 class SetOut:
-    """Every body is drawn in one area, with those that take no part in rows behind the others."""
+    """Every body is drawn in one area, with those that take no part in a row behind the others."""
 
     battle: Battle
     tables: dict[int, Json]  # of the form, by body
     shapes: dict[int, Footprint]
     idle: set[int]
+    waiting: dict[int, Footprint]  # too many to draw; each is where it would come on
     ground: Ground
     is_sound: bool  # as far as places and contacts go
     is_to_scale: bool
@@ -174,12 +175,17 @@ def _in_one_area(
             shapes[body] = Footprint(posed((pose.x + shift, pose.y), pose.facing, MAPPED), size)
     idle = [body for body in present if body not in shapes]
     extent = _extent(shapes) if shapes else (0, 2, 0, -2)
+    waiting: dict[int, Footprint] = {}
     for side in (0, 1):
-        shapes |= _in_rows(battle, [body for body in idle if battle.side(body) == side], side, extent)
+        row = [body for body in idle if battle.side(body) == side]
+        if len(row) <= _MOST_IDLE:
+            shapes |= _in_a_row(battle, row, extent)
+        else:
+            waiting |= {body: _in_a_row(battle, [body], extent)[body] for body in row}
     for body, shape in shapes.items():
         battle.poses[body] = shape.pose
     by_body = {body.index: tables[body.parts[0].combatant] for body in battle.bodies}
-    return SetOut(battle, by_body, shapes, set(idle), ground, is_sound, len(areas) < 2)
+    return SetOut(battle, by_body, shapes, set(idle), waiting, ground, is_sound, len(areas) < 2)
 
 
 def _extent(shapes: dict[int, Footprint]) -> tuple[float, float, float, float]:
@@ -187,23 +193,15 @@ def _extent(shapes: dict[int, Footprint]) -> tuple[float, float, float, float]:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def _in_rows(
-    battle: Battle, bodies: list[int], side: int, extent: tuple[float, float, float, float]
+def _in_a_row(
+    battle: Battle, row: list[int], extent: tuple[float, float, float, float]
 ) -> dict[int, Footprint]:
-    """The first side's are below the others, and the second side's above."""
+    """The first side's is below the others, and the second side's above."""
     left, bottom, right, top = extent
-    widths = {body: battle.size(body).width / MM_TO_THE_INCH + _BETWEEN_IDLE for body in bodies}
-    rows: list[list[int]] = []
-    for body in bodies:
-        if not rows or sum(widths[each] for each in (*rows[-1], body)) > max(right - left, _LEAST_ROW):
-            rows.append([])
-        rows[-1].append(body)
-    shapes, y = {}, top + _BEHIND_THE_LINES if side else bottom - _BEHIND_THE_LINES
-    for row in rows:
-        x = (left + right - sum(widths[body] for body in row)) / 2
-        for body in row:
-            shapes[body] = Footprint(posed((x + widths[body] / 2, y), 180 * side, MAPPED), battle.size(body))
-            x += widths[body]
-        depth = max(battle.size(body).depth for body in row) / MM_TO_THE_INCH + _BETWEEN_IDLE
-        y += depth if side else -depth
+    widths = {body: battle.size(body).width / MM_TO_THE_INCH + _BETWEEN_IDLE for body in row}
+    shapes, x = {}, (left + right - sum(widths.values())) / 2
+    for body, width in widths.items():
+        y, facing = (top + _BEHIND_THE_LINES, 180) if battle.side(body) else (bottom - _BEHIND_THE_LINES, 0)
+        shapes[body] = Footprint(posed((x + width / 2, y), facing, MAPPED), battle.size(body))
+        x += width
     return shapes

@@ -7,14 +7,13 @@ from typing import Any
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import listed
-from fracas.core.plugins.display import Caption, Drawing, Piece, Point
+from fracas.core.plugins.display import Drawing, Piece, Point
 from fracas.core.plugins.tabletop import Arrangement, Move, Switch, Tabletop, gone
 from fracas.systems.regiment.display import snapping, views
 from fracas.systems.regiment.display.field import draw_field
 from fracas.systems.regiment.display.moving import Edit, moved, pair_of, put
 from fracas.systems.regiment.display.setting_out import SetOut, set_out, tables_of
 from fracas.systems.regiment.geometry import terrain
-from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario.items import take_back
 from fracas.systems.regiment.state import FACES, Link
@@ -44,6 +43,9 @@ class RegimentTabletop(Tabletop):
 
     def choose(self, scenario: Json, switch: str, choice: str) -> None:
         field = _to_edit(scenario)
+        if waiting := [body for body in field.waiting if str(field.tables[body]["_id"]) == choice]:
+            scenario |= Edit(scenario, field, waiting[0]).stand(field.waiting[waiting[0]]).done()
+            return
         link = next((each for each in _links(field) if _key(field, each) == switch), None)
         if link is None:
             raise gone()
@@ -123,23 +125,13 @@ def _drawing(field: SetOut) -> Drawing:
             "full": entry.models,
             "fate": battle.statuses[body].fate,
         }
-        if body in field.idle:  # one plain block, since a whole army's bases would slow the page
-            size = field.shapes[body].size
-            base = [each / MM_TO_THE_INCH for each in (size.width, size.depth)]
-            combatants[entry.name]["place"] |= {"ranks": ["x"], "base": base}
     state = views.whole(battle) | views.land(field.ground) | {"combatants": combatants, "sides": [0, 1]}
     state["contacts"] = [
         battle.armies.contact(link)
         for link in battle.links
         if terrain.distance(*(field.shapes[body] for body in link.pair)) <= terrain.LEEWAY
     ]
-    drawing, idle = draw_field(state, None, []), {battle.name(body) for body in field.idle}
-    shapes = [
-        each._replace(text=name, is_optional=True)
-        if isinstance(each, Caption) and (name := each.text.partition("\n")[0]) in idle
-        else each
-        for each in drawing.shapes
-    ]
+    drawing, idle = draw_field(state, None, []), field.idle & field.shapes.keys()
     pieces = [
         Piece(
             str(field.tables[b]["_id"]),
@@ -155,9 +147,7 @@ def _drawing(field: SetOut) -> Drawing:
     legend = [*drawing.legend, *[_("Pale: not in the fight")] * bool(idle)]
     legend += [_("Separate combats are further apart than shown")] * (not field.is_to_scale)
     room = _around([corner for each in pieces if not each.is_idle for corner in each.outline])
-    return replace(
-        drawing, shapes=shapes, pieces=pieces, legend=legend, room=room, close_up=room * bool(idle)
-    )
+    return replace(drawing, pieces=pieces, legend=legend, room=room, close_up=room * bool(idle))
 
 
 def _around(points: list[Point]) -> list[Point]:
@@ -179,6 +169,11 @@ def _label(field: SetOut, link: Link) -> str:
 
 
 def _switches(field: SetOut) -> Iterator[Switch]:
+    for side in (0, 1):
+        bodies = [body for body in field.waiting if field.battle.side(body) == side]
+        if names := {str(field.tables[body]["_id"]): field.battle.name(body) for body in bodies}:
+            label = _.plural("{n} unit is set aside", "{n} units are set aside", len(names))
+            yield Switch(f"side {side}", label, {"": _("Bring one on…")} | names, "", side)
     for link in _links(field):
         choices = {"charged": _("Charge made"), "declared": _("Charge declared"), "none": _("No charge")}
         if FACES[link.face] == "front" and link not in field.declared:

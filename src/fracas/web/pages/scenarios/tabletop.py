@@ -27,10 +27,10 @@ def card(saved: SavedDraft, checked: Checked) -> Markup:
     if draft.mended:
         tabletop.mend(written)
     arrangement = tabletop.arrange(written, game_of(checked.scenario) if checked.scenario else None)
-    said = saved.notes.get("moved", "") if "before_removal" in saved.notes else ""
+    said = saved.notes.get("moved") if "before_removal" in saved.notes else ""
     problems = [cause for place, cause in checked.problems if place == Place(0)]
     return view.card(
-        f"/scenarios/{saved.id}", arrangement, said or " ".join(draft.mended), bool(said), problems
+        f"/scenarios/{saved.id}", arrangement, said or " ".join(draft.mended), said is not None, problems
     )
 
 
@@ -79,5 +79,6 @@ def step(request: Request, number: int) -> None:
 
 @action("/scenarios/{id}/choose")
 def choose(request: Request, number: int) -> None:
-    with _arranging(request, number) as (tabletop, scenario, _notes):
+    with _arranging(request, number) as (tabletop, scenario, notes):
         tabletop.choose(scenario, request.text("switch"), request.text("choice"))
+        notes["moved"] = ""
