@@ -41,7 +41,8 @@ class Screen(HTMLParser):
 
     def __init__(self, html):
         super().__init__()
-        self.texts, self.links, self.buttons, self.jobs = [], [], [], []
+        self.texts, self.links, self.buttons, self.jobs, self.boxes = [], [], [], [], []
+        self.problems = html.count('aria-invalid="true"')
         self._is_link, self.shared = False, ""
         self.feed(html)
         self.close()
@@ -53,7 +54,8 @@ class Screen(HTMLParser):
             self.texts += [attributes[key] for key in SPOKEN if attributes.get(key)]
         if attributes.get("type") == "text" and attributes.get("value"):
             self.texts.append(attributes["value"])
-        for key, found in (("href", self.links), ("data-do", self.buttons), ("data-job", self.jobs)):
+        leads = {"href": self.links, "data-do": self.buttons, "data-job": self.jobs, "data-field": self.boxes}
+        for key, found in leads.items():
             if (attributes.get(key) or "").startswith("/"):
                 found.append(attributes[key])
 

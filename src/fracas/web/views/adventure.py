@@ -1,21 +1,24 @@
 """An adventure's form, and its odds."""
 
 from collections.abc import Collection, Iterator
+from typing import Any
 
 from markupsafe import Markup
 
 from fracas.analysis.advice.guide import Guide
 from fracas.analysis.result import Odds
+from fracas.core.adventure.model import FULL
 from fracas.core.language import _
 from fracas.core.system import System
 from fracas.service.adventures.draft import AdventureDraft
 from fracas.service.drafts.draft import Part, Place
-from fracas.service.drafts.messages import in_form_words
+from fracas.service.drafts.fields import Field
 from fracas.service.drafts.store import SavedDraft
 from fracas.web.routing import address
 from fracas.web.views.controls import actions, button
 from fracas.web.views.form import Form, element_id
 from fracas.web.views.markup import Content, side_mark, tag, width
+from fracas.web.views.notes import list_of_notes
 from fracas.web.views.odds import win_text
 from fracas.wording.adventures import chance_with, guide_summary, score_name
 from fracas.wording.chances import chance_in, method_of
@@ -31,6 +34,11 @@ class AdventureForm(Form):
 
     def _do(self, edit: str, place: Place, **values: object) -> str:
         return address(f"/adventures/{self._id}/{edit}", table=place.table, key=place.key, **values)
+
+    def _control(self, place: Place, field: Field, value: Any, at: list[int], **more: Any) -> Markup:
+        """A score that is restored in full is shown in a spelling that the box also takes."""
+        is_full = value == FULL and "." in field.key and not field.choices
+        return super()._control(place, field, _("full") if is_full else value, at, **more)
 
     def html(self) -> Markup:
         root, encounters = self._draft.root, self._adventure.encounters()
@@ -134,7 +142,7 @@ def charts(rules: System, odds: Odds) -> Iterator[Markup]:
     for score, chances in odds.by_score.items():
         rows = (_row(str(value), each, chance_with(odds, score, value)) for value, each in chances.items())
         yield _chart(_("Chance to finish, by {score}", score=score_name(rules.words, score)), 0, rows)
-    yield tag("ul", "notes", (tag("li", "", in_form_words(rules, each)) for each in odds.assumptions))
+    yield list_of_notes(rules, odds.assumptions)
 
 
 def _chart(heading: str, side: int, rows: Iterator[Markup]) -> Markup:
