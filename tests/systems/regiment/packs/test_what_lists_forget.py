@@ -2,7 +2,23 @@
 
 import pytest
 
-from army_lists import HORSE, MAN, force, hero, models, notes, only, pick, profile, rule, unit
+import fracas
+from army_lists import (
+    HORSE,
+    MAN,
+    force,
+    hero,
+    models,
+    notes,
+    only,
+    pick,
+    profile,
+    read,
+    roster,
+    rule,
+    stats,
+    unit,
+)
 from fracas.systems.regiment.importing.saves import armour_save
 
 CAPTAIN = "4 5 5 4 4 2 5 3 8"
@@ -69,3 +85,76 @@ def test_mastiffs_are_beasts():
 def test_some_barding_does_not_slow_a_steed(army, steed, barding):
     knights = troops("Knights", army, pick(steed, profile(steed, HORSE)), pick(barding))
     assert "unslowed by barding" in (*knights.get("rules", ()), *knights["mount"].get("rules", ()))
+
+
+@pytest.mark.parametrize(
+    ("name", "army"), [("Saurus Warriors", "Lizardmen"), ("Heavy Cavalry", "Dogs of War")]
+)
+def test_troops_have_the_shields_that_their_list_forgets(name, army):
+    assert troops(name, army)["gear"] == ["shield"]
+
+
+@pytest.mark.parametrize(
+    ("name", "steed", "is_barded"),
+    [
+        ("Paladin", "Bretonnian Warhorse", True),
+        ("Paladin", "Royal Pegasus", False),
+        ("Damsel", "Bretonnian Warhorse", False),
+    ],
+)
+def test_only_a_knights_warhorse_is_barded_unasked(name, steed, is_barded):
+    rider = captain(name, "Bretonnia", pick(steed, profile(steed, HORSE)))
+    assert ("barding" in rider.get("gear", ())) == is_barded
+
+
+def test_a_banner_counts_under_a_heading_that_has_no_effect():
+    assert "War Banner" in troops("Levy", "Empire", pick("Magic Banner", pick("War Banner")))["items"]
+
+
+def odds_against_a_levy(*units):
+    levy = {"name": "Levy", "models": 10, **stats(MAN)}
+    scenario = {
+        "system": "regiment",
+        "side": [{"name": "Red", "unit": list(units)}, {"name": "Blue", "unit": [levy]}],
+        "contact": [{"unit": "Levy", "against": units[0]["name"]}],
+    }
+    return fracas.odds(fracas.load(scenario), rounds=2).wins
+
+
+def test_a_pegasus_with_blank_cells_fights_as_one_that_has_them():
+    def knights(steed, cells):
+        riders = unit(
+            "Jinetes", models("Jinetes", 3, profile("Jinete", MAN)), pick(steed, profile(steed, cells))
+        )
+        return read(roster(force(riders, army="Bretonia"), game="5e75-a17b-a3f4-ab3b"))["units"][0]
+
+    whole = odds_against_a_levy(knights("Pegaso", "8 3 0 4 - - 4 2 -"))
+    for cells in ("8 3 0 4 - - - - -", "8 3 0 4 - - - 2 -"):
+        assert odds_against_a_levy(knights("Pegaso Bretoniano", cells)) == pytest.approx(whole)
+
+
+def test_marianna_crumbles_only_when_she_is_alone():
+    plain = {"name": "Marianna", "character": True, "models": 1, **stats(CAPTAIN)}
+    unstable = plain | {"army": "Mercenarios", "items": ["Inestable"]}
+    assert odds_against_a_levy(unstable) == pytest.approx(
+        odds_against_a_levy(plain | {"rules": ["crumbles"]})
+    )
+    guard, joins = {"name": "Guard", "models": 14, **stats(MAN)}, {"joins": "Guard"}
+    assert odds_against_a_levy(guard, unstable | joins) == pytest.approx(
+        odds_against_a_levy(guard, plain | joins)
+    )
+
+
+@pytest.mark.parametrize(("keywords", "rules"), [([], []), (["#astray"], ["stupidity"])])
+def test_thanquols_bodyguard_is_stupid_only_away_from_him(keywords, rules):
+    plain = {"name": "Destripahuesos IV", "models": 1, **stats(CAPTAIN)}
+    listed = plain | {"army": "Skaven", "items": ["Estupidez"], "keywords": keywords}
+    assert odds_against_a_levy(listed) == pytest.approx(odds_against_a_levy(plain | {"rules": rules}))
+
+
+@pytest.mark.parametrize(("army", "faces"), [("Dogs of War", [3]), ("Orcs and Goblins", [3, 4])])
+def test_a_hired_giant_picks_up_less_often(army, faces):
+    effects = troops("Giant", army, rule("Giant Special Attacks"))["effects"]
+    [turn] = [each for each in effects if each.get("on") == "its turn to strike"]
+    [picks_up] = [each for each in turn["then"][-1]["table"] if each["name"] == "Pick Up and..."]
+    assert picks_up["faces"] == faces
