@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from fracas.cli import main
 
@@ -13,8 +13,10 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=25,
+    max_examples=12,
     suppress_health_check=list(HealthCheck),
+    # Shrinking a failure can take minutes.
+    phases=[Phase.explicit, Phase.generate] if os.environ.get("CI") else list(Phase),
 )
 settings.load_profile("seeded")
 

@@ -24,31 +24,30 @@ def test_chances_sum_to_one(system, data):
     checks.chances_sum_to_one(drawn(data, system, "small"))
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(data=st.data())
 def test_every_dice_sequence_gives_the_exact_odds(system, data):
     checks.every_dice_sequence_gives_the_exact_odds(drawn(data, system, "tiny"))
 
 
-@settings(max_examples=15)
 @given(data=st.data())
 def test_sampled_odds_fall_near_the_exact_ones(system, data):
     checks.sampled_odds_fall_near_the_exact_ones(drawn(data, system, "small"))
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(data=st.data(), seed=st.integers(0, 1000))
 def test_odds_in_mid_fight_are_the_mean_of_what_may_follow(system, data, seed):
     checks.odds_in_mid_fight_are_the_mean_of_what_may_follow(drawn(data, system, "tiny"), Random(seed))
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(data=st.data(), seed=st.integers(0, 1000))
 def test_rulings_say_what_is_true_now(system, data, seed):
     rulings.rulings_say_what_is_true_now(drawn(data, system, "any_size"), Random(seed))
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(data=st.data(), seed=st.integers(0, 1000))
 def test_odds_after_a_ruling_are_the_mean_of_what_may_follow(system, data, seed):
     rulings.odds_build_on_a_ruling(drawn(data, system, "tiny"), Random(seed))

@@ -137,7 +137,13 @@ def test_the_description_is_whole_and_the_manual_lists_each_route(server):
     assert {"play", "intervals"} <= set(described["components"]["schemas"]["Odds"]["properties"])
     routes = {f"{verb.upper()} /api{path}" for path, verbs in described["paths"].items() for verb in verbs}
     manual = (TESTS.parent / "docs" / "web.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"^\| `((?:GET|POST) /api\S+)`", manual, re.MULTILINE)) == routes
+    assert set(re.findall(r"^\| `((?:GET|POST|DELETE) /api\S+)`", manual, re.MULTILINE)) == routes
+
+
+def run_apart(work):
+    """In a thread of its own, since Playwright may have an event loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, work).result()
 
 
 def test_heavy_work_holds_nobody_up_and_can_be_dropped():
@@ -153,7 +159,7 @@ def test_heavy_work_holds_nobody_up_and_can_be_dropped():
 
     workers = Workers(most_seconds=600)
     try:
-        asyncio.run(run(workers))
+        run_apart(run(workers))
     finally:
         workers.close()
 
@@ -181,7 +187,7 @@ def test_a_light_request_is_answered_before_the_heavy_ones_ahead_of_it(home):
 
     workers = Watched(most_seconds=600)
     try:
-        asyncio.run(asyncio.wait_for(run(workers), 120))
+        run_apart(asyncio.wait_for(run(workers), 120))
     finally:
         workers.close()
 
@@ -207,6 +213,6 @@ def test_work_has_a_limit():
     workers = Workers(most_seconds=0.3)
     try:
         with pytest.raises(fracas.InputError, match=r"limit of 0\.3 seconds"):
-            asyncio.run(workers.result(jobs.odds, {"scenario": ENDLESS}, {"samples": 10**6}))
+            run_apart(workers.result(jobs.odds, {"scenario": ENDLESS}, {"samples": 10**6}))
     finally:
         workers.close()

@@ -2,6 +2,7 @@
 
 import pytest
 
+import fracas
 from systems.regiment.effects.armoury import DUMMY, chance_of, having, left
 from systems.regiment.parade import HORSE, OGRES, charge, hero, play, table, touch, unit
 
@@ -55,6 +56,13 @@ def test_one_use_is_spent_for_good():
         unit("A", **having("butchery")), unit("X", **DUMMY), dice={"A: use effect": ["no", "yes"]}, rounds=3
     )
     assert played.dice("A: hits") == [5, 10, 5]
+
+
+def test_a_dying_curse_may_fall_on_one_who_is_already_slain():
+    """A kills X one time in four, and X's curse then kills A unless 2D6 show 7 or less."""
+    curse = {"effects": [{"on": "death", "to": "enemy", "test": "Ld", "wounds": 1, "saves": "none"}]}
+    odds = fracas.odds(table(lone("A", **curse), lone("X", **DUMMY | curse)), rounds=1)
+    assert odds.combatants["A"].fates["wiped_out"] == pytest.approx(1 / 4 * 15 / 36)
 
 
 def test_a_test_on_one_die_fails_on_a_six():

@@ -91,8 +91,10 @@ def _other_lenders(battle: Battle, body: int, behaviour: Behaviour) -> list[Part
 
 
 def leaders(battle: Battle, body: int) -> list[Part]:
-    """Those of a body whose Leadership it may use."""
+    """Those of a body whose Leadership it may use. An effect may test one that has just been wiped out."""
     living = [battle.armies.parts[part] for part in battle.survivors(body).living]
+    if not living:
+        return [battle.bodies[body].parts[0]]
     parts = [part for part in living if part.index not in battle.retired] or living
     return [part for part in parts if _leads(battle, part)] or parts
 
