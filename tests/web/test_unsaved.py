@@ -1,4 +1,4 @@
-"""A move or an edit that cannot be saved is refused, and is never shown as made."""
+"""A move or an edit that cannot be saved is refused with the cause, and can be saved later."""
 
 import sqlite3
 from contextlib import closing, contextmanager

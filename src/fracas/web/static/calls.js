@@ -14,11 +14,15 @@ const RETRY = 1000;
  * @property {Record<string, string>} [values]
  * @property {Record<string, string>} [files]
  * @property {boolean} [lasts] it is sent by the next page, if this one is closed first
+ * @property {boolean} [isEdit]
+ * @property {boolean} [isSent]
  * @property {(reply: Reply | null) => void} onReply given null if the host failed
  */
 
-/** @type {(Errand & {id: string, isSent?: boolean})[]} */
+/** @type {(Errand & {id: string})[]} */
 const queue = [];
+/** Edits that could not be saved. They stay in their fields, and go again with the next. @type {Errand[]} */
+const refused = [];
 /** @type {Host} */
 let host;
 let isSending = false;
@@ -51,13 +55,15 @@ export function send(errand) {
 export function sendEdit(errand) {
   const last = queue.at(-1);
   if (last && last.do === errand.do && !last.isSent) keep(queue.pop()?.id ?? "", undefined);
-  add(errand);
+  for (const each of refused.splice(0)) if (each.do !== errand.do) add(each);
+  add({ ...errand, isEdit: true });
   clearTimeout(waiting);
   waiting = setTimeout(sendAll, TYPING);
 }
 
 /** The latest call to that address that has not been answered. @param {string | undefined} address */
-export const unanswered = (address) => (address ? queue.findLast((each) => each.do === address) : undefined);
+export const unanswered = (address) =>
+  address ? [...refused, ...queue].findLast((each) => each.do === address) : undefined;
 
 export const isIdle = () => !queue.length;
 
@@ -82,6 +88,8 @@ async function sendAll() {
       console.error(error);
     }
     queue.shift();
+    if (errand.isEdit && reply?.refusal && !queue.some((each) => each.do === errand.do))
+      refused.push({ ...errand, isSent: false });
     if (errand.lasts) keep(id, undefined);
     try {
       errand.onReply(reply);
