@@ -83,8 +83,8 @@ def compute_odds(
             raise InputError(
                 _("this fight has too many states for exact odds; sample it, or ask for fewer rounds")
             )
-    totals = sample(game_state, rounds, samples, seed or 0, partial(progress or unwatched, "sampled"))
-    return _with_caveats(game, summarise(system, game, totals, rounds, seed or 0))
+    sampling = partial(progress or unwatched, "sampled")
+    return _with_caveats(game, sample(system, game_state, rounds, samples, seed or 0, sampling))
 
 
 def _with_caveats(game: Game[Any], odds: Odds) -> Odds:

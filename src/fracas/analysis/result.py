@@ -22,12 +22,17 @@ ShareDone = Callable[[float], None]  # is told how much of a solver's work is do
 Play = Literal["tactics", "optimal", "best_tactics"]
 
 
-def wilson(chance: float, samples: int) -> tuple[float, float]:
+def wilson(chance: float, samples: float) -> tuple[float, float]:
     """The 95% interval of a sampled chance. Unlike the textbook one, it has a width even at 0 and 1."""
     weight = Z95**2 / samples
     middle = (chance + weight / 2) / (1 + weight)
     half = Z95 * sqrt(max(0.0, chance * (1 - chance)) / samples + weight / (4 * samples)) / (1 + weight)
     return max(0.0, min(chance, middle - half)), min(1.0, max(chance, middle + half))
+
+
+def samples_behind(chance: float, samples: float, variance: float | None) -> float:
+    """How many separate fights would give a chance as precisely. Even dice are never worse than those."""
+    return max(samples, chance * (1 - chance) / variance) if variance else samples
 
 
 @dataclass(frozen=True)
@@ -74,11 +79,12 @@ class Odds:
     # For each rolled score, such as Hero.skill: the chance to win with each value, and its share.
     by_score: dict[str, dict[int, float]] = field(default_factory=dict)
     _score_shares: dict[str, dict[int, float]] = field(default_factory=dict, repr=False)
+    _variances: dict[float, float] = field(default_factory=dict, repr=False)  # of sampled figures, by value
 
     def interval(self, chance: float) -> tuple[float, float]:
         """The bounds of one of these chances: 95% sure if sampled, and certain if exact."""
         if self.samples:
-            return wilson(chance, self.samples)
+            return wilson(chance, worth(self, chance))
         return max(0.0, chance - self.error), min(1.0, chance + self.error)
 
     def to_dict(self) -> Json:
@@ -88,7 +94,7 @@ class Odds:
         if self.samples:
             intervals = {side: list(self.interval(chance)) for side, chance in self.wins.items()}
             view |= {"samples": self.samples, "seed": self.seed, "intervals": intervals}
-            length["error"] = mean_and_error(self.rounds.spread, self.samples)[1]
+            length["error"] = mean_of(self, self.rounds.spread)[1]
         if self.encounters is not None:
             view["encounters"] = [vars(each) for each in self.encounters]
         if self.by_score:
@@ -116,9 +122,32 @@ class Odds:
         }
 
 
-def samples_with(odds: Odds, score: str, value: int) -> int:
-    """How many of the sampled fights had that value of a rolled score; 0 if the odds are exact."""
-    return round(odds._score_shares[score][value] * (odds.samples or 0))
+def worth(odds: Odds, chance: float, share: float = 1) -> float:
+    """The separate fights that one of its chances is worth; 0 if it is exact.
+
+    For a chance that is taken among only some of the fights, `share` says what part of them those are.
+    """
+    if not odds.samples:
+        return 0
+    return samples_behind(chance, max(1, round(odds.samples * share)), odds._variances.get(chance))
+
+
+def margin_of(odds: Odds, chance: float) -> float:
+    """The longer arm of the interval of one of its chances; 0 if it is exact."""
+    return half_width(chance, worth(odds, chance))
+
+
+def mean_of(odds: Odds, spread: dict[int, float]) -> tuple[float | None, float | None]:
+    """The mean of one of its spreads, and its 95% half-width if it was sampled."""
+    mean, error = mean_and_error(spread, odds.samples)
+    if mean is not None and error and mean in odds._variances:
+        return mean, min(error, Z95 * sqrt(odds._variances[mean]))
+    return mean, error
+
+
+def samples_with(odds: Odds, score: str, value: int) -> float:
+    """The worth of the chance to win with that value of a rolled score."""
+    return worth(odds, odds.by_score[score][value], odds._score_shares[score][value])
 
 
 def _by_text(spread: dict[int, float]) -> dict[str, float]:
@@ -206,12 +235,18 @@ def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, 
     for number, side in enumerate(game.sides):
         if ("anyone_dies", number) in totals.tallies:
             chance = min(1.0, totals.tallies["anyone_dies", number] / whole)
-            figure = {"chance": chance, "interval": list(odds.interval(chance))}
-            odds.details.setdefault("anyone_dies", {})[side] = figure
+            odds.details.setdefault("anyone_dies", {})[side] = {"chance": chance}
+    return with_intervals(odds)
+
+
+def with_intervals(odds: Odds) -> Odds:
+    """Writes out the intervals that its details hold."""
+    for figure in odds.details.get("anyone_dies", {}).values():
+        figure["interval"] = list(odds.interval(figure["chance"]))
     return odds
 
 
-def half_width(chance: float, samples: int | None) -> float:
+def half_width(chance: float, samples: float | None) -> float:
     """The longer arm of a sampled chance's interval; 0 for an exact chance."""
     low, high = wilson(chance, samples) if samples else (chance, chance)
     return max(chance - low, high - chance)

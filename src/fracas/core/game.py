@@ -12,6 +12,7 @@ from fracas.core.table import Table
 S = TypeVar("S", bound=Hashable)
 
 Tallies = Mapping[tuple[Any, ...], float]
+Moment = tuple[Any, ...]
 
 MOST_ROUNDS = 5000  # a fight that is played or sampled for longer is called undecided
 
@@ -46,12 +47,12 @@ class Game(ABC, Generic[S]):
     def step(self, table: Table, state: S) -> S:
         """One action or one batch of blows. It depends only on `state` and the table's answers."""
 
-    def play_round(self, table: Table, state: S) -> tuple[S, int]:
-        """The state once the round is over, and the steps that it took. A game may know a quicker way."""
-        state, steps = self.step(table, state), 1
+    def play_round(self, table: Table, state: S) -> S:
+        """The state once the round is over."""
+        state = self.step(table, state)
         while self.ending(state) is None and not self.between_rounds(state):
-            state, steps = self.step(table, state), steps + 1
-        return state, steps
+            state = self.step(table, state)
+        return state
 
     @abstractmethod
     def between_rounds(self, state: S) -> bool:
@@ -136,6 +137,19 @@ class Game(ABC, Generic[S]):
     def kernel(self) -> Kernel[S] | None:
         """A faster way to the same odds, if the system has one that supports all of this scenario."""
         return None
+
+    # These two make samples more precise. They cannot make them wrong.
+
+    def moment(self, state: S) -> Moment:
+        """How far its round has got, in values that sort. Fights at one moment are to make the same roll."""
+        return ()
+
+    def lead(self, state: S) -> float:
+        """A rough score, which is higher if the first side is doing better."""
+        lead = 0.0
+        for each, (_fate, left) in zip(self.combatants, self.standing(state), strict=False):
+            lead += (-left if each.side else left) / (each.full or 1)
+        return lead
 
     # An adventure overrides these.
 

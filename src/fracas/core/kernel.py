@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -31,6 +31,13 @@ class Totals:
     tallies: defaultdict[TallyKey, float] = field(default_factory=_weights)
     first_round: defaultdict[TallyKey, float] = field(default_factory=_weights)
     unexplored: float = 0.0
+
+    @classmethod
+    def of(cls, parts: Iterable["Totals"]) -> "Totals":
+        whole = cls()
+        for part in parts:
+            whole.add(part)
+        return whole
 
     def add(self, other: "Totals") -> None:
         for name in ("endings", "standings", "lengths", "tallies", "first_round"):

@@ -12,8 +12,7 @@ from fracas.analysis.advice.best_odds import odds_of
 from fracas.analysis.advice.comparison import Advice
 from fracas.analysis.advice.luck import Chance, Luck, Swing, luck_report
 from fracas.analysis.odds import Progress, compute_odds
-from fracas.analysis.result import Odds, half_width
-from fracas.analysis.sampling.sampler import USUAL_SAMPLES
+from fracas.analysis.result import Odds, margin_of
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.position import Position, start_of
@@ -23,6 +22,7 @@ from fracas.referee.referee import Referee
 from fracas.wording.advice import what_happened
 
 _ESTIMATE = 200  # fights
+_ENOUGH = 4000  # for the usual precision, in most fights
 _FOR_A_POINT = 2000  # of a curve
 _FOR_NOW = 1000  # the latest point of a fight's line
 _MOST_POINTS = 48
@@ -86,17 +86,17 @@ def estimate_then_odds(
     progress: Progress, source: Source, options: OddsOptions
 ) -> Iterator[tuple[Odds, bool]]:
     """Each with whether it is the last word. A fight that is slow to sample gets fewer samples."""
-    position, samples = _position(source), USUAL_SAMPLES
-    for size in (_ESTIMATE // 10, _ESTIMATE, 5 * _ESTIMATE):
+    position, samples = _position(source), 0
+    for size in (_ESTIMATE // 10, _ESTIMATE, 3 * _ESTIMATE):
         since = time.monotonic()
         name, rounds = position.rules.name, options.get("rounds")
         estimate = compute_odds(name, position.game_state, rounds, "sampled", size, None, progress)
-        samples = _affordable(size, since, USUAL_SAMPLES)
+        samples = _affordable(size, since, 5 * _ENOUGH)
         if not options.get("best"):
             yield estimate, False
-        if size >= _ESTIMATE and not 5 * _ESTIMATE <= samples < USUAL_SAMPLES:
-            break
-    last_word = options | {"samples": None if samples == USUAL_SAMPLES else samples}
+        if size >= _ESTIMATE and not 5 * _ESTIMATE <= samples < 5 * _ENOUGH:
+            break  # the last word will soon follow, or else will be little better than the next estimate
+    last_word = options | {"samples": None if samples >= _ENOUGH else samples}
     yield odds_of(position, progress=progress, **last_word), True
 
 
@@ -197,7 +197,7 @@ def chance_line(progress: Progress, record: Json, known: Collection[int]) -> Ite
         except _TooSlow:
             return weighed(position, samples, False)
         won = odds.wins[referee.sides[0]]
-        chance = Chance(won, half_width(won, odds.samples) if odds.samples else 0.0)
+        chance = Chance(won, margin_of(odds, won))
         if not moment:
             return ChancePoint(position, moments[0].round if moments else referee.state["round"], chance, "")
         cause = what_happened(referee.rules.words, Swing(moment, chance, chance))

@@ -1,9 +1,8 @@
 """Chances and means as people read them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from fracas.analysis.result import Odds, half_width, mean_and_error, wilson
+from fracas.analysis.result import Odds, half_width, mean_of, wilson, worth
 from fracas.core.language import _, decimal
 from fracas.core.plugins.words import Words
 
@@ -19,25 +18,25 @@ def percent(chance: float, *, certain: bool = False) -> str:
     return _("{number}%", number=decimal(chance * 100))
 
 
-def chance_in(odds: Odds, chance: float, *, only_outcome: bool = False) -> str:
-    """One chance of these odds, with its interval if it was sampled.
+def chance_in(odds: Odds, chance: float, *, only_outcome: bool = False, share: float = 1) -> str:
+    """One chance of these odds, or of a `share` of their fights, with its interval if it was sampled.
 
     Rounding makes 1 of a chance just below it, so 100% also needs to be the `only_outcome`.
     """
     if not odds.samples:
         return percent(chance, certain=not odds.error and (only_outcome or chance == 0))
-    return sampled_percent(chance, odds.samples)
+    return sampled_percent(chance, worth(odds, chance, share))
 
 
 def charts_of(words: Words, odds: Odds) -> Iterator[tuple[str, list[tuple[str, float, str]]]]:
     """Each heading with its rows: a label, a chance, and that chance as text."""
     shares = words.chart_shares(odds.details)
     for heading, chances in words.charts(odds.details).items():
-        among = replace(odds, samples=odds.samples and max(1, round(odds.samples * shares.get(heading, 1))))
-        yield heading, [(label, chance, chance_in(among, chance)) for label, chance in chances.items()]
+        share = shares.get(heading, 1)
+        yield heading, [(label, each, chance_in(odds, each, share=share)) for label, each in chances.items()]
 
 
-def sampled_percent(chance: float, samples: int) -> str:
+def sampled_percent(chance: float, samples: float) -> str:
     low, high = wilson(chance, samples)
     if chance < 0.001:
         return "<" + _("{number}%", number=decimal(points_up(high)))
@@ -52,7 +51,7 @@ def points_up(chance: float) -> float:
 
 
 def mean_in(odds: Odds, spread: dict[int, float]) -> str:
-    mean, error = mean_and_error(spread, odds.samples)
+    mean, error = mean_of(odds, spread)
     if mean is None:
         return "-"
     return decimal(mean) + ("" if error is None else f" ±{decimal(points_up(error / 100))}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import hypot
 from typing import Literal, NamedTuple
 
-from fracas.analysis.result import Odds, Play, half_width, mean_and_error
+from fracas.analysis.result import Odds, Play, margin_of, mean_of
 from fracas.core.events import Event, Json
 from fracas.core.prompt import Prompt
 
@@ -38,7 +38,7 @@ def contenders(odds: Sequence[Odds], side: str, caution: float = 1.0) -> list[in
         place
         for place in ranked
         if top.wins[side] - odds[place].wins[side]
-        <= TIE + caution * hypot(*(half_width(each.wins[side], each.samples) for each in (top, odds[place])))
+        <= TIE + caution * hypot(*(margin_of(each, each.wins[side]) for each in (top, odds[place])))
     ]
 
 
@@ -156,7 +156,7 @@ class Advice:
 def _figure(odds: Odds, who: str, fate: str | None) -> tuple[float, float]:
     """The chance of a fate, or else the mean that is left, with its margin of error."""
     if fate is None:
-        mean, error = mean_and_error(odds.combatants[who].remaining, odds.samples)
+        mean, error = mean_of(odds, odds.combatants[who].remaining)
         return mean or 0.0, error or 0.0
     chance = odds.combatants[who].fates.get(fate, 0.0)
-    return chance, half_width(chance, odds.samples)
+    return chance, margin_of(odds, chance)

@@ -11,7 +11,7 @@ from fracas.analysis.advice.best_odds import odds_of
 from fracas.analysis.batch.scoring import Effort, score
 from fracas.analysis.odds import Progress, unwatched
 from fracas.analysis.parallel import using_cores
-from fracas.analysis.result import mean_and_error
+from fracas.analysis.result import mean_of
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, speaking
@@ -81,7 +81,7 @@ def _figures(task: Task, request: Request, progress: Progress) -> Json:
     odds = odds_of(start_of(scenario_of(task)), *request, progress)
     combatants: Json = {}
     for name, each in odds.combatants.items():
-        mean, margin = mean_and_error(each.remaining, odds.samples)
+        mean, margin = mean_of(odds, each.remaining)
         combatants[name] = {"remaining": mean, "error": margin or 0.0, "fates": each.fates}
     return {
         "method": odds.method,

@@ -1,34 +1,38 @@
-"""Plays whole fights on the sampling table, and remembers the steps that it often meets."""
+"""Plays a batch of fights side by side, and remembers the steps that it often meets."""
 
-from bisect import bisect
-from collections.abc import Hashable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from fracas.analysis.result import STILL_FIGHTING, TOO_LONG, add_ending
 from fracas.analysis.sampling.table import SamplingTable
 from fracas.core.dice import Spread
-from fracas.core.game import MOST_ROUNDS, Game
+from fracas.core.game import MOST_ROUNDS, Ending, Game, Moment
 from fracas.core.kernel import TallyKey, Totals
 from fracas.core.position import GameState
 
 T = TypeVar("T")
 
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
-_TRIAL = 30_000  # steps before it judges whether remembering pays
+_TRIAL = 4000  # steps of one round, before it judges whether remembering that round pays
+
+
+def unheard() -> None:
+    """The beat of a batch that nobody follows."""
 
 
 class _Recorder(SamplingTable):
-    """Runs a step whose first random numbers are already drawn, and notes the path that it takes."""
+    """Runs a step whose first results are already drawn, and notes the path that it takes."""
 
     def __init__(self, table: SamplingTable) -> None:
         vars(self).update(vars(table))
-        self.drawn: list[float] = []  # last first
-        self.path: list[tuple[tuple[float, ...], int]] = []
+        self.drawn: list[int] = []  # last first
+        self.path: list[tuple[Spread[Any], int]] = []
         self.tallied: list[TallyKey] = []
 
     def draw(self, spread: Spread[T]) -> T:
-        branch = bisect(spread.cumulative, self.drawn.pop() if self.drawn else self._random())
-        self.path.append((spread.cumulative, branch))
+        branch = self.drawn.pop() if self.drawn else self.dice.draw(spread)
+        self.path.append((spread, branch))
         return spread.results[branch]
 
     def tally(self, *key: Hashable) -> None:
@@ -38,18 +42,20 @@ class _Recorder(SamplingTable):
 class _Known:
     """A state, and what is known of the step from it."""
 
-    __slots__ = ("between", "ending", "met", "state", "tree")
+    __slots__ = ("between", "ending", "lead", "met", "moment", "state", "tree")
 
     def __init__(self, game: Game[Any], state: Any) -> None:
         self.state, self.ending = state, game.ending(state)
-        self.between = self.ending is None and game.between_rounds(state)
+        if self.ending is None:
+            self.between, self.moment = game.between_rounds(state), game.moment(state)
+        self.lead: float | None = None
         self.met = False
-        # A draw is a list: each branch, then the bounds between them. A leaf is the next state, with tallies.
+        # A draw is a list: each branch, and then its spread. A leaf is the next state, with tallies.
         self.tree: Any = None
 
 
 class Simulator:
-    """A remembered step takes the random numbers that running it would, so memory never changes a result."""
+    """A remembered step draws the dice that running it would, so memory never changes a result."""
 
     def __init__(self, game_state: GameState, rounds: int | None) -> None:
         self._game_state, self._rounds = game_state, rounds
@@ -58,115 +64,111 @@ class Simulator:
         self._recorder = _Recorder(self.table)
         self._known: dict[Any, _Known] = {}
         self._room = _MOST_REMEMBERED
-        self.steps = self._runs = 0
+        self._steps, self._runs = Counter[int](), Counter[int]()  # by round
+        self._is_learning = True
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Simulator, (self._game_state, self._rounds)
 
-    def play(self, fights: int, seed: str, totals: Totals) -> None:
-        self.table.generator.seed(seed)
-        self.table.totals = totals
-        if self._runs > _TRIAL and self._runs > 0.6 * self.steps:
-            self._play_plainly(fights, totals)
-        else:
-            self._play_remembering(fights, totals)
+    @property
+    def steps(self) -> int:
+        return self._steps.total()
 
-    def _play_plainly(self, fights: int, totals: Totals) -> None:
-        """For a fight whose states seldom come twice. It draws the same dice."""
-        game, start, finish_step = self._game_state
-        table, steps = self.table, 0
+    def play(self, fights: int, seed: str, totals: Totals, beat: Callable[[], None] = unheard) -> None:
+        """`beat` is called every round, so that it can call the work off."""
+        going = self._begin(fights, seed, totals)
+        while going:
+            beat()
+            if self.table.round in (self._rounds, MOST_ROUNDS):
+                ending = STILL_FIGHTING if self.table.round == self._rounds else TOO_LONG
+                for known in going:
+                    add_ending(totals, self._game, known.state, ending, 1)
+                return
+            self.table.round += 1
+            going = self._finish_round(going, is_opening=True)
+
+    def finish_round(self, fights: int, seed: str, totals: Totals) -> list[Any]:
+        """Plays to the end of the round in hand. Gives the states of the fights that go on."""
+        return [known.state for known in self._begin(fights, seed, totals)]
+
+    def _begin(self, fights: int, seed: str, totals: Totals) -> list[_Known]:
+        _game, start, finish_step = self._game_state
+        table, dice, starts = self.table, self.table.dice, []
+        dice.generator.seed(seed)
+        dice.next_step()
+        table.totals, table.round = totals, 1 if finish_step else 0
         for _fight in range(fights):
-            round = table.round = 1 if finish_step else 0
-            state = finish_step(table) if finish_step else start
-            while (ending := game.ending(state)) is None:
-                if game.between_rounds(state):
-                    if round in (self._rounds, MOST_ROUNDS):
-                        ending = STILL_FIGHTING if round == self._rounds else TOO_LONG
-                        break
-                    round = table.round = round + 1
-                state, played = game.play_round(table, state)
-                steps += played
-            else:
-                totals.lengths[max(0, round - ending.before_round)] += 1
-            add_ending(totals, game, state, ending, 1)
-        self.steps += steps
-        self._runs += steps
+            dice.next_fight()
+            starts.append(self._look_up(finish_step(table) if finish_step else start))
+        return self._finish_round(starts, is_opening=False)
 
-    def _play_remembering(self, fights: int, totals: Totals) -> None:
-        game, start, finish_step = self._game_state
-        table, rounds, random = self.table, self._rounds, self.table.generator.random
-        tallies, first_round = totals.tallies, totals.first_round
-        steps = 0
-        for _fight in range(fights):
-            round = table.round = 1 if finish_step else 0
-            known = self._look_up(finish_step(table) if finish_step else start)
-            while (ending := known.ending) is None:
-                if known.between:
-                    if round in (rounds, MOST_ROUNDS):
-                        ending = STILL_FIGHTING if round == rounds else TOO_LONG
-                        break
-                    round = table.round = round + 1
-                steps += 1
-                node, drawn = known.tree, []
-                while type(node) is list:
-                    drawn.append(number := random())
-                    node = node[bisect(node[-1], number)]
-                known, tallied = node or self._run(known, drawn)
-                for key in tallied:
-                    tallies[key] += 1
-                    if round == 1:
-                        first_round[key] += 1
-            else:
-                totals.lengths[max(0, round - ending.before_round)] += 1
-            add_ending(totals, game, known.state, ending, 1)
-        self.steps += steps
+    def _finish_round(self, fights: list[_Known], is_opening: bool) -> list[_Known]:
+        """Those at the earliest moment go on together, so that as many as can share each roll."""
+        waiting, going, round = defaultdict[Moment, list[_Known]](list), list[_Known](), self.table.round
+        runs = self._runs[round]
+        self._is_learning = self._room > 0 and (runs < _TRIAL or runs < 0.6 * self._steps[round])
+        fights = self._step_all(fights) if is_opening else fights
+        while True:
+            for known in fights:
+                if known.ending:
+                    self._end(known.state, known.ending)
+                else:
+                    (going if known.between else waiting[known.moment]).append(known)
+            if not waiting:
+                return going
+            fights = self._step_all(waiting.pop(min(waiting)))
 
-    def finish_round(self, seed: str | None, totals: Totals) -> list[Any]:
-        """Plays one fight to the end of the round in hand. With no seed, the dice run on.
+    def _end(self, state: Any, ending: Ending) -> None:
+        self.table.totals.lengths[max(0, self.table.round - ending.before_round)] += 1
+        add_ending(self.table.totals, self._game, state, ending, 1)
 
-        Gives its state if it goes on. If it has ended, it is counted in `totals` and nothing is given.
-        """
-        game, start, finish_step = self._game_state
-        table = self.table
-        if seed:
-            table.generator.seed(seed)
-        table.totals, table.round = totals, 1
-        state = finish_step(table) if finish_step else start
-        while (ending := game.ending(state)) is None:
-            if game.between_rounds(state):
-                return [state]
-            state = game.step(table, state)
-        add_ending(totals, game, state, ending, 1)
-        fought = bool(finish_step) or game.ending(start) is None
-        totals.lengths[max(0, fought - ending.before_round)] += 1
-        return []
+    def _lead(self, known: _Known) -> float:
+        if known.lead is None:
+            known.lead = self._game.lead(known.state)
+        return known.lead
+
+    def _step_all(self, fights: list[_Known]) -> list[_Known]:
+        """In order of who is winning, so that fights that stand alike share the good and bad rolls."""
+        table, dice, stepped = self.table, self.table.dice, []
+        dice.next_step()
+        self._steps[table.round] += len(fights)
+        for known in sorted(fights, key=self._lead) if len(fights) > 2 else fights:
+            node, drawn = known.tree, []
+            dice.next_fight()
+            while type(node) is list:
+                drawn.append(branch := dice.draw(node[-1]))
+                node = node[branch]
+            after, tallied = node or self._run(known, drawn)
+            for key in tallied:
+                table.tally(*key)
+            stepped.append(after)
+        return stepped
 
     def _look_up(self, state: Any) -> _Known:
+        if not self._is_learning:
+            return _Known(self._game, state)
         known = self._known.get(state)
         if known is None:
-            known = _Known(self._game, state)
-            if self._room > 0:
-                self._room -= 1
-                self._known[state] = known
+            self._room -= 1
+            known = self._known[state] = _Known(self._game, state)
         return known
 
-    def _run(self, known: _Known, drawn: list[float]) -> tuple[_Known, tuple[TallyKey, ...]]:
-        self._runs += 1
-        if not drawn and not (known.met and self._room > 0):
+    def _run(self, known: _Known, drawn: list[int]) -> tuple[_Known, tuple[TallyKey, ...]]:
+        self._runs[self.table.round] += 1
+        if not drawn and not (known.met and self._is_learning):
             known.met = True
-            state = self._game.step(self.table, known.state)
-            return self._look_up(state) if self._room > 0 else _Known(self._game, state), ()
+            return self._look_up(self._game.step(self.table, known.state)), ()
         recorder = self._recorder
         recorder.drawn, recorder.path, recorder.tallied = drawn[::-1], [], []
         leaf = self._look_up(self._game.step(recorder, known.state)), tuple(recorder.tallied)
-        if self._room > 0:
+        if self._is_learning:
             self._room -= 1 + len(recorder.path) // 3
             node = root = [known.tree]
             place = 0
-            for bounds, branch in recorder.path:
+            for spread, branch in recorder.path:
                 if node[place] is None:
-                    node[place] = [None] * (len(bounds) + 1) + [bounds]
-                    self._room -= len(bounds) // 50  # a huge pool has hundreds of branches
+                    node[place] = [None] * len(spread.results) + [spread]
+                    self._room -= len(spread.results) // 50  # a huge pool has hundreds of branches
                 node, place = node[place], branch
             node[place] = leaf
             known.tree = root[0]

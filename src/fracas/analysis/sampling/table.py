@@ -1,12 +1,11 @@
 """The sampling table: answers each roll with one random draw."""
 
-from bisect import bisect
 from collections.abc import Hashable
-from random import Random
 from typing import Any, TypeVar
 
 from fracas.analysis.chance import ChanceTable
 from fracas.analysis.exact.table import Budget, ExactTable, OverBudget
+from fracas.analysis.sampling.dice import EvenDice
 from fracas.core.dice import Spread
 from fracas.core.kernel import Totals
 from fracas.core.table import Merged
@@ -50,15 +49,14 @@ class _SmallSpreads(ExactTable):
 
 class SamplingTable(ChanceTable):
     def __init__(self, totals: Totals) -> None:
-        self.generator = Random()
+        self.dice = EvenDice()
         self.round = 0
-        self._random = self.generator.random
         self.totals = totals
         self._small = _SmallSpreads()
         self._known = self._small.known
 
     def draw(self, spread: Spread[T]) -> T:
-        return spread.results[bisect(spread.cumulative, self._random())]
+        return spread.results[self.dice.draw(spread)]
 
     def tally(self, *key: Hashable) -> None:
         self.totals.tallies[key] += 1

@@ -10,7 +10,7 @@ from fracas.core.adventure.sheet import Party, Sheet, replaced
 from fracas.core.adventure.state import State, shown, snapshot
 from fracas.core.caching import cached
 from fracas.core.events import Json, plain
-from fracas.core.game import Combatant, Ending, Game, Tallies
+from fracas.core.game import Combatant, Ending, Game, Moment, Tallies
 from fracas.core.kernel import TallyKey
 from fracas.core.language import _, listed
 from fracas.core.table import Table
@@ -65,14 +65,11 @@ class Adventure(Game[State]):
             return state._replace(end=Ending(1, reason))
         return self._judged(table, self.opened(state)) if encounter.is_fight else self._passed(state)
 
-    def play_round(self, table: Table, state: State) -> tuple[State, int]:
-        steps = 0
-        if state.fight:
-            in_fight, steps = state.fight.game.play_round(table, state.in_fight)
-            state = self._judged(table, State(*state[:5], in_fight))
-        while not (state.fight or state.end):
-            state, steps = self.step(table, state), steps + 1
-        return state, steps
+    def moment(self, state: State) -> Moment:
+        return state.place, len(state.rolled), state.fight.game.moment(state.in_fight) if state.fight else ()
+
+    def lead(self, state: State) -> float:
+        return state.fight.game.lead(state.in_fight) if state.fight else sum(state.rolled)
 
     def is_rolling(self, state: State) -> bool:
         return not state.fight and len(state.rolled) < len(self.setup.scores)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import prod
 
 from fracas.core.events import Json
-from fracas.core.game import Combatant, Ending, Game, Tallies
+from fracas.core.game import Combatant, Ending, Game, Moment, Tallies
 from fracas.core.table import Table
 from fracas.systems.firefight import saving, view
 from fracas.systems.firefight.rules import actions, endings, turns, wounds
@@ -36,6 +36,7 @@ class Firefight(Game[State]):
             [each.place for each in side if not each.is_structure] or [each.place for each in side]
             for side in setup.members
         ]
+        self._worths = [((-1) ** f.side * f.initiative / (f.full or 1), f.full) for f in setup.fighters]
         start = State(
             status=tuple(saving.status_of(each, setup.rules) for each in setup.fighters),
             at=tuple(each.start for each in setup.fighters),
@@ -45,24 +46,10 @@ class Firefight(Game[State]):
         self.start = start._replace(end=endings.between_turns(MutableState(setup, start)))
 
     def step(self, table: Table, state: State) -> State:
+        """Opens a turn, or plays one fighter's choice; then moves on to the next who may act."""
         fight = MutableState(self.setup, state)
         fight.table = table
         table.expose(fight.state, fight.amend)
-        self._advance(fight)
-        return fight.state()
-
-    def play_round(self, table: Table, state: State) -> tuple[State, int]:
-        """One working copy serves the whole turn."""
-        fight, steps = MutableState(self.setup, state), 1
-        fight.table = table
-        self._advance(fight)
-        while fight.phase != BETWEEN_TURNS and not fight.end:
-            fight.casualty, steps = False, steps + 1
-            self._advance(fight)
-        return fight.state(), steps
-
-    def _advance(self, fight: MutableState) -> None:
-        """Opens a turn, or plays one fighter's choice; then moves on to the next who may act."""
         if fight.phase == BETWEEN_TURNS:
             turns.open_turn(fight)
         elif fight.to_ask:
@@ -81,9 +68,18 @@ class Firefight(Game[State]):
         idle_turn = fight.phase == BETWEEN_TURNS and not fight.end and not fight.made_progress
         if idle_turn and not any(targets.offensive(fight, each) for each in fight.everyone()):
             fight.end = Ending(None, "no_shot")
+        return fight.state()
 
     def between_rounds(self, state: State) -> bool:
         return state.phase == BETWEEN_TURNS
+
+    def moment(self, state: State) -> Moment:
+        return -state.phase, -len(state.to_ask), -len(state.queue), state.queue[:1]
+
+    def lead(self, state: State) -> float:
+        """Each fighter counts for its actions, and half of that fades as it is hurt."""
+        fighters = zip(self._worths, state.status, strict=True)
+        return sum([worth * (full + status.life) for (worth, full), status in fighters if not status.down])
 
     def ending(self, state: State) -> Ending | None:
         return state.end

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from math import prod
+from operator import mul, sub
 from typing import Any
 
 from fracas.core.events import Json
-from fracas.core.game import Combatant, Ending, Game, Tallies
+from fracas.core.game import Combatant, Ending, Game, Moment, Tallies
 from fracas.core.kernel import Outcomes
 from fracas.core.table import Table
 from fracas.systems.regiment import phase
@@ -41,6 +42,8 @@ class Regiments(Game[State]):
         armies = self.field.armies
         self.sides = armies.sides
         self._parts = [armies.parts_of(combatant) for combatant in range(len(armies.entries))]
+        self._signs = [(-1) ** part.side for part in armies.parts]
+        self._worths = [(-1) ** part.side / (part.models * part.W or 1) for part in armies.parts]
         self.combatants = tuple(
             Combatant(entry.name, parts[0].side, "models", entry.models)
             for entry, parts in zip(armies.entries, self._parts, strict=True)
@@ -55,6 +58,24 @@ class Regiments(Game[State]):
 
     def between_rounds(self, state: State) -> bool:
         return isinstance(state, Board)
+
+    def moment(self, state: State) -> Moment:
+        if isinstance(state, AfterResults):
+            return 1, *[(each.bodies, each.winner == 0) for each in state.results]
+        if isinstance(state, DuringBlows) and (order := state.order):
+            batch = order.batches[state.done]
+            return 0, order.combat.bodies, batch.timing.sort_key(), batch.needs.who, batch.needs.target
+        return ()
+
+    def lead(self, state: State) -> float:
+        """By the wounds left to each side; and above all, by a result or by the wounds towards one."""
+        wounds = state.wounds if isinstance(state, Board | DuringBlows) else board_of(state).wounds
+        lead = sum(map(mul, self._worths, wounds))
+        if isinstance(state, AfterResults):
+            return lead + sum([-each.margin if each.winner else each.margin for each in state.results])
+        if isinstance(state, DuringBlows):
+            return lead + sum(map(mul, self._signs, map(sub, wounds, state.opening.wounds)))
+        return lead
 
     def ending(self, state: State) -> Ending | None:
         """A side wins if it alone still has a unit that fought and stands."""

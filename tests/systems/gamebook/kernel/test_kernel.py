@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import fracas
 from fracas.analysis.result import summarise
-from fracas.analysis.sampling.sampler import sample_by_kernel
+from fracas.analysis.sampling.by_kernel import sample_by_kernel
 from fracas.core.kernel import ANY, TooLarge
 from fracas.core.scenario.checked import game_of
 from fracas.systems.gamebook import kernel, scenario

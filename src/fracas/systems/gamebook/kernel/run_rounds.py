@@ -180,7 +180,7 @@ class Rounds:
             if self._runs > most_runs:
                 raise TooLarge
             try:
-                end = self.game.play_round(_Script(self, given), self.states[node])[0]
+                end = self.game.play_round(_Script(self, given), self.states[node])
             except _Asked as asked:
                 kind, *question = asked.args
             else:

@@ -49,7 +49,7 @@ def solve_after_charges(
             if board.links:
                 in_contact[board] = in_contact.get(board, 0.0) + share
             else:
-                for last, weight in follow(lambda t, b: game.play_round(t, b)[0], board, share).items():
+                for last, weight in follow(game.play_round, board, share).items():
                     _count_ending(game, totals, last, weight, job.fought + 1)
     for board in [board for board, share in in_contact.items() if share < negligible(job)]:
         totals.unexplored += in_contact.pop(board)

@@ -1,0 +1,84 @@
+"""How far the figures of a sample may stray, judged by how much its batches differ from one another."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from fracas.analysis.result import Z95, Odds, half_width, mean_and_error, samples_behind, with_intervals
+from fracas.core.kernel import Totals
+
+Figures = dict[tuple[Any, ...], float]
+
+
+def _student(batches: int) -> float:
+    """The 97.5% point of Student's t, by Cornish and Fisher's series. It is within 0.01 from 6 batches up."""
+    z, freedom = Z95, batches - 1
+    return z + (z**3 + z) / 4 / freedom + (5 * z**5 + 16 * z**3 + 3 * z) / 96 / freedom**2
+
+
+def _variance(sizes: Sequence[float], whole: float, without_each: Sequence[float]) -> float:
+    """By the jackknife, and widened so that Z95 standard errors make a 95% interval."""
+    count, fights = len(sizes), sum(sizes)
+    found = sum((1 - n / fights) * (each - whole) ** 2 for n, each in zip(sizes, without_each, strict=True))
+    least = count / 4 / fights**2  # batches count whole fights, so they can agree by chance
+    # A sample stops once its batches happen to agree. Simulation shows that this factor makes up for that.
+    return max(found, least) * (_student(count) / Z95) ** 2 * (1 + 2 / count)
+
+
+def fights_in(totals: Totals) -> float:
+    return sum(totals.endings.values())
+
+
+def error_of_wins(batches: Sequence[Totals]) -> float:
+    """The `error` that odds made from these batches would have."""
+    sizes, errors = list(map(fights_in, batches)), []
+    fights = sum(sizes)
+    for side in (0, 1):
+        won = [sum(n for (winner, _why), n in each.endings.items() if winner == side) for each in batches]
+        chance = sum(won) / fights
+        others = [(sum(won) - wins) / (fights - size) for wins, size in zip(won, sizes, strict=True)]
+        errors.append(half_width(chance, samples_behind(chance, fights, _variance(sizes, chance, others))))
+    return max(errors)
+
+
+def with_variances(summarise: Callable[[Totals], Odds], batches: Sequence[Totals]) -> Odds:
+    """The odds of all the batches, in which every figure has an interval of its own."""
+    whole = Totals.of(batches)
+    odds, sizes = summarise(whole), list(map(fights_in, batches))
+    others = [_figures(summarise(_without(whole, each))) for each in batches]
+    variances: dict[float, float] = {}
+    for path, figure in _figures(odds).items():
+        variance = _variance(sizes, figure, [each.get(path, 0.0) for each in others])
+        # Figures are known by their values, so equal ones get the wider interval. The wins keep their own.
+        variances[figure] = variance if path[0] == "wins" else max(variance, variances.get(figure, 0.0))
+    return with_intervals(replace(odds, error=error_of_wins(batches), _variances=variances))
+
+
+def _without(whole: Totals, part: Totals) -> Totals:
+    rest = Totals()
+    for name in (each.name for each in fields(Totals) if each.name != "unexplored"):
+        own = getattr(part, name)
+        getattr(rest, name).update({k: n - own.get(k, 0) for k, n in getattr(whole, name).items()})
+    return rest
+
+
+def _figures(odds: Odds) -> Figures:
+    """Every chance and mean, with the wins last."""
+    view = {
+        "means": [mean_and_error(each.remaining, None)[0] for each in odds.combatants.values()],
+        "combatants": [(each.fates, each.remaining) for each in odds.combatants.values()],
+        "rounds": (odds.rounds.mean, odds.rounds.spread),
+        "undecided": (odds.undecided, odds.reasons),
+        "run": ([vars(each) for each in odds.encounters or ()], odds.by_score),
+        "details": odds.details,
+        "wins": odds.wins,
+    }
+    return dict(_numbers_in(view, ()))
+
+
+def _numbers_in(value: Any, path: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], float]]:
+    if isinstance(value, float):
+        yield path, value
+    elif isinstance(value, Mapping | list | tuple):
+        for key, each in value.items() if isinstance(value, Mapping) else enumerate(value):
+            yield from _numbers_in(each, (*path, key))
