@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, nullcontext, suppress
 from weakref import WeakValueDictionary
@@ -11,6 +12,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Resp
 from fastapi.staticfiles import StaticFiles
 
 from fracas.core.errors import InputError
+from fracas.core.language import _
 from fracas.web.site import Call, Site
 from fracas.web.views.markup import sentence
 from fracas.web.views.shell import STATIC, document
@@ -53,6 +55,10 @@ def mount_pages(app: FastAPI, site: Site, workers: Workers, is_closing: Callable
                         yield json.dumps(update._asdict()) + "\n"
             except InputError as error:
                 yield json.dumps({"failure": sentence(str(error))}) + "\n"
+            except Exception:  # a stream that broke off would be taken for an outage, and waited for
+                logging.getLogger(__name__).exception("The job %s failed", call.do)
+                failure = _("Something went wrong inside Fracas, so that was not done.")
+                yield json.dumps({"failure": failure}) + "\n"
 
         return StreamingResponse(lines(), media_type="application/x-ndjson")
 

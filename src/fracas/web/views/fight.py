@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from markupsafe import Markup
 
@@ -92,6 +92,15 @@ def _standing(words: Words, name: str, each: Json, ruling: str | None) -> Markup
     else:
         row = tag("div", "", content)
     return tag("li", "standing" + " out" * is_out, row)
+
+
+def counted_on(points: Sequence[ChancePoint]) -> list[ChancePoint]:
+    """Each encounter of an adventure starts its rounds afresh, but a chart's axis must not turn back."""
+    counted, earlier = list(points[:1]), 0
+    for before, point in pairwise(points):
+        earlier += before.round * (point.round < before.round)
+        counted.append(point._replace(round=earlier + point.round))
+    return counted
 
 
 def along_the_rounds(points: Sequence[ChancePoint], finished: bool) -> list[float]:

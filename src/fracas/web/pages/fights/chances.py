@@ -113,7 +113,7 @@ def _follow(progress: Progress, record: Json, side: str, known: list[jobs.Chance
     for point in jobs.chance_line(progress, record, set(points)):
         points[point.position] = _mark(record, point.position), point
         memo = [points[position] for position in sorted(points)]
-        shown = [point for _fingerprint, point in memo]
+        shown = view.counted_on([point for _fingerprint, point in memo])
         now = view.chance_now(shown[-1].chance, record["state"]["finished"])
         yield Update.of(memo, line=_chart(record, side, shown), chance_now=now)
 
