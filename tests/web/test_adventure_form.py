@@ -4,6 +4,7 @@ import pytest
 
 import fracas
 from fracas.service import backup
+from fracas.service.adventures.draft import AdventureDraft
 from fracas.service.adventures.store import AdventureDrafts
 from fracas.service.army_store import ArmyStore
 from fracas.service.drafts.store import DraftStore
@@ -124,3 +125,19 @@ def test_best_play_brings_the_table_of_advice(tmp_path):
     author = Author(tmp_path, run(hero(luck=9), orc).to_dict())
     (found,) = author.do(f"/scenarios/{author.reply['watch'][1]}/wish", best="on").results("guide")
     assert "<td>Cave</td>" in found["guide"]
+
+
+@pytest.mark.parametrize(
+    ("encounter", "said"),
+    [
+        ({"fail": {"stamina": -2}}, "an outcome needs a test to pass or fail"),
+        ({"who": "Ann"}, "naming whom it falls on needs a test, a gain or a loss"),
+        ({"test": "luck"}, '"Ann" has no LUCK to test'),
+        ({"party": [{"name": "Ann", "provisions": 2}]}, "“Provisions” carries on from one encounter"),
+    ],
+)
+def test_an_encounters_faults_are_in_the_forms_words(encounter, said):
+    party = {"name": "Us", "fighter": [{"name": "Ann", "skill": 9, "stamina": 9}]}
+    source = {"system": "gamebook", "side": [party], "encounter": [{"name": "Pit"} | encounter]}
+    ((_place, cause),) = AdventureDraft.of(source).checked().problems
+    assert cause.startswith(said)

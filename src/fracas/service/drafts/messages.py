@@ -1,6 +1,7 @@
 """Errors and notes, which name a file's keys, in the words of the form."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -13,8 +14,10 @@ _KEY = r"[A-Za-z]\w*(?:\.[A-Za-z]\w*)*"
 _SETTING = rf'(?P<key>{_KEY})(?: = (?P<value>"[^"]*"(?: / "[^"]*")*|true))?'
 _IN_PROSE = re.compile(rf'"[^"]*"|(?<![\w.]){_SETTING}')
 _IN_CODE = re.compile(rf'(?P<word>"[^"]*")|{_SETTING}')
+_TWO_BOXES = re.compile(r"\['?([^',]*)'?, '([^']*)'\]")  # as Python prints a pair
 _PLACEHOLDER = re.compile(r"\\\{(\w+)\\\}")
 _OF_CODE = ("key", "keys", "needed", "word")
+_UNSHOWN = ("profile", "options")  # tables whose keys a form shows among their parent's
 
 
 def in_form_words(rules: System, text: str, form: Form | None = None) -> str:
@@ -40,10 +43,12 @@ class _Wording:
         place, colon, rest = text.partition(": ")
         if not colon:
             return self._prose(text)
-        key, _space, which = place.partition(" ")
+        key, _space, which = place.rstrip().partition(" ")  # French has a space before its colon
+        if key in _UNSHOWN:
+            return self.line(rest)
         if key in self._fields and key[0].islower() and (not which or which[0] == '"' or which.isdecimal()):
             return _("{a}: {b}", a=f"{self._fields[key].label} {which}".strip(), b=self.line(rest))
-        return self.line(rest) if key == "profile" else self._prose(place) + colon + self.line(rest)
+        return self._prose(place) + colon + self.line(rest)
 
     def _prose(self, text: str) -> str:
         """Only what cannot be a plain word is taken for a key."""
@@ -52,7 +57,7 @@ class _Wording:
             is_code = found["key"] and (found["value"] or {"_", "."} & set(found["key"]))
             return self._code(found) if is_code else found[0]
 
-        return _IN_PROSE.sub(worded, text)
+        return _IN_PROSE.sub(worded, _TWO_BOXES.sub(r'"\1", "\2"', text))
 
     def _code(self, found: re.Match[str]) -> str:
         if not found["key"]:
@@ -71,7 +76,14 @@ def _quoted(label: str) -> str:
 
 
 def _by_key(form: Form) -> dict[str, Field]:
-    return {key.rpartition(".")[2]: field for key, field in form.fields.items()} | form.fields
+    """A dotted key also goes by each of its endings that no other key has."""
+    endings = [
+        (key.split(".", steps)[-1], field)
+        for key, field in form.fields.items()
+        for steps in range(1, key.count(".") + 1)
+    ]
+    counts = Counter(ending for ending, _field in endings)
+    return {ending: field for ending, field in endings if counts[ending] == 1} | form.fields
 
 
 @cache
@@ -89,6 +101,25 @@ def _fields(rules: System, _language: str) -> dict[str, Field]:
     return {key: field for form in (root, side, *reversed(others)) for key, field in _by_key(form).items()}
 
 
+def _of_encounters(rules: System) -> dict[str, str]:
+    """Their form has a box for each score, in the place of the keys `pass`, `fail` and `change`."""
+    outcomes = (_("{key} needs {other}", key=key, other="test") for key in ("pass", "fail"))
+    reworded = dict.fromkeys(outcomes, _("an outcome needs a test to pass or fail")) | {
+        _("{key} needs {other}", key="who", other="test / change"): _(
+            "naming whom it falls on needs a test, a gain or a loss"
+        ),
+        _("{key} carries on from one encounter to the next; alter it with change", key="{key}"): _(
+            "{key} carries on from one encounter to the next; alter it with a gain or a loss", key="{key}"
+        ),
+    }
+    for score in rules.adventures.tests if rules.adventures else ():
+        old = _("test: {name} has no {score}", name="{name}", score=score)
+        label = rules.display.keywords().get(score, score)
+        for each in (old, old.removeprefix("test: ")):  # a form takes that for the message's place
+            reworded[each] = _("{name} has no {score} to test", name="{name}", score=label)
+    return reworded
+
+
 @cache
 def _templates(rules: System, _language: str) -> list[tuple[re.Pattern[str], str]]:
     blank = (
@@ -101,7 +132,9 @@ def _templates(rules: System, _language: str) -> list[tuple[re.Pattern[str], str
             _("must be a list, not {value}", value=value),
         )
     )
-    reworded = dict.fromkeys(blank, _("is missing")) | dict(rules.display.rewordings())
+    reworded = (
+        dict.fromkeys(blank, _("is missing")) | _of_encounters(rules) | dict(rules.display.rewordings())
+    )
     return [
         (re.compile(_PLACEHOLDER.sub(r"(?P<\1>[^:]+?)", re.escape(old))), new)
         for old, new in reworded.items()
