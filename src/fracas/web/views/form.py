@@ -9,6 +9,7 @@ from markupsafe import Markup
 from fracas.core.language import _
 from fracas.service.drafts.draft import MOST_TEXT, Part, Place
 from fracas.service.drafts.fields import Field, form_of
+from fracas.service.drafts.gauges import what_is_left
 from fracas.service.drafts.messages import in_form_words
 from fracas.service.drafts.store import SavedDraft
 from fracas.service.drafts.values import stat_line, summary, warnings_of
@@ -198,18 +199,22 @@ class Form:
         stats, problems = [], []
         for field in line:
             place, label = Place(part.id, field.key), self._label(part, field)
-            control = self._control(place, field, part.values.get(field.key, ""), [], **_keypad(part, field))
-            stats.append(tag("label", "stat", tag("span", "", label), control, self._left(part, field)))
+            box = self._box(part, field, **_keypad(part, field))
+            stats.append(tag("label", "stat", tag("span", "", label), box))
             problems.append(self._problem(place, label))
         return tag("div", f"stat-line of-{len(line)}", stats), problems
 
-    def _left(self, part: Part, field: Field) -> Content:
-        """The box holds the initial score, so one who has lost some is shown what is left."""
-        keys = field.key, self._draft.rules.gauges.get(field.key, "")
-        full, lost = (_shown(part.values.get(key, "")).strip()[:9] for key in keys)
-        if self._fixed or not (full.isdecimal() and lost.isdecimal() and int(lost)):
-            return None  # a ruling's form shows what is left already
-        return tag("small", "now", _("initial; now {left}", left=max(0, int(full) - int(lost))))
+    def _box(self, part: Part, field: Field, **more: Any) -> Content:
+        """Once some of a value is lost, its box holds what is left, and a smaller one holds it in full."""
+        place, value = Place(part.id, field.key), part.values.get(field.key, "")
+        # A ruling's form holds what is left already.
+        if self._fixed or (left := what_is_left(self._draft, part, field.key)) is None:
+            return self._control(place, field, value, [], **more)
+        label = self._label(part, field)
+        full = self._control(place, field, value, [], aria_label=_("{score}, in full", score=label), **more)
+        typing = self._do("type", place, left=1)
+        now = entry(left, inputmode="numeric", aria_label=label, data_field=typing, disabled=not left)
+        return now, tag("small", "in-full", "/", full)
 
     def _label(self, part: Part, field: Field) -> str:
         is_member = part.field and part.field.key == self._draft.rules.members
@@ -305,7 +310,7 @@ class Form:
                 aria_label=field.label,
             )
         else:
-            held = tag("label", "labelled", label, self._control(place, field, value, []))
+            held = tag("label", "labelled", label, self._box(part, field))
         removing = _("Remove {name}", name=field.label), self._do("remove", place)
         return tag(
             "div",

@@ -10,6 +10,7 @@ from fracas.core.errors import InputError
 from fracas.core.language import _
 from fracas.service.drafts.draft import Place
 from fracas.service.drafts.fields import form_of
+from fracas.service.drafts.gauges import type_what_is_left
 from fracas.service.drafts.store import SavedDraft
 from fracas.web.routing import Done, Request, action, address, out_of_date
 from fracas.web.views.controls import button
@@ -56,7 +57,11 @@ def type_(request: Request, number: int) -> None:
         return
     # Its field may have been removed since.
     with editing(request, number) as saved, suppress(InputError, LookupError, TypeError, ValueError):
-        saved.draft.type(_place(request), json.loads(request.text("at") or "[]"), request.text("value"))
+        place, typed = _place(request), request.text("value")
+        if request.text("left"):
+            type_what_is_left(saved.draft, place, typed)
+        else:
+            saved.draft.type(place, json.loads(request.text("at") or "[]"), typed)
 
 
 @action("/scenarios/{id}/add")
