@@ -86,3 +86,19 @@ def test_three_taps_give_a_charge_on_the_first_screen(page):
     expect(page.locator("#headline .final")).to_have_text("Victory is all but certain for File.")
     expect(page.get_by_text("Stray: broken")).to_be_in_viewport()
     assert fits(page)
+
+
+def test_a_plans_cell_opens_at_its_odds_and_back_returns_to_the_cell(visit, server):
+    page = visit(server.url, width=390)
+    page.set_viewport_size({"width": 390, "height": 300})
+    numbers = []
+    for content in (listed("Ours", BLOCK, FILE), listed("Theirs", STRAY)):
+        give_file(page, "Add a list", "list.json", content)
+        numbers.append(arrive(page, "/armies/"))
+        go(page, "/")
+    go(page, "/armies/{}/plan/{}".format(*numbers))
+    page.wait_for_selector("#to-do h2")
+    page.locator(".heat a").last.click()
+    expect(page.locator("#charge h1")).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator(".heat a").last).to_be_in_viewport()

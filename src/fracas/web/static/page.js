@@ -5,6 +5,7 @@ import { all, one, pause, phrase, pointLinks, root } from "./dom.js";
 import { runJobs } from "./jobs.js";
 import { morph, setValue } from "./morph.js";
 import { notice, say, showNotice } from "./notice.js";
+import { arrive, leave } from "./scrolling.js";
 
 const RESPITE = 200; // ms
 
@@ -99,14 +100,24 @@ function download(name, base64) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A dialog lies at an address under that of its page, as in /fights/3/more. @param {string} address */
-const placeOf = (address) => address.split(/[/?]/).slice(0, 3).join("/");
+/** @param {string} address */
+const pathOf = (address) => address.split("?")[0] ?? "";
+
+/** A dialog lies at an address under that of its page, as in /fights/3/more. @param {Reply} reply */
+function leadsElsewhere(reply) {
+  const steps = one("dialog") || reply.html.includes("<dialog") ? 3 : undefined;
+  const [from, to] = [shownAt, reply.address].map((each) =>
+    pathOf(each).split("/").slice(0, steps).join("/"),
+  );
+  return from !== to;
+}
 
 /** @type {(reply: Reply, options?: {isAsked?: boolean}) => void} */
 function show(reply, { isAsked = true } = {}) {
   if (reply.isOvertaken) return; // a refresh follows
   const page = /** @type {HTMLElement} */ (one("#page"));
-  const isNewPlace = placeOf(reply.address) !== placeOf(shownAt);
+  const isNewPlace = leadsElsewhere(reply);
+  if (isNewPlace) leave(pathOf(shownAt));
   if (reply.address !== host.address())
     history[reply.is_new_page ? "pushState" : "replaceState"](null, "", host.href(reply.address));
   shownAt = reply.address;
@@ -122,7 +133,7 @@ function show(reply, { isAsked = true } = {}) {
   const dialog = /** @type {HTMLDialogElement | null} */ (one("dialog"));
   if (dialog && !dialog.open) dialog.showModal();
   dialog?.append(notice); // or it could not be tapped
-  if (isNewPlace) scrollTo(0, 0);
+  if (isNewPlace) arrive(pathOf(shownAt), { isBack: !isAsked });
   if (reply.focus) focusOn(reply.focus);
   document.dispatchEvent(new CustomEvent("fracas:shown", { detail: { isAsked, isNewPlace } }));
   runJobs(host);

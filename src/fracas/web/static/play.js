@@ -52,19 +52,34 @@ let typesDice = false;
 on("submit", "[data-dice]", () => (typesDice = true));
 on("click", ".prompt .primary", () => (typesDice = false));
 
+/** After a move made from far down the page, the next question would be out of sight above. */
+function showPrompt() {
+  const top = (one(".prompt")?.getBoundingClientRect().top ?? 0) + scrollY;
+  const isOnSheet = before.isResting && one(".sheet.between");
+  if (!isOnSheet && (before.isResting || top < scrollY)) scrollTo(0, 0);
+}
+
 const whichRoll = () => one("[data-roll]")?.dataset.roll ?? "";
 
-let before = { prompt: "", roll: "", dice: "", lines: new Set() };
+let before = { prompt: "", roll: "", dice: "", lines: new Set(), isResting: false };
 
 document.addEventListener("fracas:showing", () => {
   const lines = new Set(all(".lines li").map((each) => each.id));
-  before = { prompt: one(".prompt")?.id ?? "", roll: whichRoll(), dice: facesField()?.value ?? "", lines };
+  const isResting = !!one(".sheet.between");
+  before = {
+    prompt: one(".prompt")?.id ?? "",
+    roll: whichRoll(),
+    dice: facesField()?.value ?? "",
+    lines,
+    isResting,
+  };
 });
 
 document.addEventListener("fracas:shown", ({ detail: { isAsked, isNewPlace } }) => {
   if (isNewPlace || !before.prompt || before.prompt === one(".prompt")?.id) return;
   for (const line of all(".lines li")) line.toggleAttribute("data-new", !before.lines.has(line.id));
-  if (!isAsked) void hold(pause(SURPRISE));
+  if (isAsked) showPrompt();
+  else void hold(pause(SURPRISE));
   const field = facesField();
   if (field && before.dice && before.roll === whichRoll()) {
     field.value = before.dice;

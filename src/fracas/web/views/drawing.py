@@ -90,6 +90,10 @@ def _outline(corners: Sequence[Point]) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
 
 
+def _length(text: str) -> float:
+    return (len(text) + 0.6 * sum(map(text.count, "MWmw"))) * _LETTER
+
+
 def _is_wall(shape: Shape) -> TypeGuard[Area]:
     return isinstance(shape, Area) and shape.kind == "solid"
 
@@ -144,12 +148,13 @@ class _Picture:
         layers += [self._area(each) for each in areas if each.side is not None or each.kind == "facing"]
         layers += [self._stroke(each) for each in strokes if each.kind == "contact"]
         layers += [self._token(*each) for each in reversed(tokens)]
+        pieces = [self._piece(each) for each in drawing.pieces]  # before the labels, which avoid the knobs
         layers += [self._token_label(*each) for each in tokens]
         layers += [self._caption(each) for each in shapes if isinstance(each, Caption)]
         layers += [self._measure(each) for each in strokes if each.text]
         layers[1:1] = [self._ring(each) for each in shapes if isinstance(each, Ring)]
-        if drawing.pieces:  # named, so that one in hand outlasts a change of the rest
-            layers.append(tag("g", "", map(self._piece, drawing.pieces), name="pieces"))
+        if pieces:  # named, so that one in hand outlasts a change of the rest
+            layers.append(tag("g", "", pieces, name="pieces"))
         places = max(0, ceil(log10(self.zoom)) - 1)
         return tag(
             "svg",
@@ -180,6 +185,7 @@ class _Picture:
             rear_x, rear_y = (a + c) / 2, (b + d) / 2
             share = _KNOB / (dist((x, y), (rear_x, rear_y)) or 1)
             knob = {"cx": rear_x + (rear_x - x) * share, "cy": rear_y + (rear_y - y) * share}
+            self._room.take((knob["cx"] - 7, knob["cy"] - 7, knob["cx"] + 7, knob["cy"] + 7))
             stalk = tag("path", d=f"M{rear_x:.1f} {rear_y:.1f}L{knob['cx']:.1f} {knob['cy']:.1f}")
             ends = tag("circle", "grip", r=_RADIUS - 2, **knob), tag("circle", "dot", r=6, **knob)
             shapes.append(tag("g", "knob", stalk, ends))
@@ -354,7 +360,7 @@ class _Picture:
         if beside[2] < 0 or beside[3] < 0 or beside[0] > self._width or beside[1] > self._height:
             return None
         lines = [self._clipped(line, self._width * 0.55) for line in lines]
-        across, down = max(map(len, lines)) * _LETTER / 2, len(lines) * _LINE / 2
+        across, down = max(map(_length, lines)) / 2, len(lines) * _LINE / 2
         left, top, right, bottom = beside
         middle_x = min(max((left + right) / 2, across + 3), self._width - across - 3)
         xs, ys = (
