@@ -1,9 +1,12 @@
 """The adventure sheet, and carrying on after a fight, with no browser."""
 
+import re
+
 import pytest
 
 import fracas
 from fracas.referee.referee import Referee
+from fracas.web.site import Call
 from playing import Player, words
 
 HERO = {"name": "Ann", "skill": 10, "stamina": 18, "luck": 9}
@@ -113,7 +116,12 @@ def test_the_second_side_carries_on_under_a_new_title(tmp_path):
     written = saved.draft.written()
     assert written["title"] == "Ford (3)"
     assert [side["fighter"][0].get("wounds") for side in written["side"]] == [None, 2]
-    assert "initial; now 16" in words(player.page)
+    boxes = {each.get("aria-label"): each for each in player.page.iter("input")}
+    assert [boxes[label].get("value") for label in ("STAMINA", "STAMINA, in full")] == ["16", "18"]
+    for typed, lost in (("16", 2), ("", 2), ("30", 0), ("11", 7)):
+        player.do(boxes["STAMINA"].get("data-field"), value=typed)
+        ann = player.host.drafts.open(saved.id).draft.written()["side"][1]["fighter"][0]
+        assert (ann["stamina"], int(ann["wounds"])) == (18, lost)
     assert player.host.fights.view(player.press("Play").reply["watch"][1]).played == ["Them"]
 
 
@@ -136,3 +144,20 @@ def test_the_survivors_of_any_game_carry_on(tmp_path, example):
     for way in [each.get("data-do") for each in player.page.iter("button") if "Next fight" in words(each)]:
         assert player.do(way).reply["title"] == f"{title} (2) · Fracas"
     assert player.host.drafts.listed()
+
+
+def test_the_chart_runs_on_through_a_second_encounter(tmp_path):
+    reader = Reader(tmp_path, name="Ann", skill=10, stamina=18, luck=1).meet(skill=10, stamina=2)
+    reader.roll(*["3 3"] * 6, "1 1", "6 6").meet(skill=10, stamina=2).roll("3 3")
+    work = reader.site.work(Call(page="/", do=f"/fights/{reader.reply['watch'][1]}/line"))
+    for update in work.function(lambda *_told: None, *work.arguments):
+        points = re.search('<polyline points="([^"]*)"', update.parts["line"])[1].split()
+        across = [float(each.split(",")[0]) for each in points]
+        assert across == sorted(across)
+    assert len(across) > 5
+
+
+def test_a_reader_between_fights_is_listed_before_older_unfinished_ones(tmp_path):
+    for _fight in range(4):
+        Player(tmp_path, duel())
+    assert "The adventure of Ann" in words(Reader(tmp_path, **HERO).press("Fracas").page)

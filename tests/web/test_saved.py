@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 import fracas
 from browsing import arrive, expect_odds, go, open_fight, press, set_up
 from device import DUEL, Device
+from fracas.core.language import speaking
 from fracas.referee import store
 from fracas.service.drafts.draft import Draft
 from helpers import gamebook
@@ -131,3 +132,12 @@ def test_on_the_page_a_double_tap_deletes_one_and_a_link_opens(page):
     press(page, "Open it, and keep a copy")
     arrive(page, "/scenarios/")
     expect_odds(page, 861 / 1171)  # of the 1296 rolls, the hero wins 861 and loses 310
+
+
+def test_an_untouched_quick_duel_follows_the_language_and_stays_out_of_backups(tmp_path):
+    phone, computer = Device(tmp_path / "phone"), Device(tmp_path / "computer")
+    phone.call(page="/")
+    with speaking("fr"):
+        assert 'value="Héros"' in phone.call(page="/")["html"]
+    computer.call(page="/")
+    assert "here already" in computer.read(phone)["notice"]

@@ -62,6 +62,7 @@ def back_up(store: Store, drafts: DraftStore, armies: ArmyStore) -> tuple[bytes,
     scenarios = [
         _Scenario(written=in_full(each.draft).written(), purpose=each.purpose)
         for each in reversed(drafts.kept())
+        if each.listed or each.revision > 1  # a quick duel that was never touched is nobody's work
     ]
     lists = [
         _Army(name=each.name, files=json.loads(each.files), deployment=each.tables())

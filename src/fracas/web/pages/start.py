@@ -20,7 +20,7 @@ from fracas.web.views.form import Form
 from fracas.web.views.frame import title_of
 from fracas.web.views.icons import icon
 from fracas.web.views.markup import Content, side_mark, tag
-from fracas.web.views.saved import fight_row, scenario_row
+from fracas.web.views.saved import fight_row, is_under_way, scenario_row
 
 _AT_FIRST = 4  # rows of each list
 
@@ -87,7 +87,7 @@ def _latest(heading: str, rows: list[Markup], empty: str, *more: Content) -> Mar
 
 
 def _fights(fights: list[Json]) -> Markup:
-    first = sorted(fights, key=lambda each: each.get("finished", True))[:_AT_FIRST]
+    first = sorted(fights, key=lambda each: not is_under_way(each))[:_AT_FIRST]
     return _latest(_("Your fights"), list(map(fight_row, first)), _("Each fight is saved as you play it."))
 
 

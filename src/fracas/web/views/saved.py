@@ -24,6 +24,11 @@ def _ago(moment: datetime) -> str:
     return format_timedelta(since, add_direction=True, locale=language())
 
 
+def is_under_way(fight: Json) -> bool:
+    """An adventure that has come through its encounters is too, since a reader may add more."""
+    return not fight["damaged"] and (not fight["finished"] or list(fight["sides"]) == [fight["winner"]])
+
+
 def _status(fight: Json) -> str:
     if fight["damaged"]:
         return _("damaged")
@@ -34,7 +39,7 @@ def _status(fight: Json) -> str:
         return str(fight["system"])
     if not fight["finished"]:
         return " · ".join([rules.words.round(fight["round"]), *parts])
-    if list(fight["sides"]) == [fight["winner"]]:  # an adventure, to which a reader may add more
+    if is_under_way(fight):
         return " · ".join([_("Through every encounter so far"), *parts])
     return " · ".join(
         [_("Won by {side}", side=fight["winner"]) if fight["winner"] else _("Undecided"), *parts]
@@ -56,7 +61,7 @@ def fight_row(fight: Json) -> Markup:
         [f"{name} {left}/{full}" for name, (left, full) in side.items()]
         for side in fight.get("sides", {}).values()
     ]
-    symbol = "flag" if fight.get("finished") else "play"
+    symbol = "play" if is_under_way(fight) else "flag"
     return _row(f"/fights/{fight['id']}", symbol, fight_title(fight), _status(fight), sides)
 
 
