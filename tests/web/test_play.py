@@ -2,6 +2,7 @@
 
 import pytest
 
+from fracas.core.language import speaking
 from helpers import gamebook
 from playing import Player, words
 
@@ -154,6 +155,12 @@ def test_the_form_shows_a_hero_s_wounds_left_and_no_internals(tmp_path):
     assert player.go("/ruling?who=Hero").press("Change anything else").field("W").get("value") == "1"
     assert "do not score" in words(player.part("dialog"))
     assert player.type("W", "+1").press("Apply the ruling").of("Hero")["wounds"]["Hero"] == [2, 3]
+
+
+def test_a_refused_ruling_names_a_characteristic_by_its_label(tmp_path):
+    player = Player(tmp_path, regiments([]), []).go("/ruling?who=Guard").press("Change anything else")
+    with speaking("es"):
+        assert "HA: debe ser" in player.type("WS", "x").press("Aplicar la decisión").reply["refusal"]
 
 
 # Playing

@@ -31,7 +31,7 @@ class _Wording:
         self._rules = rules
         self._fields = _fields(rules, language()) | (_by_key(form) if form else {})
 
-    def line(self, text: str) -> str:
+    def line(self, text: str, starts_with_a_key: bool = False) -> str:
         """It may start with places, as in `Knights: weapon: …`."""
         for pattern, template in _templates(self._rules, language()):
             if found := pattern.fullmatch(text):
@@ -45,8 +45,9 @@ class _Wording:
             return self._prose(text)
         key, _space, which = place.rstrip().partition(" ")  # French has a space before its colon
         if key in _UNSHOWN:
-            return self.line(rest)
-        if key in self._fields and key[0].islower() and (not which or which[0] == '"' or which.isdecimal()):
+            return self.line(rest, starts_with_a_key=True)
+        is_key = key in self._fields and (starts_with_a_key or key[0].islower())  # or it may be a name
+        if is_key and (not which or which[0] == '"' or which.isdecimal()):
             return _("{a}: {b}", a=f"{self._fields[key].label} {which}".strip(), b=self.line(rest))
         return self._prose(place) + colon + self.line(rest)
 
