@@ -74,12 +74,19 @@ def test_a_plans_cell_opens_its_fight(phone):
     assert "Left out: Odd Hat." in shown["html"]
 
 
-def test_three_taps_give_a_charge_on_the_first_screen(page):
-    for name, content in (("a.json", listed("Ours", BLOCK, FILE)), ("b.json", listed("Theirs", STRAY))):
-        give_file(page, "Add a list", name, content)
-        arrive(page, "/armies/")
+def keep_both(page):
+    """Gives their numbers, since the host may hold the armies of other tests."""
+    numbers = []
+    for content in (listed("Ours", BLOCK, FILE), listed("Theirs", STRAY)):
+        give_file(page, "Add a list", "list.json", content)
+        numbers.append(arrive(page, "/armies/"))
         go(page, "/")
-    press(page, "A charge")
+    return numbers
+
+
+def test_three_taps_give_a_charge_on_the_first_screen(page, phone):
+    assert 'href="/armies/1/charge/2"' in phone.call(page="/")["html"]
+    go(page, "/armies/{}/charge/{}".format(*keep_both(page)))
     press(page, "File")
     expect(page.locator(".pick[aria-current]")).to_be_visible()
     press(page, "Stray")
@@ -91,12 +98,7 @@ def test_three_taps_give_a_charge_on_the_first_screen(page):
 def test_a_plans_cell_opens_at_its_odds_and_back_returns_to_the_cell(visit, server):
     page = visit(server.url, width=390)
     page.set_viewport_size({"width": 390, "height": 300})
-    numbers = []
-    for content in (listed("Ours", BLOCK, FILE), listed("Theirs", STRAY)):
-        give_file(page, "Add a list", "list.json", content)
-        numbers.append(arrive(page, "/armies/"))
-        go(page, "/")
-    go(page, "/armies/{}/plan/{}".format(*numbers))
+    go(page, "/armies/{}/plan/{}".format(*keep_both(page)))
     page.wait_for_selector("#to-do h2")
     page.locator(".heat a").last.click()
     expect(page.locator("#charge h1")).to_be_in_viewport()
