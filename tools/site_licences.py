@@ -16,7 +16,7 @@ RUNTIME = [
     ("LLVM's runtime libraries", "Apache-2.0", "https://github.com/llvm/llvm-project"),
     ("MiniLZ4, by Pierre Curto", "MIT", "https://github.com/pierrec/node-lz4"),
     ("mimalloc", "MIT", "https://github.com/microsoft/mimalloc"),
-    ("Hiwire", "see its source", "https://github.com/hoodmane/hiwire"),
+    ("Hiwire", "licensed as its repository says", "https://github.com/hoodmane/hiwire"),
     ("StackFrame", "MIT", "https://github.com/stacktracejs/stackframe"),
     ("error-stack-parser", "MIT", "https://github.com/stacktracejs/error-stack-parser"),
     ("libffi", "MIT", "https://github.com/libffi/libffi"),
