@@ -38,6 +38,8 @@ class EvenDice:
     def draw(self, spread: Spread[Any]) -> int:
         """The place of a result. Two rolls count as the same if they follow the same results in the step,
         and have the same first result, as pools of any size do."""
+        if not spread.cumulative:  # it has only one result
+            return 0
         key = hash((self._rolled, spread.results[0]))
         if (sequence := self._sequences.get(key)) is None:
             random = self.generator.random
