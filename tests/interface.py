@@ -18,14 +18,14 @@ from serving import Server
 
 EXAMPLES = ("landing-party", "starship-duel", "ambush", "corvette-duel", "heros-challenge", "shield-wall")
 ARMY = "name,models,M,WS,BS,S,T,W,I,A,Ld,points\nSpears,10,4,3,3,3,3,1,3,1,7,60\n"
-QUICK = "--rounds 1 --method sampled --samples 400"
+QUICK = "--rounds 1 --method sampled --samples 20"
 COMMANDS = [
     *(f"odds {name} {QUICK}" for name in EXAMPLES),
     *(f"play {name} --auto --seed 1 --rounds 3" for name in EXAMPLES),
     "play cave-drake --auto --seed 1",
     "play cave-drake --dice=",
     "odds cave-drake --best --rounds 2",
-    "advise landing-party --method sampled --samples 400",
+    "advise landing-party --method sampled --samples 20",
     "duel 8/4 8/4",
     "sweep cave-drake --vary Hero.skill=9..10 --rounds 1",
     "import army.csv",

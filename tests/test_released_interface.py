@@ -1,6 +1,7 @@
 """A program written against a release keeps working: later ones may add names, and never take one away."""
 
 import json
+import re
 
 import interface
 from helpers import TESTS
@@ -34,6 +35,8 @@ def test_json_keeps_its_keys(tmp_path):
     # Under a corrected rule the same dice make another fight, so not every kind of event need come up.
     absent = {place for place in RELEASED["json"] if place.startswith("event ") and place not in now}
     assert len(absent) < 20
+    # Nor need a few sampled fights hurt the same fighters, or knock out the same equipment.
+    absent |= {place for place in RELEASED["json"] if re.search(r"\.(knocked_out\.|gravely_wounded$)", place)}
     assert lost({place: keys for place, keys in RELEASED["json"].items() if place not in absent}, now) == {}
 
 

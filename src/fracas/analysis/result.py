@@ -30,6 +30,12 @@ def wilson(chance: float, samples: float) -> tuple[float, float]:
     return max(0.0, min(chance, middle - half)), min(1.0, max(chance, middle + half))
 
 
+def student(freedom: float) -> float:
+    """What stands for Z95 when a variance is only estimated: Student's t, by Cornish and Fisher's series."""
+    z = Z95
+    return z + (z**3 + z) / 4 / freedom + (5 * z**5 + 16 * z**3 + 3 * z) / 96 / freedom**2
+
+
 def samples_behind(chance: float, samples: float, variance: float | None) -> float:
     """How many separate fights would give a chance as precisely. Even dice are never worse than those."""
     return max(samples, chance * (1 - chance) / variance) if variance else samples
@@ -163,7 +169,8 @@ def mean_and_error(spread: dict[int, float], samples: int | None) -> tuple[float
     if not samples:
         return mean, None
     variance = sum((value - mean) ** 2 * chance for value, chance in spread.items()) / share
-    return mean, Z95 * sqrt(variance / max(1.0, share * samples - 1))
+    freedom = max(1.0, share * samples - 1)
+    return mean, student(freedom) * sqrt(variance / freedom)
 
 
 def add_ending(totals: Totals, game: Game[Any], state: Any, ending: Ending, weight: float) -> None:

@@ -18,7 +18,7 @@ def setting(axes: Sequence[Axis], place: Sequence[int]) -> str:
 def chance_of(figures: Json, chance: float) -> str:
     """One chance of a cell."""
     if figures["samples"]:
-        return sampled_percent(chance, figures["samples"])
+        return sampled_percent(chance, dict(figures["worth"])[chance])
     outcomes = sum(map(bool, (*figures["wins"].values(), figures["undecided"])))
     return percent(chance, certain=not figures["error"] and (chance == 0 or outcomes == 1))
 

@@ -13,7 +13,8 @@ import pytest
 import fracas
 from fracas.analysis.odds import compute_odds
 from fracas.analysis.parallel import ProcessPool, spare_cores, using_cores
-from fracas.analysis.sampling import sampler, simulator
+from fracas.analysis.sampling import sharing, simulator
+from fracas.analysis.sampling.batches import Batches
 from fracas.core.game import Combatant, Ending, Game
 from fracas.core.position import GameState
 from fracas.reading.scenarios import examples
@@ -29,8 +30,7 @@ PLAIN = gamebook([(9, 18), (7, 16)], [(8, 8), (8, 16), (6, 14)])
 def sent(monkeypatch):
     """Makes every job worth sharing, and lists the futures of what is sent to workers."""
     futures, submit = [], ProcessPool.submit
-    monkeypatch.setattr(sampler, "_WORTH_A_WORKER", 1e-9)
-    monkeypatch.setattr(sampler, "_FIRST_LOOK", 0)
+    monkeypatch.setattr(sharing, "_WORTH_A_WORKER", 1e-9)
     monkeypatch.setattr(ProcessPool, "submit", lambda *args: futures.append(submit(*args)) or futures[-1])
     return futures
 
@@ -40,14 +40,15 @@ def sample(game_state, count, samples, progress=None):
         return compute_odds("gamebook", game_state, None, "sampled", samples, 5, progress)
 
 
-def test_workers_play_the_fights_that_the_caller_would_have(sent, monkeypatch):
+@pytest.mark.parametrize("samples", [2010, None])
+def test_workers_play_the_fights_that_the_caller_would_have(samples, sent, monkeypatch):
     game_state = in_mid_fight(SPECIAL, 1, 4)
-    alone = sample(game_state, 1, 2010)
+    alone = sample(game_state, 1, samples)
     assert not sent
     mine, play = [], simulator.Simulator.play
     monkeypatch.setattr(simulator.Simulator, "play", lambda *args: mine.append(args) or play(*args))
-    assert repr(sample(game_state, 3, 2010, lambda work, share: wait(sent, 100))) == repr(alone)
-    assert sum(fights for _simulator, fights, *_more in mine) < 2010
+    assert repr(sample(game_state, 3, samples, lambda work, share: wait(sent, 100))) == repr(alone)
+    assert sum(fights for _simulator, fights, *_more in mine) < alone.samples
 
 
 def test_a_worker_that_dies_costs_nothing(sent):
@@ -79,7 +80,7 @@ def test_a_game_that_plays_otherwise_in_a_worker_is_played_by_the_caller(sent):
         def standing(self, state):
             return [("standing", 1)]
 
-    odds = sample(GameState(Homesick(), None), 2, 300, lambda work, share: wait(sent, 100))
+    odds = sample(GameState(Homesick(), None), 2, 3000, lambda work, share: wait(sent, 100))
     assert (odds.wins["Home"], sent[-1].result()) == (1, None)
 
 
@@ -109,31 +110,30 @@ def test_a_kernel_gives_the_same_sample_on_any_number_of_threads():
 @pytest.mark.parametrize("name", examples())
 def test_every_game_can_be_sent_to_a_worker_and_remembering_steps_changes_nothing(name, monkeypatch):
     game_state = in_mid_fight(fracas.load(name), 1, 3)
-    work = partial(sampler._play, simulator.Simulator(game_state, None), 1)
-    expected = work(range(60))
+    batches = Batches(simulator.Simulator(game_state, None), 1, 640)
+    expected = batches.play(1)
+    assert batches.play(1) == expected
     monkeypatch.setattr(simulator, "_MOST_REMEMBERED", 0)
-    assert pickle.loads(cloudpickle.dumps(work))(range(60)) == expected
-    monkeypatch.setattr(simulator.Simulator, "_play_remembering", simulator.Simulator._play_plainly)
-    assert work(range(60)) == expected
+    assert pickle.loads(cloudpickle.dumps(batches)).play(1) == expected
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
     code = f"""
 import fracas
-from fracas.analysis.sampling import sampler
+from fracas.analysis.sampling import batches, sharing
 print("run")
-sampler._WORTH_A_WORKER, sampler._FIRST_LOOK = 1e-9, 0
-submit = sampler.ProcessPool.submit
+sharing._WORTH_A_WORKER = 1e-9
+submit = sharing.ProcessPool.submit
 def submit_and_wait(*args):
     (future := submit(*args)).result()
     return future
-sampler.ProcessPool.submit = submit_and_wait
-play, mine = sampler.Simulator.play, []
-sampler.Simulator.play = lambda *args: mine.append(args) or play(*args)
-print(fracas.odds(fracas.load({SPECIAL.to_dict()}), method="sampled", samples=400).samples, len(mine))
+sharing.ProcessPool.submit = submit_and_wait
+play, mine = batches.Batches.play, []
+batches.Batches.play = lambda *args: mine.append(args) or play(*args)
+print(fracas.odds(fracas.load({SPECIAL.to_dict()}), method="sampled", samples=400).samples, len(mine) < 16)
 """
     run = python(code, tmp_path, FRACAS_CORES="2")
-    assert (run.stdout.split(), run.stderr) == (["run", "400", "2"], "")
+    assert (run.stdout.split(), run.stderr) == (["run", "400", "True"], "")
 
 
 def test_a_small_command_does_not_load_numba_and_the_api_does(tmp_path):

@@ -11,7 +11,7 @@ from fracas.analysis.advice.best_odds import odds_of
 from fracas.analysis.batch.scoring import Effort, score
 from fracas.analysis.odds import Progress, unwatched
 from fracas.analysis.parallel import using_cores
-from fracas.analysis.result import mean_of
+from fracas.analysis.result import mean_of, worth
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.language import _, speaking
@@ -87,6 +87,7 @@ def _figures(task: Task, request: Request, progress: Progress) -> Json:
         "method": odds.method,
         "error": odds.error,
         "samples": odds.samples,
+        "worth": [[each, worth(odds, each)] for each in (*odds.wins.values(), odds.undecided)],
         "play": odds.play,
         "wins": odds.wins,
         "undecided": odds.undecided,

@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from fracas.analysis.result import Z95, Odds, half_width, mean_and_error, samples_behind, with_intervals
+from fracas.analysis.result import (
+    Z95,
+    Odds,
+    half_width,
+    mean_and_error,
+    samples_behind,
+    student,
+    with_intervals,
+)
 from fracas.core.kernel import Totals
 
 Figures = dict[tuple[Any, ...], float]
-
-
-def _student(batches: int) -> float:
-    """The 97.5% point of Student's t, by Cornish and Fisher's series. It is within 0.01 from 6 batches up."""
-    z, freedom = Z95, batches - 1
-    return z + (z**3 + z) / 4 / freedom + (5 * z**5 + 16 * z**3 + 3 * z) / 96 / freedom**2
 
 
 def _variance(sizes: Sequence[float], whole: float, without_each: Sequence[float]) -> float:
@@ -22,7 +24,7 @@ def _variance(sizes: Sequence[float], whole: float, without_each: Sequence[float
     found = sum((1 - n / fights) * (each - whole) ** 2 for n, each in zip(sizes, without_each, strict=True))
     least = count / 4 / fights**2  # batches count whole fights, so they can agree by chance
     # A sample stops once its batches happen to agree. Simulation shows that this factor makes up for that.
-    return max(found, least) * (_student(count) / Z95) ** 2 * (1 + 2 / count)
+    return max(found, least) * (student(count - 1) / Z95) ** 2 * (1 + 1 / count)
 
 
 def fights_in(totals: Totals) -> float:

@@ -14,7 +14,8 @@ from fracas.core.position import GameState
 T = TypeVar("T")
 
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
-_TRIAL = 4000  # steps of one round, before it judges whether remembering that round pays
+_BETWEEN_BEATS = 300  # steps
+_TRIAL = 400  # runs at one moment of one round, before it judges whether remembering them pays
 
 
 def unheard() -> None:
@@ -42,14 +43,13 @@ class _Recorder(SamplingTable):
 class _Known:
     """A state, and what is known of the step from it."""
 
-    __slots__ = ("between", "ending", "lead", "met", "moment", "state", "tree")
+    __slots__ = ("between", "ending", "lead", "moment", "state", "tree")
 
     def __init__(self, game: Game[Any], state: Any) -> None:
         self.state, self.ending = state, game.ending(state)
         if self.ending is None:
             self.between, self.moment = game.between_rounds(state), game.moment(state)
         self.lead: float | None = None
-        self.met = False
         # A draw is a list: each branch, and then its spread. A leaf is the next state, with tallies.
         self.tree: Any = None
 
@@ -64,8 +64,11 @@ class Simulator:
         self._recorder = _Recorder(self.table)
         self._known: dict[Any, _Known] = {}
         self._room = _MOST_REMEMBERED
-        self._steps, self._runs = Counter[int](), Counter[int]()  # by round
+        # By round and moment: the steps taken, and those of them for which the rules had to be run.
+        self._steps, self._runs = Counter[tuple[int, Moment]](), Counter[tuple[int, Moment]]()
         self._is_learning = True
+        self._beat: Callable[[], None] = unheard
+        self._since_beat = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Simulator, (self._game_state, self._rounds)
@@ -75,10 +78,10 @@ class Simulator:
         return self._steps.total()
 
     def play(self, fights: int, seed: str, totals: Totals, beat: Callable[[], None] = unheard) -> None:
-        """`beat` is called every round, so that it can call the work off."""
+        """`beat` is called from time to time, so that it can call the work off."""
+        self._beat = beat
         going = self._begin(fights, seed, totals)
         while going:
-            beat()
             if self.table.round in (self._rounds, MOST_ROUNDS):
                 ending = STILL_FIGHTING if self.table.round == self._rounds else TOO_LONG
                 for known in going:
@@ -104,9 +107,7 @@ class Simulator:
 
     def _finish_round(self, fights: list[_Known], is_opening: bool) -> list[_Known]:
         """Those at the earliest moment go on together, so that as many as can share each roll."""
-        waiting, going, round = defaultdict[Moment, list[_Known]](list), list[_Known](), self.table.round
-        runs = self._runs[round]
-        self._is_learning = self._room > 0 and (runs < _TRIAL or runs < 0.6 * self._steps[round])
+        waiting, going = defaultdict[Moment, list[_Known]](list), list[_Known]()
         fights = self._step_all(fights) if is_opening else fights
         while True:
             for known in fights:
@@ -130,18 +131,27 @@ class Simulator:
     def _step_all(self, fights: list[_Known]) -> list[_Known]:
         """In order of who is winning, so that fights that stand alike share the good and bad rolls."""
         table, dice, stepped = self.table, self.table.dice, []
+        when = table.round, fights[0].moment
+        runs = self._runs[when]
+        self._is_learning = self._room > 0 and (runs < _TRIAL or runs < 0.8 * self._steps[when])
         dice.next_step()
-        self._steps[table.round] += len(fights)
         for known in sorted(fights, key=self._lead) if len(fights) > 2 else fights:
             node, drawn = known.tree, []
             dice.next_fight()
             while type(node) is list:
                 drawn.append(branch := dice.draw(node[-1]))
                 node = node[branch]
-            after, tallied = node or self._run(known, drawn)
-            for key in tallied:
+            if node is None:
+                node, runs = self._run(known, drawn), runs + 1
+            for key in node[1]:
                 table.tally(*key)
-            stepped.append(after)
+            stepped.append(node[0])
+        self._steps[when] += len(fights)
+        self._runs[when] = runs
+        self._since_beat += len(fights)
+        if self._since_beat >= _BETWEEN_BEATS:
+            self._since_beat = 0
+            self._beat()
         return stepped
 
     def _look_up(self, state: Any) -> _Known:
@@ -154,9 +164,7 @@ class Simulator:
         return known
 
     def _run(self, known: _Known, drawn: list[int]) -> tuple[_Known, tuple[TallyKey, ...]]:
-        self._runs[self.table.round] += 1
-        if not drawn and not (known.met and self._is_learning):
-            known.met = True
+        if not drawn and not self._is_learning:
             return self._look_up(self._game.step(self.table, known.state)), ()
         recorder = self._recorder
         recorder.drawn, recorder.path, recorder.tallied = drawn[::-1], [], []

@@ -1,0 +1,104 @@
+"""Over many seeds, the interval of each kind of sampled figure holds the truth about 95% of the time."""
+
+from collections import defaultdict
+from functools import cache
+from statistics import fmean, pvariance
+
+import pytest
+
+import fracas
+from fracas.analysis.parallel import using_cores
+from fracas.analysis.result import mean_of, samples_with, wilson
+from fracas.analysis.sampling import sampler
+from fracas.analysis.sampling.simulator import Simulator
+from fracas.core.position import start_of
+from helpers import gamebook
+from systems.regiment.parade import charge, table, unit
+
+SEEDS = 100
+RIFLE = {"name": "Rifle", "aim": 8, "damage": 2, "range": 30}
+GUNMAN = {"initiative": 2, "defence": 7, "life": 4, "weapon": [RIFLE]}
+FIGHTS = {
+    "gamebook": lambda: gamebook([("D3+7", 8, {"skill_drain": 1})], [(7, 4), (6, 2)]),
+    "firefight": lambda: fracas.load(
+        {
+            "system": "firefight",
+            "side": [
+                {"name": "Blue", "fighter": [GUNMAN | {"name": "A", "at": [0, 0]}]},
+                {"name": "Red", "fighter": [GUNMAN | {"name": "X", "at": [20, 0]}]},
+            ],
+        }
+    ),
+    "regiment": lambda: table(unit("A", 8, 4), unit("X", 9, 4, Ld=8), charge("A", "X")),
+}
+
+
+def first_rounds(odds):
+    return {side: each["wins"][side] for each in odds.details.get("first_round", ()) for side in each["wins"]}
+
+
+def chances(odds):
+    """By kind."""
+    units = odds.combatants.items()
+    return {
+        "wins": odds.wins,
+        "fates": {(name, fate): p for name, each in units for fate, p in each.fates.items()},
+        "left": {(name, n): p for name, each in units for n, p in each.remaining.items()},
+        "length": odds.rounds.spread,
+        "first round": first_rounds(odds),
+    }
+
+
+def intervals(exact, odds):
+    """The kind, the exact figure and the stated interval. Very rare results are bound to be covered more."""
+    seen = chances(odds)
+    for kind, figures in chances(exact).items():
+        for key, truth in figures.items():
+            if 0.02 < truth < 0.98:
+                yield kind, truth, odds.interval(seen[kind].get(key, 0.0))
+    means = [("mean length", exact.rounds.mean, odds.rounds.spread)]
+    for name, each in exact.combatants.items():
+        means.append(("mean left", mean_of(exact, each.remaining)[0], odds.combatants[name].remaining))
+    for kind, truth, spread in means:
+        mean, error = mean_of(odds, spread)
+        yield kind, truth, (mean - error, mean + error)
+    for score, values in exact.by_score.items():
+        for value, truth in values.items():
+            yield "by score", truth, wilson(odds.by_score[score][value], samples_with(odds, score, value))
+
+
+def samples_of(scenario, samples, seeds, monkeypatch):
+    """By the general path, which keeps what it has remembered from one seed to the next."""
+    game_state = start_of(scenario).game_state
+    monkeypatch.setattr(sampler, "kernel_of", lambda game: None)
+    monkeypatch.setattr(sampler, "Simulator", cache(lambda *_args: Remembering(game_state, None)))
+    with using_cores(1):
+        return [sampler.sample("any", game_state, None, samples, n, lambda share: None) for n in range(seeds)]
+
+
+class Remembering(Simulator):
+    steps = 0  # or those of earlier seeds would make the fight seem long
+
+
+def coverage(exact, sampled):
+    covered = defaultdict(list)
+    for odds in sampled:
+        for kind, truth, (low, high) in intervals(exact, odds):
+            covered[kind].append(low <= truth <= high)
+    return {kind: fmean(each) for kind, each in covered.items()}
+
+
+@pytest.mark.parametrize("samples", [None, 300])
+@pytest.mark.parametrize("system", FIGHTS)
+def test_intervals_are_honest(system, samples, monkeypatch):
+    exact = fracas.odds(FIGHTS[system](), method="exact")
+    sampled = samples_of(FIGHTS[system](), samples, SEEDS, monkeypatch)
+    shares = coverage(exact, sampled)
+    assert len(shares) >= 6
+    assert min(shares.values()) >= 0.88, shares  # three standard errors below 95%, for 100 seeds
+    assert 0.93 <= fmean(shares.values()) <= 0.98, shares
+    side, truth = next(iter(exact.wins.items()))
+    wins = [each.wins[side] for each in sampled]
+    assert abs(fmean(wins) - truth) < 3.5 * (pvariance(wins) / SEEDS) ** 0.5
+    assert pvariance(wins) < 0.7 * truth * (1 - truth) / fmean(each.samples for each in sampled)
+    assert samples or all(each.error <= 0.01 and each.samples < 8000 for each in sampled)
