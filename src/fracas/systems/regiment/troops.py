@@ -108,6 +108,11 @@ class Part(Troop):
         innate = (bound.effect.rules for bound in self.effects if bound.effect.is_innate)
         return nature_of(self.rules.union(*innate))
 
+    @cached_property
+    def moments(self) -> frozenset[str]:
+        """At which its own effects are triggered."""
+        return frozenset(bound.effect.on for bound in self.effects if bound.effect.on)
+
     @property
     def has_shield(self) -> bool:
         return "shield" in self.gear or "magic shield" in self.gear
@@ -190,6 +195,10 @@ class Armies:
         return [[part for part in parts if part.side == side] for side in (0, 1)]
 
     @cached_property
+    def battle_standards(self) -> list[Part]:
+        return [part for side in self.officers for part in side if part.entry.battle_standard]
+
+    @cached_property
     def ridden_monsters(self) -> list[Part]:
         return [part for part in self.parts if part.is_mount and not part.is_chariot]
 
@@ -260,6 +269,10 @@ class Armies:
     def has_circumstances(self) -> bool:
         """Whether a body's effects may depend on more than its own status."""
         return self.has_auras or any(self.watched)
+
+    @cached_property
+    def has_impact_hits(self) -> bool:
+        return "impact_hits" in self.keys or any(part.impact_hits for part in self.parts)
 
     @cached_property
     def has_spare_rerolls(self) -> bool:
@@ -334,6 +347,7 @@ class Armies:
         """Whether a body is, given its living parts: its troopers or its mount decide."""
         return self.parts[living[0]].nature.airborne
 
+    @cached
     def tactic(self, part: Part, name: str) -> str:
         """A character follows his unit's tactic, unless he has his own."""
         own = part.entry.tactics

@@ -78,7 +78,7 @@ class Footprint(NamedTuple):
 
     @property
     def centre(self) -> Point:
-        return self.point(0, -self.size.depth / 2)
+        return circle(self)[0]
 
     @property
     def corners(self) -> list[Point]:
@@ -90,13 +90,12 @@ class Footprint(NamedTuple):
 
     def is_far(self, other: "Footprint", inches: float) -> bool:
         """A quick test that the two are over so far apart, however they turn. It may miss, but never errs."""
-        (centre, radius), (other_centre, other_radius) = _circle(self), _circle(other)
+        (centre, radius), (other_centre, other_radius) = circle(self), circle(other)
         return dist(centre, other_centre) > radius + other_radius + inches + HAIR
 
     def moved(self, facing: float, inches: float) -> "Footprint":
         """Turned about its centre, and then moved straight ahead."""
-        front = towards(self.centre, facing, inches + self.size.depth / 2 / MM_TO_THE_INCH)
-        return Footprint(posed(front, facing, self.pose.area), self.size)
+        return _moved(self, facing, inches)
 
     def shifted(self, heading: float, inches: float) -> "Footprint":
         """Moved with no turn."""
@@ -109,8 +108,15 @@ class Footprint(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def _circle(body: Footprint) -> tuple[Point, float]:
-    return body.centre, body.diagonal / 2
+def circle(body: Footprint) -> tuple[Point, float]:
+    """The centre and radius of the smallest that holds it."""
+    return body.point(0, -body.size.depth / 2), body.diagonal / 2
+
+
+@lru_cache(maxsize=8192)
+def _moved(body: Footprint, facing: float, inches: float) -> Footprint:
+    front = towards(body.centre, facing, inches + body.size.depth / 2 / MM_TO_THE_INCH)
+    return Footprint(posed(front, facing, body.pose.area), body.size)
 
 
 def arrange(

@@ -88,28 +88,32 @@ def is_wedge(body: Body, formation: Formation) -> bool:
     return formation.size.files == body.parts[0].nature.wedge_width
 
 
-def command(body: Body, status: Status) -> int:
+def command(body: Body, width: int, has_standard: bool) -> int:
     """How many troopers must stay in the front rank, to carry the standard and the instrument."""
-    if status.width == body.parts[0].nature.wedge_width:  # A1.2
+    if width == body.parts[0].nature.wedge_width:  # A1.2
         return 0
-    return status.standard + ("musician" in body.entry.command)
+    return has_standard + ("musician" in body.entry.command)
+
+
+def formation_of(body: Body, status: Status, left: Survivors, retired: int | None) -> Formation:
+    return _formation(body, status.width, status.standard, status.lapping, left, retired)
 
 
 @cached
-def formation_of(body: Body, status: Status, left: Survivors, retired: int | None) -> Formation:
+def _formation(
+    body: Body, width: int, has_standard: bool, lapping: int, left: Survivors, retired: int | None
+) -> Formation:
     """Every rank but the last is full, and champions and characters stand in the first. R2.6, R10.1."""
     living = [part for part in body.parts if part.index in left.living]
     heroes = [part for part in living if part.kind != "troopers" and part.rides not in left.living]
-    troopers = left.troopers - status.lapping
-    behind = _keeping_behind(heroes, troopers, status.width)
+    troopers = left.troopers - lapping
+    behind = _keeping_behind(heroes, troopers, width)
     abreast = troopers + sum(part.spaces[0] for part in heroes if part not in behind)
-    files = max(1, min(status.width, abreast))
-    spaces = (
-        troopers + sum(prod(part.spaces) for part in heroes) if abreast > status.width or behind else files
-    )
+    files = max(1, min(width, abreast))
+    spaces = troopers + sum(prod(part.spaces) for part in heroes) if abreast > width or behind else files
     rows = [[_EMPTY] * min(files, spaces - start) for start in range(0, spaces, files)]
     in_front = [part for part in heroes if part.index != retired and part not in behind]
-    for part in _front_rank(in_front, files, files - min(command(body, status), troopers)):
+    for part in _front_rank(in_front, files, files - min(command(body, width, has_standard), troopers)):
         _stand(rows, part, [0])
     for part in heroes:
         if not any(part.index in row for row in rows):

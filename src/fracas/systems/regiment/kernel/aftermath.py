@@ -14,7 +14,7 @@ from fracas.systems.regiment.shortcuts import QuickMoves, forget_scenery, forget
 from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.steps import step2_result, step3_break
 from fracas.systems.regiment.steps.step1_state import DuringBlows, RoundNotes
-from fracas.systems.regiment.steps.step2_result import SideLeft
+from fracas.systems.regiment.steps.step2_result import Assets
 from fracas.systems.regiment.steps.step3_break import BreakTest
 from fracas.systems.regiment.steps.step6_pursuit import Moves
 from fracas.systems.regiment.troops import Armies
@@ -56,7 +56,7 @@ class Aftermath:
         self._wasting = [wastes(field.armies, body) for body in field.armies.bodies]
         self._timed = any(effect.when != "always" for effect in field.armies.effects)
         self._openings: list[tuple[Board, Combat]] = []
-        self._sides_left: dict[Hashable, tuple[SideLeft, SideLeft]] = {}
+        self._assets: dict[Hashable, list[Assets]] = {}
         self._bonuses: dict[Hashable, int] = {}
         self._results: dict[Hashable, _Result] = {}
         self._kinds: dict[Hashable, int] = {}
@@ -81,14 +81,13 @@ class Aftermath:
         seen = occasion, first.last_look, second.last_look, cells.facts_at(cell)
         winner, margin = (0 if first.strength else 1 if second.strength else None), None
         if first.strength and second.strength:
-            if seen not in self._sides_left:
-                self._sides_left[seen] = step2_result.sides_left(
-                    self._openings[occasion][1], cells.wounds(cell)
-                )
-            own, theirs = self._sides_left[seen]
+            if seen not in self._assets:
+                sides = step2_result.sides_left(self._openings[occasion][1], cells.wounds(cell))
+                self._assets[seen] = [side.assets for side in sides]
+            own, theirs = self._assets[seen]
             if (seen, stronger) not in self._bonuses:
-                sides = own._replace(strength=first.strength), theirs._replace(strength=second.strength)
-                totals = [sum(step2_result.bonuses(0, *each)) for each in (sides, sides[::-1])]
+                both = (stronger > 0, own, theirs), (stronger < 0, theirs, own)
+                totals = [sum(step2_result.bonuses(0, *each)) for each in both]
                 self._bonuses[seen, stronger] = totals[0] - totals[1]
             lead += self._bonuses[seen, stronger]
             winner, margin = step2_result.decide(lead, own, theirs)

@@ -83,7 +83,9 @@ class Blows:
         if mode not in self._usual:
             layout = self._layout(board._replace(wounds=(1, 1)))
             faces = board.links[0].face_of(0), board.links[0].face_of(1)
-            deep = [layout.combat.fighting_ranks(body) if faces[body] == FRONT else 1 for body in (0, 1)]
+            deep = [
+                layout.combat.lineup.fighting_ranks[body] if faces[body] == FRONT else 1 for body in (0, 1)
+            ]
             self._usual[mode] = layout, faces, deep
         layout, faces, deep = self._usual[mode]
         strikers = _strikers([each.formation for each in remnants if each.formation], faces, deep)
@@ -110,7 +112,7 @@ class Blows:
         orders = [
             ([*impacts, *self._volleys(each, board)], chance) for (each, _marks), chance in declared.items()
         ]
-        healing = list(healers(combat).items())
+        healing = list(healers(combat.lineup).items())
         for batch, _part, _models in orders[0][0]:
             needs, heals = batch.needs, any(part.body == batch.target.body for part, _need in healing)
             # Each blow must come to a plain number of wounds.
@@ -125,16 +127,21 @@ class Blows:
     def _volleys(self, orders: StrikeOrder, board: Board) -> Iterator[_Volley]:
         for batch in orders.batches:
             groups = [share.group for share in batch.shares]
-            strikers = sorted({orders.groups[group].part for group in groups})
+            strikers = sorted({orders.strikers.groups[group].part for group in groups})
             if batch.halved and len(strikers) > 1:
                 raise TooLarge  # they are halved together, and fall apart
             for index in strikers:
-                part, own = self._armies.parts[index], [k for k in groups if orders.groups[k].part == index]
-                models = [sum(orders.strikers((), board.wounds)[group] for group in own)]
+                part, own = (
+                    self._armies.parts[index],
+                    [k for k in groups if orders.strikers.groups[k].part == index],
+                )
+                models = [sum(orders.strikers.left((), board.wounds)[group] for group in own)]
                 if not models[0]:
                     continue
                 while models[-1] and part.kind == "troopers":
-                    left = orders.strikers(((orders.engagements[own[0]], len(models)),), board.wounds)
+                    left = orders.strikers.left(
+                        ((orders.strikers.engagements[own[0]], len(models)),), board.wounds
+                    )
                     alive = part.models_left(board.wounds) - len(models)
                     models.append(min(alive, sum(left[group] for group in own)))
                 yield _Volley(batch, part, (*models, 0))

@@ -1,6 +1,6 @@
 """The table as something to measure and change: in steps 3 to 7, at set-up, and for a view."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import dist, inf, prod
@@ -11,11 +11,12 @@ from fracas.systems.regiment.geometry import terrain
 from fracas.systems.regiment.geometry.alignment import links_by_body
 from fracas.systems.regiment.geometry.footprint import Footprint
 from fracas.systems.regiment.geometry.formation import Formation, Size, formation_of
+from fracas.systems.regiment.geometry.scene import Scene
 from fracas.systems.regiment.geometry.terrain import Ground
 from fracas.systems.regiment.hooks import Behaviour, Situation, SpecialRule
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.rules import circumstances
-from fracas.systems.regiment.rules.effects import Fighter, body_behaviour, names_in_play, part_behaviour
+from fracas.systems.regiment.rules.effects import Fighter, Outlook, names_in_play, outlook_of
 from fracas.systems.regiment.scenario.model import Options
 from fracas.systems.regiment.state import Board, CombatResult, Link, Links, Pose, Status, Wounds
 from fracas.systems.regiment.troops import Armies, Body, Part, Survivors
@@ -77,25 +78,35 @@ def _footprint(body: Body, status: Status, left: Survivors, pose: Pose) -> Footp
     return Footprint(pose, formation_of(body, status, left, None).size)
 
 
-class _Outlook(NamedTuple):
-    """How a body stands towards some enemies."""
-
-    status: Status
-    situation: Situation
-    enemies: tuple[int, ...]
-    behaviour: Behaviour
+@cached
+def _by_body(
+    _field: Battlefield, links: Links
+) -> tuple[Mapping[int, Sequence[Link]], Mapping[int, Sequence[int]]]:
+    """The links of each, and the enemies at their other ends."""
+    own = links_by_body(links)
+    return own, {body: [link.other(body) for link in each] for body, each in own.items()}
 
 
 @cached
-def _outlooks_after(
-    field: Battlefield, state: AfterResults
-) -> dict[tuple[int, int | None, object], _Outlook]:
+def _scene(_field: Battlefield, places: tuple[Footprint | None, ...]) -> Scene:
+    return Scene(places)
+
+
+_Outlooks = dict[Hashable, tuple[Status, Outlook]]
+
+
+@cached
+def _outlooks_after(field: Battlefield, state: AfterResults) -> _Outlooks:
     """Shared by every battle that starts from this state, as the odds run steps 3 to 7 many times over."""
     return {}
 
 
 class Battle:
-    _outlooks: dict[tuple[int, int | None, object], _Outlook]
+    """It keeps each outlook, footprint and scene for as long as what they came from stays the same."""
+
+    _outlooks: _Outlooks
+    _footprints: dict[int, tuple[Status, Pose, Footprint]]
+    _scene: tuple[object, Scene] | None
 
     def __init__(self, field: Battlefield, state: AfterResults) -> None:
         self.field, self.armies, self.bodies = field, field.armies, field.armies.bodies
@@ -110,6 +121,7 @@ class Battle:
         self.fleeing: dict[int, int | None] = {}  # and from whom, once that is known
         self.falling_back: set[int] = set()  # those of them who do so by choice, and rally at once
         self.without = ""  # an effect to leave out, to see what it changes
+        self._circumstances = self.armies.has_circumstances and self._all_else()
         if state.results:
             self._outlooks = _outlooks_after(field, state)
 
@@ -120,7 +132,7 @@ class Battle:
     @wounds.setter
     def wounds(self, wounds: Wounds) -> None:
         self._wounds, self._survivors = wounds, [body.survivors(wounds) for body in self.bodies]
-        self._outlooks = {}
+        self._outlooks, self._footprints, self._scene = {}, {}, None
 
     @property
     def links(self) -> Links:
@@ -129,8 +141,13 @@ class Battle:
     @links.setter
     def links(self, links: Iterable[Link]) -> None:
         self._links = tuple(links)
-        self._links_of = links_by_body(self._links)
+        self._links_of, self._enemies_of = _by_body(self.field, self._links)
         self._outlooks = {}
+
+    def _all_else(self) -> object:
+        """All that may change in a battle, besides wounds and links."""
+        lists = *self.statuses, *self.poses, *self.fleeing, None, *self.wiped_out
+        return lists, self.board, self.weapons
 
     def as_board(self) -> Board:
         statuses, poses = tuple(self.statuses), tuple(self.poses)
@@ -158,6 +175,9 @@ class Battle:
     def set_flag(self, body: int, flag: str) -> None:
         self.change(body, flags=self.statuses[body].flags | {flag})
 
+    def set_result(self, body: int, result: CombatResult) -> None:
+        self.result[body], self._outlooks = result, {}
+
     def survivors(self, body: int) -> Survivors:
         return self._survivors[body]
 
@@ -180,7 +200,7 @@ class Battle:
         return self.statuses[body].fate == "standing" and body not in self.fleeing
 
     def won(self, body: int) -> bool:
-        return body in self.result and self.result[body].winner == self.side(body)
+        return body in self.result and self.result[body].winner == self.bodies[body].side
 
     def locked(self) -> Links:
         """The links between bodies that both still stand."""
@@ -190,12 +210,15 @@ class Battle:
         return self._links_of.get(body, ())
 
     def link(self, one: int, other: int) -> Link | None:
-        return next((link for link in self.links_of(one) if link.holds(other)), None)
+        for link in self._links_of.get(one, ()):
+            if link.holds(other):
+                return link
+        return None
 
     def enemies(self, body: int, dead_too: bool = False) -> list[int]:
         """Those that it touches."""
-        touched = [link.other(body) for link in self.links_of(body)]
-        return touched if dead_too else [enemy for enemy in touched if self.strength(enemy)]
+        touched = self._enemies_of.get(body, ())
+        return [enemy for enemy in touched if dead_too or self._survivors[enemy].strength]
 
     def is_charging(self, body: int) -> bool:
         if result := self.result.get(body):
@@ -219,38 +242,42 @@ class Battle:
         return situation
 
     def situation(self, body: int, towards: int | None = None, test: str = "") -> Situation:
+        return self.outlook(body, towards, test).situation
+
+    def _situation(self, body: int, towards: int | None, test: str) -> Situation:
         situation = self.own_situation(body, towards)
         if self.armies.has_auras:
             situation = situation._replace(auras=circumstances.auras(self, body))
         return situation._replace(test=test) if test and "test" in self.armies.asked else situation
 
     def _enemy_parts(self, body: int, towards: int | None = None) -> tuple[int, ...]:
-        enemies = self.enemies(body, dead_too=True) if towards is None else [towards]
+        enemies = self._enemies_of.get(body, ()) if towards is None else [towards]
         return tuple([part.index for enemy in enemies for part in self.bodies[enemy].parts])
 
-    def _outlook(self, body: int, towards: int | None, test: str) -> _Outlook:
-        """It is kept for as long as all that it was worked out from stays the same."""
-        key, status = (body, towards, "test" in self.armies.asked and test), self.statuses[body]
-        known = self._outlooks.get(key)
-        if known is None or known.status != status or self.without or self.armies.has_circumstances:
-            situation, enemies = self.situation(body, towards, test), self._enemy_parts(body, towards)
-            known = _Outlook(status, situation, enemies, body_behaviour(self.armies, situation, enemies))
+    def outlook(self, body: int, towards: int | None = None, test: str = "") -> Outlook:
+        """Towards one enemy, or else those that it touches. `test` is the kind that it is about to take."""
+        if self._circumstances and self._circumstances != (now := self._all_else()):
+            self._circumstances, self._outlooks = now, {}
+        if towards is not None and self._enemies_of.get(body) == [towards]:
+            towards = None
+        # Until a body has a result, it is charging if it has declared a charge.
+        key = body, towards, "test" in self.armies.asked and test, body in self.result or self.board.arrivals
+        known, status = self._outlooks.get(key), self.statuses[body]
+        if known is None or known[0] != status or self.without:
+            situation, enemies = self._situation(body, towards, test), self._enemy_parts(body, towards)
+            known = status, outlook_of(self.armies, situation, enemies)
             if not self.without:
                 self._outlooks[key] = known
-        return known
+        return known[1]
 
     def behaviour(self, body: int, towards: int | None = None, test: str = "") -> Behaviour:
-        """Towards one enemy, or else those that it touches. `test` is the kind that it is about to take."""
-        return self._outlook(body, towards, test).behaviour
+        return self.outlook(body, towards, test).behaviour
 
     def part_behaviour(self, part: int, test: str = "") -> Behaviour:
-        known = self._outlook(self.armies.parts[part].body, None, test)
-        return part_behaviour(self.armies, part, known.situation, known.enemies)
+        return self.outlook(self.armies.parts[part].body, None, test).of_part(part)
 
     def part_behaviours(self, body: int, towards: int | None = None) -> dict[Part, Behaviour]:
-        _status, situation, enemies, _behaviour = self._outlook(body, towards, "")
-        living = [self.armies.parts[part] for part in self.survivors(body).living]
-        return {part: part_behaviour(self.armies, part.index, situation, enemies) for part in living}
+        return self.outlook(body, towards).of_parts(self._survivors[body].living)
 
     def rules_in_force(self, body: int) -> set[SpecialRule]:
         """For anyone in a body."""
@@ -285,9 +312,23 @@ class Battle:
         return self.footprint(body).size
 
     def footprint(self, body: int) -> Footprint:
-        if body in self.wiped_out and not self._survivors[body].living:
-            return Footprint(self.poses[body], self.wiped_out[body].size)
-        return _footprint(self.bodies[body], self.statuses[body], self._survivors[body], self.poses[body])
+        status, pose, left = self.statuses[body], self.poses[body], self._survivors[body]
+        if not left.living and body in self.wiped_out:
+            return Footprint(pose, self.wiped_out[body].size)
+        known = self._footprints.get(body)
+        if known is None or known[0] is not status or known[1] is not pose:
+            known = self._footprints[body] = status, pose, _footprint(self.bodies[body], status, left, pose)
+        return known[2]
+
+    def scene(self) -> Scene:
+        now = *self.statuses, *self.poses, *self.wiped_out
+        if self._scene is None or self._scene[0] != now:
+            places = [
+                self.footprint(body) if status.fate == "standing" else None
+                for body, status in enumerate(self.statuses)
+            ]
+            self._scene = now, _scene(self.field, tuple(places))
+        return self._scene[1]
 
     def distance(self, one: int, other: int) -> float:
         if one == other:
@@ -317,24 +358,9 @@ class Battle:
     def ground(self, body: int) -> Ground:
         return self.field.ground.of(self.poses[body].area)
 
-    def around(self, place: Footprint, inches: float, but: Container[int] = ()) -> list[int]:
-        """The bodies that may be so close to a place. Those that have got away do not count."""
-        x, y, _facing, area = place.pose
-        reach = inches + place.diagonal + self.field.greatest_extent
-        return [
-            body
-            for body, pose in enumerate(self.poses)
-            if pose.area == area
-            and abs(pose.x - x) <= reach
-            and abs(pose.y - y) <= reach
-            and body not in but
-            and self.statuses[body].fate == "standing"
-            and not place.is_far(self.footprint(body), inches)
-        ]
-
     def neighbours(self, body: int, inches: float = inf) -> list[int]:
         """The other bodies that it could run into, on a move of that length."""
-        return self.around(self.footprint(body), inches, [body])
+        return self.scene().around(self.footprint(body), inches, (body,))
 
     def move(self, body: int, to: Footprint | None) -> None:
         """It leaves its hill and its wall behind. With no `to`, nothing can turn on where it ends."""

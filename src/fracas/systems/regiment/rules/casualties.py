@@ -8,8 +8,8 @@ from fracas.systems.regiment.hooks import Situation
 from fracas.systems.regiment.measures import IMPOSSIBLE
 from fracas.systems.regiment.rules.attack_dice import Harm, roll_attacks
 from fracas.systems.regiment.rules.attacks import automatic_hit
-from fracas.systems.regiment.rules.combat import Combat
 from fracas.systems.regiment.rules.effects import Fighter
+from fracas.systems.regiment.rules.lineup import Lineup
 from fracas.systems.regiment.state import Wounds
 from fracas.systems.regiment.troops import Armies, Part
 
@@ -78,9 +78,9 @@ def share_out(table: Table, armies: Armies, wounds: Wounds, body: int, lost: int
 
 
 @cached
-def healers(combat: Combat) -> dict[Part, int]:
+def healers(lineup: Lineup) -> dict[Part, int]:
     """Each part that can heal its wounds, and the roll that it needs. R7.8."""
     needs = {
-        combat.armies.parts[part]: combat.part_behaviour(part).heals_on for part in sorted(combat.living)
+        lineup.armies.parts[part]: lineup.part_behaviour(part).heals_on for part in sorted(lineup.living)
     }
     return {part: need for part, need in needs.items() if need < IMPOSSIBLE}

@@ -9,6 +9,8 @@ from fracas.systems.regiment.geometry.alignment import linked
 from fracas.systems.regiment.geometry.contact import Group, Target
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.combat import Combat
+from fracas.systems.regiment.rules.fighting_line import FightingLine
+from fracas.systems.regiment.rules.lineup import Lineup
 from fracas.systems.regiment.state import FRONT, Duel, Wounds
 from fracas.systems.regiment.troops import Part
 
@@ -23,11 +25,11 @@ class Challenged(NamedTuple):
 def challenge(table: Table, combat: Combat, wounds: Wounds, turn: int) -> Challenged:
     """One challenge may be issued in a combat, and the side whose turn it is has the first chance. R11.1."""
     armies = combat.armies
-    able = [[part for part in side if wounds[part.index]] for side in _contenders(combat)]
+    able = [[part for part in side if wounds[part.index]] for side in _contenders(combat.line)]
     if not all(able):
         return Challenged()
     for side in (turn, 1 - turn):
-        bound = [part for part in able[side] if combat.part_behaviour(part.index).must_challenge]
+        bound = [part for part in able[side] if combat.lineup.part_behaviour(part.index).must_challenge]
         keen = next(iter(bound or [p for p in able[side] if armies.tactic(p, "challenge") == "issue"]), None)
         options = bound or able[side], "" if bound else "no challenge"
         if challenger := table.choose(keen, _choice, "challenge", side, armies.sides[side], *options):
@@ -37,13 +39,13 @@ def challenge(table: Table, combat: Combat, wounds: Wounds, turn: int) -> Challe
 
 
 @cached
-def _contenders(combat: Combat) -> list[list[Part]]:
+def _contenders(line: FightingLine) -> list[list[Part]]:
     """Only characters and champions who touch an enemy may issue or accept. R11.2."""
-    parts = [combat.armies.parts[part] for part in sorted(combat.living)]
+    parts = [line.armies.parts[part] for part in sorted(line.lineup.living)]
     heroes = [
-        part for part in parts if part.kind != "troopers" and not part.is_mount and combat.is_engaged(part)
+        part for part in parts if part.kind != "troopers" and not part.is_mount and line.is_engaged(part)
     ]
-    heroes = [part for part in heroes if not combat.part_behaviour(part.index).shuns_challenges]
+    heroes = [part for part in heroes if not line.lineup.part_behaviour(part.index).shuns_challenges]
     heroes.sort(key=lambda part: part.kind == "champion")
     return [[part for part in heroes if part.side == side] for side in (0, 1)]
 
@@ -51,8 +53,8 @@ def _contenders(combat: Combat) -> list[list[Part]]:
 def _answer(table: Table, combat: Combat, challenger: Part, enemies: list[Part]) -> Challenged:
     """If it is refused, the challenger's player sends one of those who could accept to the back. R11.3."""
     armies, side = combat.armies, 1 - challenger.side
-    bound = [part for part in enemies if combat.part_behaviour(part.index).must_accept]
-    is_binding = bool(bound) or combat.part_behaviour(challenger.index).binds_challenged
+    bound = [part for part in enemies if combat.lineup.part_behaviour(part.index).must_accept]
+    is_binding = bool(bound) or combat.lineup.part_behaviour(challenger.index).binds_challenged
     may_refuse = not is_binding and all(_can_hide(combat, part) for part in enemies)
     willing = bound or [part for part in enemies if armies.tactic(part, "challenge") != "refuse"]
     tactic = willing[0] if willing else None if may_refuse else enemies[0]
@@ -62,7 +64,7 @@ def _answer(table: Table, combat: Combat, challenger: Part, enemies: list[Part])
         duel = Duel(challenger.index, accepter.index)
         table.tally("challenge", duel)
         return Challenged(duel)
-    free = [part for part in enemies if combat.part_behaviour(part.index).hides_freely]  # A1.13
+    free = [part for part in enemies if combat.lineup.part_behaviour(part.index).hides_freely]  # A1.13
     first: Part | None = free[-1] if free else enemies[0]
     picker = side if free else challenger.side
     retired = (
@@ -74,7 +76,7 @@ def _answer(table: Table, combat: Combat, challenger: Part, enemies: list[Part])
 
 def _can_hide(combat: Combat, hero: Part) -> bool:
     """He cannot refuse without an unengaged place to go to. R11.4."""
-    in_ranks = [model for model in combat.touching if model.body == hero.body and not model.is_lapping]
+    in_ranks = [model for model in combat.line.touching if model.body == hero.body and not model.is_lapping]
     engaged = sum(combat.armies.parts[model.part].kind == "troopers" for model in in_ranks)
     return combat.survivors[hero.body].troopers - combat.statuses[hero.body].lapping > engaged
 
@@ -84,26 +86,24 @@ def _choice(purpose: str, side: int, who: str, parts: Sequence[Part], otherwise:
     return Choice(purpose, side, who, [*options, Option(otherwise, None)] if otherwise else options)
 
 
-def set_duel_apart(combat: Combat, groups: list[Group], duel: Duel, living: frozenset[int]) -> list[Group]:
+def set_duel_apart(lineup: Lineup, groups: list[Group], duel: Duel, living: frozenset[int]) -> list[Group]:
     """The duellists attack only each other, and nobody else attacks them. R11.5, R11.10."""
-    parts, duellists = combat.armies.parts, combat.duellists(duel)
+    parts, duellists = lineup.armies.parts, lineup.duellists(duel)
     kept = []
     for own, other in ((duel.challenger, duel.accepter), (duel.accepter, duel.challenger)):
         body, his = parts[other].body, [group for group in groups if group.part == own]
         seen = (target for group in his for target in group.targets if target.body == body)
         facing = next(seen, Target(FRONT, body, FRONT, other))
-        foes = [part for part in combat.party(other) if part in living]
+        foes = [part for part in lineup.party(other) if part in living]
         targets = tuple(facing._replace(part=part) for part in foes)
         touching = tuple(sorted({*foes, *(part for group in his for part in group.touching)}))
-        kept += [Group(part, 1, targets, touching) for part in combat.party(own) if part in living]
+        kept += [Group(part, 1, targets, touching) for part in lineup.party(own) if part in living]
     for group in groups:
         if group.part not in duellists:
             targets = tuple(target for target in group.targets if target.part not in duellists)
             if not targets and any(parts[part].rides == group.part for part in duel):
                 # His chariot may attack a single model, there being no unit for it to fight.
-                targets = tuple(
-                    t for t in group.targets if set(combat.survivors[t.body].living) <= set(duellists)
-                )
+                targets = tuple(t for t in group.targets if set(lineup.living_in[t.body]) <= set(duellists))
             kept.append(group._replace(targets=targets))
     return sorted(kept)
 

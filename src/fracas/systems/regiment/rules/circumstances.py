@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Protocol
 
+from fracas.core.caching import cached
 from fracas.systems.regiment.geometry.formation import Formation
 from fracas.systems.regiment.hooks import Situation
 from fracas.systems.regiment.rules.conditions import SIGNS, Fact, Model, names_enemy, scaled
@@ -114,13 +115,19 @@ def auras(battle: Tabletop, body: int) -> tuple[Held, ...]:
         is_source = other.has_auras or battle.statuses[other.index].given
         if not is_source or not (other.index == body or battle.stands(other.index)):
             continue
-        situation, is_friend = battle.own_situation(other.index), other.side == armies.bodies[body].side
-        for part in (armies.parts[index] for index in situation.living):
-            for held in imposed_by(armies, Model(part, situation), *(AURAS[:1] if is_friend else AURAS[1:])):
-                inches = inf if (given := held.bound.effect.range) is None else given
-                if held.bound.whom == "enemies in contact":
-                    reaches = bool(battle.link(body, other.index)) and part.rank == "front"
-                else:
-                    reaches = battle.reaches(inches, body, other.index)
-                found += [held] * reaches
+        is_friend = other.side == armies.bodies[body].side
+        for part, held in _auras_from(armies, battle.own_situation(other.index), is_friend):
+            inches = inf if (given := held.bound.effect.range) is None else given
+            if held.bound.whom == "enemies in contact":
+                reaches = bool(battle.link(body, other.index)) and part.rank == "front"
+            else:
+                reaches = battle.reaches(inches, body, other.index)
+            found += [held] * reaches
     return tuple(found)
+
+
+@cached
+def _auras_from(armies: Armies, situation: Situation, on_friends: bool) -> list[tuple[Part, Held]]:
+    """Those of a body, each with its bearer."""
+    parts, whom = [armies.parts[index] for index in situation.living], AURAS[:1] if on_friends else AURAS[1:]
+    return [(part, held) for part in parts for held in imposed_by(armies, Model(part, situation), *whom)]

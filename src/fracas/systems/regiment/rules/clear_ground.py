@@ -5,9 +5,10 @@ ranks close (R19.1): units slide along the faces that they touch, a unit with no
 contact, whoever is still in the way steps aside, and lapping models with no room go back.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from fracas.core.caching import MOST_ENTRIES, cached
 from fracas.core.table import Table
 from fracas.systems.regiment.geometry import sliding, terrain
 from fracas.systems.regiment.geometry.alignment import linked, linked_to
@@ -15,8 +16,8 @@ from fracas.systems.regiment.geometry.footprint import Footprint, arrange
 from fracas.systems.regiment.geometry.sliding import Layout, Plan
 from fracas.systems.regiment.geometry.terrain import Shape
 from fracas.systems.regiment.rules import forming_up, lapping
-from fracas.systems.regiment.rules.battle import Battle
-from fracas.systems.regiment.rules.keeping_contact import settle, sizes_of
+from fracas.systems.regiment.rules.battle import Battle, Battlefield
+from fracas.systems.regiment.rules.keeping_contact import most_lapping, settle, sizes_of
 from fracas.systems.regiment.state import FRONT, Lap, Link
 
 _STEP = 0.25  # inches
@@ -35,7 +36,7 @@ class Landing(NamedTuple):
 
 def _crowd(battle: Battle, place: Footprint, inches: float, but: Sequence[int]) -> tuple[Shape, ...]:
     """What may be in the way."""
-    others = battle.around(place, inches, but)
+    others = battle.scene().around(place, inches, tuple(but))
     return *map(battle.footprint, others), *battle.field.ground.of(place.pose.area).impassable
 
 
@@ -93,17 +94,39 @@ def close_ranks(table: Table, battle: Battle) -> None:
         battle.poses[:] = arrange(meetings, sizes, battle.poses)
         return
     contacts = battle.links = sliding.freed(battle.locked())
+    before, in_order = _arrangement(battle), _known_to_be_in_order(battle.field)
+    if before in in_order:
+        return
     # Each remedy can call for another, so they are tried until none changes anything.
-    for _pass in range(len(contacts) + _SPARE_PASSES):
+    for passes in range(len(contacts) + _SPARE_PASSES):
         settle(battle)
         settled = battle.links
         for links, _bodies in linked(battle.links):
             _line_up(battle, links)
         if battle.links == settled and not _step_aside(table, battle) and not _recall_laps(table, battle):
+            if not passes and _arrangement(battle) == before and len(in_order) < MOST_ENTRIES:
+                in_order.add(before)
             break
     for link in contacts:
         if not battle.link(link.unit, link.against):
             table.tell("contact_lost", who=battle.name(link.unit), enemy=battle.name(link.against))
+
+
+def _arrangement(battle: Battle) -> Hashable:
+    """All that decides whether closing ranks changes anything."""
+    laps = [
+        (body, status.lap, most_lapping(battle, body) >= status.lapping)
+        for body, status in enumerate(battle.statuses)
+        if status.lap
+    ]
+    fleeing = [body for body in battle.fleeing if battle.statuses[body].fate == "standing"]
+    return battle.scene(), battle.links, tuple(laps), tuple(fleeing)
+
+
+@cached
+def _known_to_be_in_order(_field: Battlefield) -> set[Hashable]:
+    """Arrangements in which closing ranks has found nothing to do."""
+    return set()
 
 
 def _line_up(battle: Battle, links: Sequence[Link]) -> None:

@@ -9,11 +9,11 @@ from fracas.systems.regiment.rules.strike_order import Batch, StrikeOrder, attac
 
 def credited(order: StrikeOrder, batch: Batch) -> Needs:
     """The batch's needs, with the names of those effects."""
-    combat, part = order.combat, order.combat.armies.parts[order.groups[batch.shares[0].group].part]
+    combat, part = order.combat, order.combat.armies.parts[order.strikers.groups[batch.shares[0].group].part]
     is_edge = order.declared and part.kind == "troopers" and part.body in combat.charging
     found = [("blows", rule) for rule in combat.wedge_rule(part.body) if is_edge]
-    usual = attack_of(order, batch, combat) if combat.names_in_play else None
-    for name in combat.names_in_play if usual else ():
+    usual = attack_of(order, batch, combat) if combat.lineup.names_in_play else None
+    for name in combat.lineup.names_in_play if usual else ():
         assert usual is not None
         rolls = _differences(usual, attack_of(order, batch, combat.without(name)))
         found += [(roll, name) for roll in dict.fromkeys(rolls)]

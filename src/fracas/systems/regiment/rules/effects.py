@@ -1,6 +1,7 @@
 """Which rules and effects are in force for a model or a body, at a given moment."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from fracas.core.caching import cached
@@ -83,6 +84,7 @@ def reaching(armies: Armies, model: Model, *, in_contact: bool = False) -> list[
     return [*found.values(), *auras]
 
 
+@cached
 def imposed_by(armies: Armies, bearer: Model, *whom: str) -> list[Held]:
     """The standing effects that a model has on others."""
     found = [held._replace(imposed=True) for held in _standing(bearer) if held.bound.whom in whom]
@@ -93,6 +95,7 @@ def imposed_by(armies: Armies, bearer: Model, *whom: str) -> list[Held]:
     return working(armies, bearer, found) if found else found
 
 
+@cached
 def triggered(armies: Armies, bearer: Model, moment: str) -> list[Held]:
     """The effects of a model that wait for a moment. If it is striking, a rider's are not his steed's."""
     found = [held for held in borne_by(bearer) if held.bound.effect.on == moment]
@@ -210,6 +213,30 @@ def body_behaviour(armies: Armies, situation: Situation, enemies: tuple[int, ...
         if isinstance(rule, EffectRule):
             rule.serve_body(behaviour)
     return behaviour
+
+
+class Outlook:
+    """How a body and its parts behave in a situation, towards some enemy parts."""
+
+    def __init__(self, armies: Armies, situation: Situation, enemies: tuple[int, ...]) -> None:
+        self.armies, self.situation, self.enemies = armies, situation, enemies
+
+    @cached_property
+    def behaviour(self) -> Behaviour:
+        return body_behaviour(self.armies, self.situation, self.enemies)
+
+    @cached
+    def of_part(self, part: int) -> Behaviour:
+        return part_behaviour(self.armies, part, self.situation, self.enemies)
+
+    @cached
+    def of_parts(self, parts: tuple[int, ...]) -> dict[Part, Behaviour]:
+        return {self.armies.parts[part]: self.of_part(part) for part in parts}
+
+
+@cached
+def outlook_of(armies: Armies, situation: Situation, enemies: tuple[int, ...]) -> Outlook:
+    return Outlook(armies, situation, enemies)
 
 
 @cached

@@ -1,9 +1,10 @@
 """Closes ranks, slides bodies to keep them touching, and drops the contacts that are lost. R9.1, R19.1."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import ceil
 
-from fracas.systems.regiment.geometry.alignment import Meeting, Sizes, align, linked
+from fracas.systems.regiment.geometry.alignment import Meeting, Sizes, align, linked, links_by_body
 from fracas.systems.regiment.geometry.formation import Size, command
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.state import Lap, Link
@@ -12,8 +13,8 @@ _MOST_PASSES = 5
 
 
 def sizes_of(battle: Battle, links: Sequence[Link]) -> Sizes:
-    bodies = sorted({body for link in links for body in link.pair})
-    return tuple([(body, battle.side(body), battle.size(body)) for body in bodies])
+    bodies = sorted(links_by_body(tuple(links)))
+    return tuple([(body, battle.bodies[body].side, battle.footprint(body).size) for body in bodies])
 
 
 def meetings_of(battle: Battle, links: Sequence[Link]) -> tuple[Meeting, ...]:
@@ -23,6 +24,7 @@ def meetings_of(battle: Battle, links: Sequence[Link]) -> tuple[Meeting, ...]:
     )
 
 
+@lru_cache(maxsize=4096)
 def room_to_lap(enemy: Size, face: int, base_width: int) -> int:
     low, high = enemy.span(face)
     return ceil((high - low) / base_width)
@@ -30,7 +32,10 @@ def room_to_lap(enemy: Size, face: int, base_width: int) -> int:
 
 def most_lapping(battle: Battle, body: int) -> int:
     """Its troopers, less those who must man the front."""
-    return battle.survivors(body).troopers - max(1, command(battle.bodies[body], battle.statuses[body]))
+    status = battle.statuses[body]
+    return battle.survivors(body).troopers - max(
+        1, command(battle.bodies[body], status.width, status.standard)
+    )
 
 
 def _trim_lap(battle: Battle, body: int, lap: Lap) -> Lap | None:

@@ -38,7 +38,7 @@ def touching(battle: Battle, parties: Parties) -> Counter[Part]:
     """The living enemy models in base contact with the bearer, the worthiest first."""
     bearer, combat, parts = parties.bearer, parties.combat, battle.armies.parts
     found: Counter[Part] = Counter()
-    for model, targets in combat.touching.items() if combat else ():
+    for model, targets in combat.line.touching.items() if combat else ():
         if any(target.part in (bearer.index, bearer.rides) for target in targets):
             found.update(
                 part for part in battle.bodies[model.body].parts if model.part in (part.index, part.rides)
@@ -122,7 +122,7 @@ def times(table: Table, battle: Battle, bound: BoundEffect, parties: Parties) ->
             count = battle.size(enemy.body).ranks if enemy and battle.strength(enemy.body) else 0
         case "own model in contact":
             own = {part.index for part in battle.armies.parts_of(bearer.combatant) if bound in part.effects}
-            count = sum(model.part in own | {bearer.index} for model in combat.touching) if combat else 0
+            count = sum(model.part in own | {bearer.index} for model in combat.line.touching) if combat else 0
         case "enemy model in contact" | "enemy US in contact" | "half enemy US in contact":
             models = Counter([parties.enemy]) if parties.enemy else touching(battle, parties)
             count = sum(

@@ -9,12 +9,15 @@ from typing import NamedTuple
 from fracas.core.caching import cached
 from fracas.systems.regiment.geometry.contact import Figure, Group, Target
 from fracas.systems.regiment.hooks import Blow, Given
-from fracas.systems.regiment.measures import Dice, divide_up
+from fracas.systems.regiment.measures import Dice
 from fracas.systems.regiment.rules.attacks import TRIGGERS, Attack, Needs, attacks, impact_hits
 from fracas.systems.regiment.rules.blows import Angle
 from fracas.systems.regiment.rules.charts import capped
 from fracas.systems.regiment.rules.combat import Combat
-from fracas.systems.regiment.rules.targets import Aim, fighting_groups
+from fracas.systems.regiment.rules.fighting_line import FightingLine
+from fracas.systems.regiment.rules.lineup import Lineup
+from fracas.systems.regiment.rules.strikers import Engagement, Slain, Strikers
+from fracas.systems.regiment.rules.targets import Aim, fighting_groups, groups_in
 from fracas.systems.regiment.state import FRONT, Duel, Wounds
 from fracas.systems.regiment.troops import Part, Striker
 
@@ -23,16 +26,7 @@ TIERS = ("impact", "strikes_first", "pikes", "charged", "initiative", "strikes_l
 IMPACT, STRIKES_FIRST, BRACED, CHARGED, BY_INITIATIVE, STRIKES_LAST, AFTER_ALL = range(len(TIERS))
 
 
-class Engagement(NamedTuple):
-    """Where a body's troopers meet one enemy, and so where they fall."""
-
-    body: int
-    face: int
-    enemy: int
-    mixed: bool = False  # whether they are of the second kind
-
-
-Slain = tuple[tuple[Engagement, int], ...]
+Groups = Sequence[Group]
 
 
 class Declared(NamedTuple):
@@ -97,8 +91,7 @@ class Batch(NamedTuple):
 class StrikeOrder:
     combat: Combat
     declared: Declared | None  # None for impact hits
-    groups: Sequence[Group]
-    engagements: Sequence[Engagement]  # of each group
+    strikers: Strikers
     batches: tuple[Batch, ...]
     firsts: tuple[tuple[int, int], ...] = ()  # for each tied Initiative, the side that goes first
 
@@ -132,41 +125,8 @@ class StrikeOrder:
 
     def models(self, batch: Batch, slain: Slain, wounds: Wounds) -> list[int]:
         """Those who are left to strike each of a batch's shares."""
-        left = self.strikers(slain, wounds)
+        left = self.strikers.left(slain, wounds)
         return [left[share.group] for share in batch.shares]
-
-    @cached_property
-    def _own_wounds(self) -> slice:
-        return slice(min(self.combat.living), max(self.combat.living) + 1)
-
-    def strikers(self, slain: Slain, wounds: Wounds) -> list[int]:
-        return self._strikers(slain, wounds[self._own_wounds])
-
-    @cached
-    def _strikers(self, slain: Slain, own_wounds: Wounds) -> list[int]:
-        """The slain stood in the fighting rank of the face they fell on, and do not strike. R9.2, R9.3."""
-        parts, left = self.combat.armies.parts, [group.models for group in self.groups]
-        troopers = [n for n, group in enumerate(self.groups) if parts[group.part].kind == "troopers"]
-        for where, owed in slain:
-            here = [n for n in troopers if self.engagements[n]._replace(enemy=where.enemy) == where]
-            # Those who were to strike back at the killers' troopers fall first.
-            here.sort(
-                key=lambda n: (
-                    self.engagements[n] != where,
-                    len(self.groups[n].targets),
-                    not self.groups[n].touching,
-                    not self.groups[n].given,
-                )
-            )
-            for n in here:
-                lost = min(left[n], owed)
-                left[n], owed = left[n] - lost, owed - lost
-        wounds = dict(enumerate(own_wounds, self._own_wounds.start))
-        alive = {group.part: divide_up(wounds[group.part], parts[group.part].W) for group in self.groups}
-        for n, group in enumerate(self.groups):
-            left[n] = min(left[n], alive[group.part])
-            alive[group.part] -= left[n]
-        return left
 
 
 def tier_of(blow: Blow) -> int:
@@ -182,10 +142,10 @@ def tier_of(blow: Blow) -> int:
     return STRIKES_LAST if blow.strikes_last and not blow.never_last else BY_INITIATIVE
 
 
-def _timing(combat: Combat, blow: Blow, body: int, enemy: int) -> Timing:
+def _timing(lineup: Lineup, blow: Blow, body: int, enemy: int) -> Timing:
     """With chargers on both sides, each goes in its turn, but not before one that charged it. R4.6."""
-    tier, charges = tier_of(blow), combat.charges
-    if tier != CHARGED or len({combat.armies.bodies[link.unit].side for link in charges}) < 2:
+    tier, charges = tier_of(blow), lineup.charges
+    if tier != CHARGED or len({lineup.armies.bodies[link.unit].side for link in charges}) < 2:
         return Timing(tier, 0, capped(blow.I))
     own = next(n for n, link in enumerate(charges) if link.unit == body)
     after = [n + 0.5 for n, link in enumerate(charges) if link.pair == (enemy, body)]
@@ -194,32 +154,42 @@ def _timing(combat: Combat, blow: Blow, body: int, enemy: int) -> Timing:
 
 @cached
 def blows_in_order(combat: Combat, declared: Declared) -> StrikeOrder:
+    return StrikeOrder(combat, declared, *_blows(combat.line_without(declared.retired), declared))
+
+
+@cached
+def _blows(line: FightingLine, declared: Declared) -> tuple[Strikers, tuple[Batch, ...]]:
+    groups = groups_in(line, declared.duel, declared.retired, declared.living)
+    return _blows_of(line.lineup, declared, tuple(groups))
+
+
+@cached
+def _blows_of(lineup: Lineup, declared: Declared, groups: Groups) -> tuple[Strikers, tuple[Batch, ...]]:
     """Like attacks are pooled, and the batches sorted. Ties are still to be settled. R4.1."""
-    groups = fighting_groups(combat, declared.duel, declared.retired, declared.living)
-    pieces = _split_by_effects(combat, groups)
+    pieces = _split_by_effects(lineup, groups)
     pooled: dict[Batch, list[Share]] = defaultdict(list)
     for number, (origin, group) in enumerate(pieces):
         aim = declared.aims[origin]
         aim = aim if number == origin else aim._replace(attacks=0)
-        for place, striker in enumerate(combat.armies.parts[group.part].strikers):
+        for place, striker in enumerate(lineup.armies.parts[group.part].strikers):
             for target, share in _shares(number, group, aim, striker):
                 share = share._replace(source=Source(origin, place, "", target.part))
-                for batch, own in _batches(combat, declared, group, striker, target, share):
+                for batch, own in _batches(lineup, declared, groups, group, striker, target, share):
                     pooled[batch].append(own)
     batches = [batch._replace(shares=tuple(shares)) for batch, shares in pooled.items()]
     batches.sort(key=lambda batch: batch.timing.sort_key())
-    engagements = [_engagement(combat, group, declared.aims[origin].target) for origin, group in pieces]
-    return StrikeOrder(combat, declared, [group for _origin, group in pieces], engagements, tuple(batches))
+    engagements = [_engagement(lineup, group, declared.aims[origin].target) for origin, group in pieces]
+    return Strikers(lineup.armies, [group for _origin, group in pieces], engagements), tuple(batches)
 
 
-def _split_by_effects(combat: Combat, groups: list[Group]) -> list[tuple[int, Group]]:
+def _split_by_effects(lineup: Lineup, groups: Groups) -> list[tuple[int, Group]]:
     """Each group with its number, and then the troopers from each who are under effects of their own.
 
     Those are the ones who face whoever gave the effect, and it is spread as thinly as it can be.
     """
-    parts, under = combat.armies.parts, defaultdict[tuple[int, int], list[Given]](list)
-    for body in combat.bodies:
-        for given in (each for each in combat.statuses[body].given if each.single):
+    parts, under = lineup.armies.parts, defaultdict[tuple[int, int], list[Given]](list)
+    for body in lineup.bodies:
+        for given in (each for each in lineup.statuses[body].given if each.single):
             own = [n for n, group in enumerate(groups) if parts[group.part].label == given.holder]
             facing = [n for n in own if any(parts[t.part].label == given.by for t in groups[n].targets)]
             models = [(n, model) for n in facing or own for model in range(groups[n].models)]
@@ -233,8 +203,8 @@ def _split_by_effects(combat: Combat, groups: list[Group]) -> list[tuple[int, Gr
     return pieces
 
 
-def _engagement(combat: Combat, group: Group, place: int) -> Engagement:
-    target, part = group.targets[place], combat.armies.parts[group.part]
+def _engagement(lineup: Lineup, group: Group, place: int) -> Engagement:
+    target, part = group.targets[place], lineup.armies.parts[group.part]
     return Engagement(part.body, target.face, target.body, part.is_mixed)
 
 
@@ -248,36 +218,41 @@ def _shares(number: int, group: Group, aim: Aim, striker: Striker) -> list[tuple
 
 
 def _attacks(
-    combat: Combat, declared: Declared, group: Group, striker: Striker, target: Target
+    lineup: Lineup, declared: Declared, groups: Groups, group: Group, striker: Striker, target: Target
 ) -> tuple[Attack, ...]:
-    duel, retired, parts = declared.duel, declared.retired, combat.armies.parts
+    duel, retired, parts = declared.duel, declared.retired, lineup.armies.parts
     around = {group.part} if target.part in group.touching else set()
-    if combat.armies.sees_contact and parts[target.part].models == 1:
-        groups = fighting_groups(combat, duel, retired, declared.living)
+    if lineup.armies.sees_contact and parts[target.part].models == 1:
         around |= {each.part for each in groups if target.part in each.touching}
-    attacker, defender = (combat.fighter(part, duel, retired) for part in (group.part, target.part))
+    attacker, defender = (lineup.fighter(part, duel, retired) for part in (group.part, target.part))
     if group.given:
         situation = attacker.situation
         attacker = attacker._replace(situation=situation._replace(given=situation.given + group.given))
     touching, friends = (
-        tuple([combat.fighter(part, duel, retired) for part in each])
+        tuple([lineup.fighter(part, duel, retired) for part in each])
         for each in (group.touching, sorted(around))
     )
-    charged = any(link.pair == (target.body, attacker.part.body) for link in combat.charges)
+    charged = any(link.pair == (target.body, attacker.part.body) for link in lineup.charges)
     angle = Angle(target.face == FRONT, target.enemy_face == FRONT, charged, touching, friends)
-    return attacks(combat.armies, striker, attacker, defender, angle)
+    return attacks(lineup.armies, striker, attacker, defender, angle)
 
 
 def _batches(
-    combat: Combat, declared: Declared, group: Group, striker: Striker, target: Target, share: Share
+    lineup: Lineup,
+    declared: Declared,
+    groups: Groups,
+    group: Group,
+    striker: Striker,
+    target: Target,
+    share: Share,
 ) -> Iterator[tuple[Batch, Share]]:
     """One batch for each kind of attack that a group makes at a target."""
-    part, enemy = combat.armies.parts[group.part], combat.armies.parts[target.part]
+    part, enemy = lineup.armies.parts[group.part], lineup.armies.parts[target.part]
     where = Engagement(target.body, target.enemy_face, part.body, enemy.is_mixed)
-    in_duel = {group.part, target.part} <= set(combat.duellists(declared.duel))
+    in_duel = {group.part, target.part} <= set(lineup.duellists(declared.duel))
     made = 0  # attacks of the kinds before
-    for attack in _attacks(combat, declared, group, striker, target):
-        timing = _timing(combat, attack.blow, part.body, target.body)
+    for attack in _attacks(lineup, declared, groups, group, striker, target):
+        timing = _timing(lineup, attack.blow, part.body, target.body)
         batch = Batch(part.side, timing, attack.needs, attack.each, enemy, where, in_duel)
         own, is_turn = striker if attack.is_own else None, attack.kind == TRIGGERS
         start, stop = max(0, share.start - made), max(0, share.stop - made)
@@ -294,7 +269,7 @@ def _batches(
 def _impact(combat: Combat, group: Group) -> Attack | None:
     part = combat.armies.parts[group.part]
     who = part.label if part.kind == "character" else combat.armies.bodies[part.body].name
-    fighters = combat.fighter(group.part), combat.fighter(group.targets[0].part)
+    fighters = combat.lineup.fighter(group.part), combat.lineup.fighter(group.targets[0].part)
     return impact_hits(combat.armies, who, *fighters, group.behind)
 
 
@@ -317,9 +292,12 @@ def _models_behind(combat: Combat, model: Figure) -> int:
 @cached
 def impacts(combat: Combat) -> StrikeOrder:
     """Each model that charges into contact makes its impact hits, which fall on the troopers. R9.5, R9.6."""
-    armies, counted = combat.armies, Counter[tuple[int, Target, int]]()
-    for model, targets in combat.touching.items() if combat.charging else ():
-        charged = [link.against for link in combat.charges if link.unit == model.body]
+    armies = combat.armies
+    if not (combat.charging and armies.has_impact_hits):
+        return StrikeOrder(combat, None, Strikers(armies, (), ()), ())
+    counted = Counter[tuple[int, Target, int]]()
+    for model, targets in combat.line.touching.items():
+        charged = [link.against for link in combat.lineup.charges if link.unit == model.body]
         ahead = [target for target in targets if target.face == FRONT and target.body in charged]
         if ahead and (armies.parts[model.part].impact_hits or "impact_hits" in armies.keys):
             target = ahead[0]._replace(part=combat.survivors[ahead[0].body].living[0])
@@ -338,16 +316,18 @@ def impacts(combat: Combat) -> StrikeOrder:
             alone = (Share(number),) if part.impact_hits else ()
             pooled[batch._replace(shares=alone)].append(Share(number, source=Source(number, 0, attack.kind)))
     batches = tuple(batch._replace(shares=tuple(shares)) for batch, shares in pooled.items())
-    return StrikeOrder(combat, None, groups, [_engagement(combat, each, 0) for each in groups], batches)
+    engagements = [_engagement(combat.lineup, each, 0) for each in groups]
+    return StrikeOrder(combat, None, Strikers(armies, groups, engagements), batches)
 
 
 def attack_of(order: StrikeOrder, batch: Batch, combat: Combat) -> Attack | None:
     """What the first share of a batch comes to in a combat, which may differ from the order's."""
     share = batch.shares[0]
-    group = order.groups[share.group]
+    group = order.strikers.groups[share.group]
     if order.declared is None:
         return _impact(combat, group) if combat.charging >= order.combat.charging else None
     striker = combat.armies.parts[group.part].strikers[share.source.striker]
     target = next(each for each in group.targets if each.part == share.source.target)
-    made = _attacks(combat, order.declared, group, striker, target)
+    groups = fighting_groups(combat, order.declared.duel, order.declared.retired, order.declared.living)
+    made = _attacks(combat.lineup, order.declared, groups, group, striker, target)
     return next((attack for attack in made if attack.kind == share.source.kind), None)

@@ -13,6 +13,7 @@ from fracas.systems.regiment.geometry.contact import Group, Target
 from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.rules import challenges
 from fracas.systems.regiment.rules.combat import Combat
+from fracas.systems.regiment.rules.fighting_line import FightingLine
 from fracas.systems.regiment.state import FRONT, SIDES, Duel
 from fracas.systems.regiment.troops import Armies, Part
 
@@ -25,18 +26,24 @@ class Aim(NamedTuple):
     attacks: int = 0
 
 
-@cached
 def fighting_groups(
     combat: Combat, duel: Duel | None, retired: int | None, living: frozenset[int]
 ) -> list[Group]:
+    return groups_in(combat.line_without(retired), duel, retired, living)
+
+
+@cached
+def groups_in(
+    line: FightingLine, duel: Duel | None, retired: int | None, living: frozenset[int]
+) -> list[Group]:
     """Models may attack only those whom they touch. Each group has its tactic's target first. R10.5."""
     fighting = living - {retired}
-    groups = combat.groups(duel, retired, fighting)
+    groups = (line.face_to_face(duel) if duel else line).groups(fighting)
     if duel:
-        groups = challenges.set_duel_apart(combat, groups, duel, fighting)
+        groups = challenges.set_duel_apart(line.lineup, groups, duel, fighting)
     return [
         group._replace(
-            targets=tuple(sorted(group.targets, key=partial(_preference, combat.armies, group.part)))
+            targets=tuple(sorted(group.targets, key=partial(_preference, line.armies, group.part)))
         )
         for group in groups
         if group.targets

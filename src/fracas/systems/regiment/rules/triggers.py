@@ -59,6 +59,12 @@ class Triggers:
     def model(self, part: Part, striker: Striker | None = None) -> Model:
         return Model(part, self.battle.situation(part.body), striker)
 
+    def _waiting(self, part: Part, striker: Striker | None, moment: str) -> list[Held]:
+        """The effects of a model that wait for a moment. They are his own, or else were given to his body."""
+        if moment not in part.moments and not self.battle.statuses[part.body].given:
+            return []
+        return triggered(self.armies, self.model(part, striker), moment)
+
     def at(
         self,
         moment: str,
@@ -70,9 +76,7 @@ class Triggers:
         for body in bodies if moment in self.armies.moments else ():
             fired = set()
             for part in self.battle.bodies[body].parts:
-                for held in (
-                    triggered(self.armies, self.model(part), moment) if self.battle.wounds[part.index] else ()
-                ):
+                for held in self._waiting(part, None, moment) if self.battle.wounds[part.index] else ():
                     if held.bound not in fired and wanted(held.bound):
                         fired.add(held.bound)
                         self._trigger(held, Cause(enemy or self._opponent(part), moment=moment))
@@ -83,7 +87,7 @@ class Triggers:
 
     def fire(self, moment: str, bearer: Model, cause: Cause, *, only_cancels: bool = False) -> bool:
         """Sets off one model's effects. Gives whether any of them cancels what is happening."""
-        found = triggered(self.armies, self.model(bearer.part, bearer.striker), moment)
+        found = self._waiting(bearer.part, bearer.striker, moment)
         return self.set_off(
             [held for held in found if not only_cancels or _cancels(held.bound)], moment, cause
         )
@@ -290,12 +294,12 @@ class Triggers:
     def listening(self, attacker: Model, target: Part, is_chained: bool = False) -> set[str]:
         """The moments of a blow at which either has an effect that is not used up."""
         own = () if is_chained or not attacker.striker else OWN_BLOWS
-        parties = [(own, self.model(attacker.part, attacker.striker)), (ENEMY_BLOWS, self.model(target))]
+        parties = [(own, attacker.part, attacker.striker), (ENEMY_BLOWS, target, None)]
         return {
             moment
-            for moments, model in parties
+            for moments, part, striker in parties
             for moment in self.armies.moments.intersection(moments)
-            for held in triggered(self.armies, model, moment)
+            for held in self._waiting(part, striker, moment)
             if lasting_effects.has_uses(self.battle, held.uses) and (not is_chained or _cancels(held.bound))
         }
 

@@ -12,12 +12,11 @@ from fracas.systems.regiment.rules.combat import Combat, combats_on
 from fracas.systems.regiment.rules.strike_order import (
     Batch,
     Declared,
-    Engagement,
-    Slain,
     StrikeOrder,
     blows_in_order,
     impacts,
 )
+from fracas.systems.regiment.rules.strikers import Engagement, Slain
 from fracas.systems.regiment.rules.targets import Aim, fighting_groups
 from fracas.systems.regiment.state import Board, CombatResult, Duel, Link, Status
 from fracas.systems.regiment.steps.step1_state import DuringBlows, RoundNotes
@@ -159,7 +158,7 @@ class Ruling:
             own = (
                 [
                     each
-                    for each in (*slain, *order.engagements)
+                    for each in (*slain, *order.strikers.engagements)
                     if (each.body, each.mixed) == (part.body, part.is_mixed)
                 ]
                 if order
@@ -181,7 +180,7 @@ class Ruling:
             retired = None if declared.retired is None else self.parts.get(declared.retired)
             groups = fighting_groups(combat, duel, retired, living)
             alike = [len(each.targets) for each in groups] == [
-                len(each.targets) for each in earlier.groups[: len(declared.aims)]
+                len(each.targets) for each in earlier.strikers.groups[: len(declared.aims)]
             ]
             aims = declared.aims if alike else (Aim(),) * len(groups)
             order = blows_in_order(combat, Declared(duel, retired, living, aims)).with_ties_settled(

@@ -42,7 +42,7 @@ def _leave_any_combat(table: Table, battle: Battle, target: int) -> float:
     for enemy in battle.enemies(target):
         if battle.statuses[enemy].won:
             bodies = linked_to(enemy, battle.links).bodies
-            battle.result[enemy] = CombatResult(bodies, battle.side(enemy), 0, frozenset(), frozenset())
+            battle.set_result(enemy, CombatResult(bodies, battle.side(enemy), 0, frozenset(), frozenset()))
     pursuits = step6_pursuit.pursuits_of(table, battle, declare_pursuits(table, battle))
     moves = Moves(table, battle, pursuits, {})
     inches = moves.flee(target)

@@ -123,7 +123,7 @@ def declare(
         duel, retired = challenges.challenge(table, combat, wounds, turn)
         if duel:
             notes = notes._replace(duels=(*notes.duels, duel))
-        elif retired is not None and not combat.part_behaviour(retired).hides_freely:
+        elif retired is not None and not combat.lineup.part_behaviour(retired).hides_freely:
             notes = notes._replace(retired=(*notes.retired, retired))
     aims = take_aim(table, combat.armies, fighting_groups(combat, duel, retired, living))
     order = strike_order.blows_in_order(combat, Declared(duel, retired, living, aims))
@@ -133,11 +133,13 @@ def declare(
 
 def _first_side(table: Table, combat: Combat, initiative: int) -> int:
     """On equal Initiative the last round's winner goes first. Failing that, they roll off. R4.2, R4.8."""
-    sides, first = combat.armies.sides, combat.last_winner
+    sides, first = combat.armies.sides, combat.lineup.last_winner
     if first is None:
         table.tell("tied", initiative=initiative)
         first = table.roll_off("roll-off", sides)
-    table.tell("goes_first", side=sides[first], initiative=initiative, rolled=combat.last_winner is None)
+    table.tell(
+        "goes_first", side=sides[first], initiative=initiative, rolled=combat.lineup.last_winner is None
+    )
     return first
 
 
@@ -163,7 +165,9 @@ def strike(now: Step1) -> None:
     if batch.halved:
         models = _shared(half_of(table, sum(models), batch.needs.who), models)
     if now.armies.has_effects_on_blows:
-        _strike_with_effects(now, batch, now.armies.parts[order.groups[batch.shares[0].group].part], models)
+        _strike_with_effects(
+            now, batch, now.armies.parts[order.strikers.groups[batch.shares[0].group].part], models
+        )
         return
     harm = roll_attacks(table, batch.needs, _attacks(table, batch, models))
     now.done += 1
@@ -237,7 +241,7 @@ def end_blows(now: Step1) -> None:
 def heal(now: Step1) -> None:
     """After all the blows, a part that can heal rolls once for each wound of this round. R7.8, R7.9."""
     for combat in now.combats:
-        for part, need in casualties.healers(combat).items():
+        for part, need in casualties.healers(combat.lineup).items():
             mortal = dict(now.notes.mortal).get(part.index, 0)
             taken = now.opening.wounds[part.index] - now.wounds[part.index] - mortal
             if taken <= 0 or (mortal and part.models == 1):

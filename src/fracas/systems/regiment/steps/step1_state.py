@@ -10,7 +10,8 @@ from fracas.systems.regiment.rules.attacks import Needs
 from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
 from fracas.systems.regiment.rules.casualties import passes_on_wounds, with_wounds
 from fracas.systems.regiment.rules.combat import Combat, combats_on
-from fracas.systems.regiment.rules.strike_order import IMPACT, Batch, Engagement, Slain, StrikeOrder
+from fracas.systems.regiment.rules.strike_order import IMPACT, Batch, StrikeOrder
+from fracas.systems.regiment.rules.strikers import Engagement, Slain
 from fracas.systems.regiment.rules.triggers import Triggers
 from fracas.systems.regiment.state import FRONT, Board, CombatResult, Duel, Wounds
 from fracas.systems.regiment.troops import Armies, Part
@@ -116,7 +117,7 @@ class Step1:
     def _note_lasting_wounds(self, part: Part, mortal: int, burns: bool) -> None:
         """A blow that slays outright never heals, and fire ends all healing. R7.9."""
         notes = self.notes
-        if (mortal or burns) and any(part in casualties.healers(combat) for combat in self.combats):
+        if (mortal or burns) and any(part in casualties.healers(combat.lineup) for combat in self.combats):
             burnt = notes.burnt | {part.combatant} if burns else notes.burnt
             self.notes = notes._replace(burnt=burnt, mortal=_added(notes.mortal, part.index, mortal))
 

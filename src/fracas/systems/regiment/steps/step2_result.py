@@ -1,15 +1,18 @@
 """Step 2. The result of each combat. R13."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.core.caching import cached
 from fracas.core.table import Table
-from fracas.systems.regiment.hooks import RoundEnd, Situation, SpecialRule, credit
+from fracas.systems.regiment.hooks import Behaviour, RoundEnd, Situation, SpecialRule, credit
 from fracas.systems.regiment.rules import challenges, rank_bonus
 from fracas.systems.regiment.rules.battle import AfterResults, WipedOut
 from fracas.systems.regiment.rules.combat import LEAST_STRENGTH, Combat
 from fracas.systems.regiment.rules.effects import body_behaviour, result_bonuses
+from fracas.systems.regiment.rules.fighting_line import FightingLine
+from fracas.systems.regiment.rules.lineup import Lineup
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
 from fracas.systems.regiment.state import LEFT, REAR, RIGHT, CombatResult, Status, Wounds
 from fracas.systems.regiment.steps.step1_state import DuringBlows
@@ -29,10 +32,9 @@ class Bonuses(NamedTuple):
     other: int
 
 
-class SideLeft(NamedTuple):
-    """What one side has left when the blows are over."""
+class Assets(NamedTuple):
+    """What one side can still score with when the blows are over, besides its numbers."""
 
-    strength: int
     standard: bool
     musician: bool
     high_ground: bool
@@ -43,6 +45,20 @@ class SideLeft(NamedTuple):
     outnumber: int = 1  # what that is worth to it
     wins_by: int = 0  # whatever the score
     denies: frozenset[str] = frozenset()  # bonuses, to the enemy
+
+
+class SideLeft(NamedTuple):
+    strength: int
+    assets: Assets
+
+
+class _Remains(NamedTuple):
+    """As much of a body's survivors as its side's assets depend on."""
+
+    living: tuple[int, ...]
+    is_manned: bool  # by those who may carry its standard
+    has_troopers: bool
+    is_strong: bool  # enough to hold a flank
 
 
 def score_combats(table: Table, armies: Armies, blows: DuringBlows) -> AfterResults:
@@ -61,14 +77,14 @@ def _score(table: Table, combat: Combat, blows: DuringBlows) -> CombatResult:
         return CombatResult(combat.bodies, winner, 0, combat.charging, combat.first_round)
     items = [_points(table, combat, blows, side, sides) for side in (0, 1)]
     totals = [sum(each.values()) for each in items]
-    winner, margin = decide(totals[0] - totals[1], *sides)
+    winner, margin = decide(totals[0] - totals[1], sides[0].assets, sides[1].assets)
     if table.narrating:
         for side in (0, 1):
             units = [combat.armies.bodies[body].name for body in combat.sides[side]]
             strengths = {"strength": sides[side].strength, "enemy_strength": sides[1 - side].strength}
             told = strengths | credit(_effects_on_score(combat, blows, side))
             table.tell("score", side=names[side], units=units, items=items[side], total=totals[side], **told)
-        forced = {"forced": True} if sides[0].wins_by != sides[1].wins_by else {}
+        forced = {"forced": True} if sides[0].assets.wins_by != sides[1].assets.wins_by else {}
         table.tell(
             "result", winner=None if winner is None else names[winner], margin=margin, totals=totals, **forced
         )
@@ -86,7 +102,7 @@ def _effects_on_score(combat: Combat, blows: DuringBlows, side: int) -> list[str
 
     def earned(combat: Combat) -> tuple[Bonuses, int]:
         sides = sides_left(combat, blows.wounds, blows.notes.retired)
-        return bonuses(rank_bonus.of_side(combat, side), sides[side], sides[1 - side]), sides[side].wins_by
+        return bonuses_of(combat, side, sides), sides[side].assets.wins_by
 
     wedges = [
         rule
@@ -95,31 +111,41 @@ def _effects_on_score(combat: Combat, blows: DuringBlows, side: int) -> list[str
         for rule in combat.wedge_rule(body)
     ]
     return wedges[:1] + [
-        name for name in combat.names_in_play if earned(combat.without(name)) != earned(combat)
+        name for name in combat.lineup.names_in_play if earned(combat.without(name)) != earned(combat)
     ]
 
 
 def _points(
     table: Table, combat: Combat, blows: DuringBlows, side: int, sides: Sequence[SideLeft]
 ) -> dict[str, int]:
-    enemies = [part for body in combat.sides[1 - side] for part in combat.survivors[body].living]
-    points = {
-        "wounds": sum([blows.opening.wounds[part] - blows.wounds[part] for part in enemies])
-        + sum([wounds for part, wounds in blows.notes.healed if part in enemies]),
-        "overkill": challenges.overkill(combat, side, blows.wounds, blows.notes.excess),
-    }
+    enemies = combat.lineup.parts_of_side[1 - side]
+    notes, points = blows.notes, {"wounds": 0, "overkill": 0}
+    for part in enemies:
+        points["wounds"] += blows.opening.wounds[part] - blows.wounds[part]
+    if notes.healed:
+        points["wounds"] += sum([wounds for part, wounds in notes.healed if part in enemies])
+    if notes.excess:
+        points["overkill"] = challenges.overkill(combat, side, blows.wounds, notes.excess)
     who = combat.armies.bodies[combat.sides[side][0]].name
-    earned = bonuses(rank_bonus.of_side(combat, side), sides[side], sides[1 - side])
+    earned = bonuses_of(combat, side, sides)
     for name, bonus in zip(Bonuses._fields, earned, strict=True):
         points[name] = table.figure(name, who, bonus, _ANY_BONUS)
     return points
 
 
-def bonuses(ranks: int, own: SideLeft, theirs: SideLeft) -> Bonuses:
+def bonuses_of(combat: Combat, side: int, sides: Sequence[SideLeft]) -> Bonuses:
+    own, theirs = sides[side], sides[1 - side]
+    return bonuses(
+        rank_bonus.of_side(combat, side), own.strength > theirs.strength, own.assets, theirs.assets
+    )
+
+
+@lru_cache(maxsize=1024)
+def bonuses(ranks: int, outnumbers: bool, own: Assets, theirs: Assets) -> Bonuses:
     """Each bonus is given once, and a contested one goes to the side with more. R13.5 to R13.8."""
     earned = Bonuses(
         ranks=ranks,
-        outnumber=own.outnumber if own.strength > theirs.strength else 0,
+        outnumber=own.outnumber if outnumbers else 0,
         standard=1 if own.standard else 0,
         high_ground=1 if own.looks_down and not theirs.high_ground else 0,
         flank=1 if own.flanks > theirs.flanks else 0,
@@ -131,7 +157,7 @@ def bonuses(ranks: int, own: SideLeft, theirs: SideLeft) -> Bonuses:
     return earned._replace(**{name: 0 for name in Bonuses._fields if name.replace("_", " ") in theirs.denies})
 
 
-def decide(lead: int, first: SideLeft, second: SideLeft) -> tuple[int | None, int]:
+def decide(lead: int, first: Assets, second: Assets) -> tuple[int | None, int]:
     """The higher score wins, or else a musician does by 1. Gives the winner and the margin. R13.10."""
     if first.wins_by != second.wins_by:  # an effect has settled it
         lead = first.wins_by if first.wins_by > second.wins_by else -second.wins_by
@@ -143,80 +169,99 @@ def decide(lead: int, first: SideLeft, second: SideLeft) -> tuple[int | None, in
 
 
 def sides_left(combat: Combat, wounds: Wounds, retired: tuple[int, ...] = ()) -> tuple[SideLeft, SideLeft]:
-    survivors = tuple([combat.armies.bodies[body].survivors(wounds) for body in combat.bodies])
-    return _sides_left(combat, survivors, retired)
+    lineup, armies = combat.lineup, combat.armies
+    away = next((part for part in retired if part in combat.living), None) if retired else None
+    left = {body: armies.bodies[body].survivors(wounds) for body in combat.bodies}
+    remains = tuple([_remains(armies, each) for each in left.values()])
+    assets, strengths = _assets_of_both(combat.line, remains, away), [0, 0]
+    for body, own in left.items():
+        strength = own.strength
+        if own.living and "US" in armies.keys:
+            strength = _closing_behaviour(lineup, body, away, remains).strength(strength)
+        strengths[armies.bodies[body].side] += strength
+    return SideLeft(strengths[0], assets[0]), SideLeft(strengths[1], assets[1])
 
 
 @cached
-def _sides_left(
-    combat: Combat, survivors: tuple[Survivors, ...], retired: tuple[int, ...]
-) -> tuple[SideLeft, SideLeft]:
-    left = dict(zip(combat.bodies, survivors, strict=True))
-    away = next((part for part in retired if part in combat.living), None)
-    return _side_left(combat, 0, left, away), _side_left(combat, 1, left, away)
+def _remains(_armies: Armies, left: Survivors) -> _Remains:
+    return _Remains(
+        left.living, left.own_models > left.mixed, left.troopers > 0, left.strength >= LEAST_STRENGTH
+    )
 
 
-def _side_left(combat: Combat, side: int, left: dict[int, Survivors], retired: int | None) -> SideLeft:
-    armies = combat.armies
-    bodies = [body for body in combat.sides[side] if left[body].living]
-    manned = [body for body in bodies if left[body].own_models > left[body].mixed]
+@cached
+def _assets_of_both(line: FightingLine, remains: tuple[_Remains, ...], retired: int | None) -> list[Assets]:
+    return [_assets(line, side, remains, retired) for side in (0, 1)]
+
+
+def _assets(line: FightingLine, side: int, remains: tuple[_Remains, ...], retired: int | None) -> Assets:
+    lineup, armies = line.lineup, line.armies
+    left = dict(zip(lineup.bodies, remains, strict=True))
+    bodies = [body for body in lineup.sides[side] if left[body].living]
+    manned = [body for body in bodies if left[body].is_manned]
     bearers = [
         part for part in armies.officers[side] if part.body in bodies and part.index in left[part.body].living
     ]
-    uphill = [body for body in bodies if combat.statuses[body].high_ground]
-    below = [link.other(body) for body in uphill for link in combat.links if link.holds(body)]
-    held = [_faces_held(combat, body, left) for body in bodies]
-    situations = {body: _closing(combat, body, retired, left) for body in bodies}
+    uphill = [body for body in bodies if lineup.statuses[body].high_ground]
+    below = [link.other(body) for body in uphill for link in lineup.links if link.holds(body)]
+    held = [_faces_held(lineup, body, left) for body in bodies]
     results: dict[object, int] = {}
-    for body in bodies:
-        results |= result_bonuses(armies, situations[body], combat.enemy_parts(body))
-    side_left = SideLeft(
-        strength=sum([left[body].strength for body in bodies]),
-        standard=any(combat.statuses[body].standard for body in manned)
-        or any(_shows_battle_standard(combat, part) for part in bearers if part.index != retired),
+    for body in bodies if "result" in armies.keys else ():
+        results |= result_bonuses(armies, _closing(lineup, body, retired, remains), lineup.enemy_parts(body))
+    assets = Assets(
+        standard=any(lineup.statuses[body].standard for body in manned)
+        or any(_shows_battle_standard(line, part) for part in bearers if part.index != retired),
         musician=any("musician" in armies.bodies[body].entry.command for body in manned),
         high_ground=bool(uphill),
-        looks_down=any(not armies.is_airborne(combat.survivors[enemy].living) for enemy in below),
+        looks_down=any(not armies.is_airborne(lineup.living_in[enemy]) for enemy in below),
         flanks=sum([LEFT in faces or RIGHT in faces for faces in held]),
         rears=sum([REAR in faces for faces in held]),
         other=sum(results.values()),
     )
     if not armies.sways_results:
-        return side_left
-    behaviours = {body: body_behaviour(armies, situations[body], combat.enemy_parts(body)) for body in bodies}
-    return side_left._replace(
-        strength=sum(each.strength(left[body].strength) for body, each in behaviours.items()),
-        outnumber=1 + max((each.outnumber for each in behaviours.values()), default=0),
-        wins_by=max((each.wins_by for each in behaviours.values()), default=0),
-        denies=frozenset[str]().union(*(each.denies for each in behaviours.values())),
+        return assets
+    behaviours = [_closing_behaviour(lineup, body, retired, remains) for body in bodies]
+    return assets._replace(
+        outnumber=1 + max((each.outnumber for each in behaviours), default=0),
+        wins_by=max((each.wins_by for each in behaviours), default=0),
+        denies=frozenset[str]().union(*(each.denies for each in behaviours)),
     )
 
 
-def _closing(combat: Combat, body: int, retired: int | None, left: dict[int, Survivors]) -> Situation:
+def _closing(lineup: Lineup, body: int, retired: int | None, remains: tuple[_Remains, ...]) -> Situation:
     """Without its dead, or the auras of those who have died in this combat."""
-    situation = combat.situation(body, retired, left[body].living)
+    situation = lineup.situation(body, retired, remains[lineup.bodies.index(body)].living)
     if not situation.auras:
         return situation
-    dead = combat.living.difference(*(each.living for each in left.values()))
+    dead = lineup.living.difference(*(each.living for each in remains))
     return situation._replace(
         auras=tuple(each for each in situation.auras if each.bearer.part.index not in dead)
     )
 
 
-def _faces_held(combat: Combat, body: int, left: dict[int, Survivors]) -> list[int]:
+@cached
+def _closing_behaviour(
+    lineup: Lineup, body: int, retired: int | None, remains: tuple[_Remains, ...]
+) -> Behaviour:
+    return body_behaviour(lineup.armies, _closing(lineup, body, retired, remains), lineup.enemy_parts(body))
+
+
+def _faces_held(lineup: Lineup, body: int, left: dict[int, _Remains]) -> list[int]:
     """A flank or a rear counts if the unit has strength 5 after casualties, even by lapping. R13.8, R19.5."""
-    if left[body].strength < LEAST_STRENGTH:
+    if not left[body].is_strong:
         return []
-    faces = [link.face for link in combat.links if link.unit == body and left[link.against].living]
-    if (lap := combat.statuses[body].lap) and left[lap.enemy].living and left[body].troopers:
+    faces = [link.face for link in lineup.links if link.unit == body and left[link.against].living]
+    if (lap := lineup.statuses[body].lap) and left[lap.enemy].living and left[body].has_troopers:
         faces += [face for face, models in enumerate(lap.models) if models]
     return faces
 
 
-def _shows_battle_standard(combat: Combat, part: Part) -> bool:
+def _shows_battle_standard(line: FightingLine, part: Part) -> bool:
     """A battle standard counts as a standard only in the front rank. R10.8."""
-    in_front = part.rides is not None or part.index in combat.formations[part.body].rows[0]
-    return part.entry.battle_standard and (in_front or combat.part_behaviour(part.index).leads_from_any_rank)
+    in_front = part.rides is not None or part.index in line.front_rank(part.body)
+    return part.entry.battle_standard and (
+        in_front or line.lineup.part_behaviour(part.index).leads_from_any_rank
+    )
 
 
 def apply_results(
@@ -230,7 +275,7 @@ def apply_results(
         for index in combat.bodies:
             body = armies.bodies[index]
             before, after = combat.survivors[index], body.survivors(wounds)
-            statuses[index] = _status_after(table, combat, body, result, bool(after.living))
+            statuses[index] = _status_after(table, combat.lineup, body, result, bool(after.living))
             if is_wiped_out(body, before, after):
                 wiped_out.append(WipedOut(index, combat.formations[index].size, causes_panic(body, before)))
     links = tuple(
@@ -239,26 +284,27 @@ def apply_results(
     board = opening._replace(
         wounds=wounds, statuses=tuple(statuses), links=links, duels=notes.duels, burnt=notes.burnt
     )
-    officers = [
-        part for side in armies.officers for part in side if opening.statuses[part.body].fate == "standing"
-    ]
     bearers = tuple(
-        [part.index for part in officers if part.entry.battle_standard and opening.wounds[part.index]]
+        [
+            part.index
+            for part in armies.battle_standards
+            if opening.wounds[part.index] and opening.statuses[part.body].fate == "standing"
+        ]
     )
     return AfterResults(board, tuple(results), notes.retired, tuple(wiped_out), bearers)
 
 
 @cached
-def _rules_that_remember(combat: Combat, body: Body) -> tuple[list[SpecialRule], bool]:
+def _rules_that_remember(lineup: Lineup, body: Body) -> tuple[list[SpecialRule], bool]:
     """Those that anyone in a body has or may be given, and whether any of them keeps its fury."""
-    rules = combat.rules_in_force(body.index).union(body.special_rules)
-    keeps_fury = any(combat.part_behaviour(part).keeps_fury for part in combat.survivors[body.index].living)
+    rules = lineup.rules_in_force(body.index).union(body.special_rules)
+    keeps_fury = any(lineup.part_behaviour(part).keeps_fury for part in lineup.living_in[body.index])
     return [rule for rule in SPECIAL_RULES.values() if rule in rules], keeps_fury
 
 
-def _status_after(table: Table, combat: Combat, body: Body, result: CombatResult, alive: bool) -> Status:
+def _status_after(table: Table, lineup: Lineup, body: Body, result: CombatResult, alive: bool) -> Status:
     """Before any test, a beaten unit loses its obstacle, and its lapping models go back. R5.4, R19.8."""
-    status, (rules, keeps_fury) = combat.statuses[body.index], _rules_that_remember(combat, body)
+    status, (rules, keeps_fury) = lineup.statuses[body.index], _rules_that_remember(lineup, body)
     won, lost, flags = result.winner == body.side, result.winner == 1 - body.side, status.flags
     for rule in rules:
         flags = rule.after_result(table, RoundEnd(body.name, won, lost, alive, flags, keeps_fury))
@@ -266,6 +312,13 @@ def _status_after(table: Table, combat: Combat, body: Body, result: CombatResult
         table.tell("obstacle_crossed", who=body.name)
     if lost and alive and status.lap:
         table.tell("laps_return", who=body.name)
+    return _carried_over(body, status, won, lost, alive, flags)
+
+
+@cached
+def _carried_over(
+    _body: Body, status: Status, won: bool, lost: bool, alive: bool, flags: frozenset[str]
+) -> Status:
     return status._replace(
         fate="standing" if alive else "wiped_out",
         first_round=False,

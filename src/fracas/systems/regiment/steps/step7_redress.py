@@ -1,14 +1,17 @@
 """Step 7. Redress ranks: winners may widen their front or lap round (R19)."""
 
+from fracas.core.caching import cached
 from fracas.core.table import Choice, Option, Table
 from fracas.systems.regiment.geometry import contact
 from fracas.systems.regiment.geometry.alignment import Meeting, linked_to
+from fracas.systems.regiment.geometry.formation import Formation
 from fracas.systems.regiment.measures import HAIR
 from fracas.systems.regiment.rules import clear_ground, lapping
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.keeping_contact import meetings_of, most_lapping
 from fracas.systems.regiment.scenario.units import MOST_FILES
 from fracas.systems.regiment.state import FACES, FRONT, LEFT, RIGHT, Lap, Status
+from fracas.systems.regiment.troops import Armies
 
 EACH_FLANK = 2  # models, in one round
 
@@ -118,13 +121,21 @@ def _spare(battle: Battle, body: int, meetings: tuple[Meeting, ...]) -> int:
     if battle.bodies[body].mixed:  # its two kinds keep their order
         return 0
     bodies = {each for meeting in meetings for each in meeting.link.pair}
-    formations = {each: battle.formation(each) for each in bodies}
+    formations = tuple([(each, battle.formation(each)) for each in bodies])
+    free = _unengaged(battle.armies, body, meetings, formations)
+    return min(free, most_lapping(battle, body) - battle.statuses[body].lapping)
+
+
+@cached
+def _unengaged(
+    armies: Armies, body: int, meetings: tuple[Meeting, ...], standing: tuple[tuple[int, Formation], ...]
+) -> int:
+    formations = dict(standing)
     engaged = {own.cell for own, _enemy in contact.touching_bases(meetings, formations) if own.body == body}
-    rows, status = formations[body].rows, battle.statuses[body]
-    free = sum(
-        battle.armies.parts[part].kind == "troopers" and (rank, place) not in engaged
+    rows = formations[body].rows
+    return sum(
+        armies.parts[part].kind == "troopers" and (rank, place) not in engaged
         for rank, row in enumerate(rows)
         for place, part in enumerate(row)
         if rank or len(rows) == 1
     )
-    return min(free, most_lapping(battle, body) - status.lapping)

@@ -1,0 +1,66 @@
+"""The groups who strike in a combat, and how many of each are left as the casualties mount."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fracas.core.caching import cached
+from fracas.systems.regiment.geometry.contact import Group
+from fracas.systems.regiment.measures import divide_up
+from fracas.systems.regiment.state import Wounds
+from fracas.systems.regiment.troops import Armies
+
+
+class Engagement(NamedTuple):
+    """Where a body's troopers meet one enemy, and so where they fall."""
+
+    body: int
+    face: int
+    enemy: int
+    mixed: bool = False  # whether they are of the second kind
+
+
+Slain = tuple[tuple[Engagement, int], ...]
+
+
+class Strikers:
+    def __init__(self, armies: Armies, groups: Sequence[Group], engagements: Sequence[Engagement]) -> None:
+        self._parts, self.groups, self.engagements = armies.parts, groups, engagements
+        # The wounds that each part needs to fill its groups. Any more make no difference to who strikes.
+        self._enough = [0] * len(armies.parts)
+        for group in groups:
+            self._enough[group.part] += group.models * armies.parts[group.part].W
+
+    def left(self, slain: Slain, wounds: Wounds) -> list[int]:
+        """In each group."""
+        return self._left(slain, tuple(map(min, wounds, self._enough)))
+
+    @cached
+    def _left(self, slain: Slain, wounds: Wounds) -> list[int]:
+        """The slain stood in the fighting rank of the face they fell on, and do not strike. R9.2, R9.3."""
+        left = [group.models for group in self.groups]
+        for where, owed in slain:
+            for n in self._first_to_fall(where):
+                lost = min(left[n], owed)
+                left[n], owed = left[n] - lost, owed - lost
+        alive = {
+            group.part: divide_up(wounds[group.part], self._parts[group.part].W) for group in self.groups
+        }
+        for n, group in enumerate(self.groups):
+            left[n] = min(left[n], alive[group.part])
+            alive[group.part] -= left[n]
+        return left
+
+    @cached
+    def _first_to_fall(self, where: Engagement) -> list[int]:
+        """The groups of troopers on a face. Those who were to strike back at the killers' troopers lead."""
+        groups, engagements = self.groups, self.engagements
+        troopers = [n for n, group in enumerate(groups) if self._parts[group.part].kind == "troopers"]
+        return sorted(
+            [n for n in troopers if engagements[n]._replace(enemy=where.enemy) == where],
+            key=lambda n: (
+                engagements[n] != where,
+                len(groups[n].targets),
+                not groups[n].touching,
+                not groups[n].given,
+            ),
+        )
