@@ -64,7 +64,15 @@ class Translator:
         self._folder = folder
 
     def __call__(self, message: str, /, **values: object) -> str:
-        return _translations(self._folder, language()).gettext(message).format(**values)
+        return self.unfilled(message).format(**values)
+
+    def unfilled(self, message: str) -> str:
+        return _translations(self._folder, language()).gettext(message)
+
+    def messages(self) -> list[str]:
+        """All that it can translate, but for plurals."""
+        known = getattr(_translations(self._folder, "fr"), "_catalog", ())  # gettext has no public list
+        return [each for each in known if each and isinstance(each, str)]
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         return _translations(self._folder, language()).ngettext(one, many, n).format(n=n, **values)

@@ -25,12 +25,11 @@ def _places(advice: Advice) -> int:
 def win_of(advice: Advice, each: OptionOdds) -> str:
     odds = each.odds
     chance = odds.wins[advice.side]
-    if (
-        not odds.samples
-        and (places := _places(advice)) > 1
-        and 0.5 < chance * 10 ** (places + 2) < 10 ** (places + 2) - 0.5
-    ):
-        return _("{number}%", number=decimal(100 * chance, places))
+    if not odds.samples and (places := _places(advice)) > 1 and 0 < chance < 1 - TIE:
+        least = 10.0**-places  # so that no option reads as certain, or as less likely than a worse one
+        number = min(100 - least, max(least, 100 * chance))
+        sign = "" if abs(number - 100 * chance) <= least / 2 else ">" if chance > 0.5 else "<"
+        return sign + _("{number}%", number=decimal(number, places))
     others = [chance for side, chance in odds.wins.items() if side != advice.side]
     return chance_in(odds, odds.wins[advice.side], only_outcome=not (others[0] or odds.undecided))
 

@@ -8,14 +8,13 @@ from fracas.core.caching import cached
 from fracas.core.events import Json
 from fracas.core.game import Combatant, Ending, Game
 from fracas.core.kernel import AdventureKernel, Outcomes
+from fracas.core.scenario.spelling import STAND_IN
 from fracas.core.scenario.validate import validate
 from fracas.core.table import Table
 
 if TYPE_CHECKING:
     from fracas.core.adventure.game import Adventure
     from fracas.core.system import System
-
-STAND_IN = "\u2205"  # the name of an enemy who lets a party be shown between fights
 
 
 class AdventureRules:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from fracas.core.adventure import fights
 from fracas.core.adventure.encounters import Encounter, read_encounter
 from fracas.core.adventure.model import adventures_of
-from fracas.core.adventure.rules import STAND_IN
 from fracas.core.adventure.sheet import Party, Sheet, replaced
 from fracas.core.errors import InputError, within
 from fracas.core.events import Json
@@ -18,7 +17,7 @@ from fracas.core.language import _
 from fracas.core.plugins.army import numbered
 from fracas.core.scenario.dice import Dice, read_dice
 from fracas.core.scenario.model import check_sides, check_unique, named
-from fracas.core.scenario.spelling import find, shown
+from fracas.core.scenario.spelling import STAND_IN, find, shown
 
 if TYPE_CHECKING:
     from fracas.core.system import System

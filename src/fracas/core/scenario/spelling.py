@@ -8,6 +8,8 @@ from functools import lru_cache
 
 from fracas.core.language import _
 
+STAND_IN = "\u2205"  # the name of an enemy who only lets a party be shown between fights
+
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
@@ -40,10 +42,10 @@ def printable(text: str) -> str:
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or else all of them."""
-    folded = {fold(candidate): candidate for candidate in known}
+    folded = {fold(candidate): candidate for candidate in known if candidate != STAND_IN}
     if near := difflib.get_close_matches(fold(word[:100]), folded, n=1):
         return _("Did you mean {word}?", word=shown(folded[near[0]]))
-    return _("Choose from: {words}.", words=", ".join(folded.values()) or "-")
+    return _("Choose from: {words}.", words=", ".join(folded.values())) if folded else ""
 
 
 def unknown_value(value: object, known: Iterable[str]) -> str:

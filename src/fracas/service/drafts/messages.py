@@ -9,6 +9,7 @@ from fracas.core.language import _, language
 from fracas.core.scenario.model import Model
 from fracas.core.system import System
 from fracas.service.drafts.fields import Field, Form, form_of
+from fracas.service.drafts.notes import retranslated
 
 _KEY = r"[A-Za-z]\w*(?:\.[A-Za-z]\w*)*"
 _SETTING = rf'(?P<key>{_KEY})(?: = (?P<value>"[^"]*"(?: / "[^"]*")*|true))?'
@@ -23,7 +24,7 @@ _UNSHOWN = ("profile", "options")  # tables whose keys a form shows among their 
 def in_form_words(rules: System, text: str, form: Form | None = None) -> str:
     """`form` is that of the table which the text is about, since keys differ in meaning between tables."""
     wording = _Wording(rules, form)
-    return "\n".join(map(wording.line, text.split("\n")))
+    return "\n".join(wording.line(retranslated(rules, line)) for line in text.split("\n"))
 
 
 class _Wording:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from fracas.core.adventure.model import MOST_GAIN
-from fracas.core.adventure.rules import STAND_IN, AdventureRules
+from fracas.core.adventure.rules import AdventureRules
 from fracas.core.adventure.sheet import Party, Sheet
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.game import Ending, Game
-from fracas.core.scenario.spelling import find
+from fracas.core.scenario.spelling import STAND_IN, find
 from fracas.systems.regiment.phrasebook import _
 
 _WOUNDS = ("wounds_taken", "champion_wounds", "mount_wounds", "mixed_wounds")

@@ -40,7 +40,7 @@ def cart(name, *more):
 def test_ordinary_steeds_draw_a_chariot_whose_list_forgets_its_beasts(more, count):
     chariot = cart("Fen Chariot", *more)
     assert chariot["mount"] == {"profile": {"M": 7, "WS": 3, "S": 3, "I": 3, "A": 1}, "count": count}
-    assert chariot["left_out"] == ["its mount's own profile"]
+    assert chariot["left_out"] == [f"the profile of the mount of {chariot['name']}"]
 
 
 def test_a_wagon_may_have_no_beasts():
@@ -49,7 +49,10 @@ def test_a_wagon_may_have_no_beasts():
 
 def test_horsemen_whose_list_forgets_their_horses_are_cavalry():
     riders = troops("Fen Horsemen", "Marchlands")
-    assert (riders["type"], riders["left_out"]) == ("cavalry", ["its mount's own profile"])
+    assert (riders["type"], riders["left_out"]) == (
+        "cavalry",
+        [f"the profile of the mount of {riders['name']}"],
+    )
     assert "on foot" not in notes(riders)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from fracas.core.adventure.rules import STAND_IN
 from fracas.core.events import Json
 from fracas.core.plugins.game_master import (
     Action,
@@ -16,6 +15,7 @@ from fracas.core.plugins.game_master import (
     setting,
 )
 from fracas.core.scenario.changes import Change
+from fracas.core.scenario.spelling import STAND_IN
 from fracas.systems.regiment.geometry.footprint import towards
 from fracas.systems.regiment.measures import CM_TO_THE_INCH, divide_up
 from fracas.systems.regiment.phrasebook import _

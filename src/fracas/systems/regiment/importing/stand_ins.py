@@ -49,7 +49,7 @@ def _add_steeds(draft: Draft) -> None:
         extra = [each for each in draft.items if EXTRA_BEAST(each.name)]
         draft.items = [each for each in draft.items if each not in extra]
         draft.mount_count = _USUAL_TEAM + 1 if extra else None
-    draft.left_out.append(_("its mount's own profile"))
+    draft.left_out.append(_("the profile of the mount of {name}", name=draft.name))
     draft.doubts.append("mount: " + _("the list has no profile for it, so an ordinary steed stands in."))
 
 
