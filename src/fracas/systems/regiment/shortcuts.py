@@ -5,13 +5,14 @@
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from fracas.core.caching import cached
 from fracas.core.table import Table, merged
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.phase import State
 from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
-from fracas.systems.regiment.state import Board
+from fracas.systems.regiment.state import Board, Status
 from fracas.systems.regiment.steps.step5_flight import MoveRoll, move_roll, roll_distance
 from fracas.systems.regiment.steps.step6_pursuit import Moves, Overruns, Pursuits, catches
 from fracas.systems.regiment.troops import Armies
@@ -41,14 +42,19 @@ def forget_winners(field: Battlefield, state: AfterResults) -> AfterResults:
     """Who won a round matters later only if Initiative can tie (R4.2), or to a charge (A3.9)."""
     if _can_tie(field.armies) or any(each.declared for each in state.board.arrivals):
         return state
-    statuses = tuple([each._replace(won=False) if each.won else each for each in state.board.statuses])
-    return state._replace(board=state.board._replace(statuses=statuses))
+    return AfterResults(state.board._replace(statuses=_unwon(field, state.board.statuses)), *state[1:])
+
+
+@cached
+def _unwon(_field: Battlefield, statuses: tuple[Status, ...]) -> tuple[Status, ...]:
+    return tuple([each._replace(won=False) for each in statuses])
 
 
 def forget_scenery(field: Battlefield, before: Board, after: Board) -> Board:
     """The turn matters only to challenges and a few rules, and places decide nothing on a bare field."""
     turn = after.turn if field.can_challenge or field.armies.minds_the_turn else before.turn
-    return after._replace(turn=turn, poses=before.poses if field.is_bare else after.poses)
+    poses = before.poses if field.is_bare else after.poses
+    return after if (turn, poses) == (after.turn, after.poses) else after._replace(turn=turn, poses=poses)
 
 
 @cached
@@ -82,7 +88,7 @@ class QuickMoves(Moves):
             return super().roll(body, roll)
         if body in self.pursuits:  # against a flight of 1
             return 1 if self.pursuits[body].quarry in self.caught else 0
-        return _ignored(self.table, roll._replace(who=""))
+        return _ignored(self.table, _nameless(roll))
 
     def advance(self, body: int, inches: float) -> None:
         if self.is_measured:
@@ -111,11 +117,17 @@ def _places_matter(battle: Battle, followers: Sequence[int]) -> bool:
     return any(battle.poses[body].area.number in locked for body in followers)
 
 
+@lru_cache(maxsize=256)
+def _nameless(roll: MoveRoll) -> MoveRoll:
+    """So that bodies with the same dice share their spreads."""
+    return roll._replace(who="")
+
+
 def _roll_at_once(table: Table, battle: Battle, pursuits: Pursuits) -> list[int]:
-    """The bodies that are caught. Without their names, bodies with the same dice share their spreads."""
+    """The bodies that are caught."""
     fleeing = sorted(battle.fleeing)
-    flights = tuple([move_roll(battle, body, "flight")._replace(who="") for body in fleeing])
-    hunts = tuple([(fleeing.index(each.quarry), each.roll._replace(who="")) for each in pursuits.values()])
+    flights = tuple([_nameless(move_roll(battle, body, "flight")) for body in fleeing])
+    hunts = tuple([(fleeing.index(each.quarry), _nameless(each.roll)) for each in pursuits.values()])
     return [fleeing[place] for place in _caught(table, flights, hunts)] if fleeing else []
 
 

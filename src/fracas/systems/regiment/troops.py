@@ -160,6 +160,15 @@ class Body:
         )
 
     @cached_property
+    def has_characters(self) -> bool:
+        return any(part.kind == "character" for part in self.parts)
+
+    @cached_property
+    def own_weapons(self) -> dict[int, str]:
+        """What each of its combatants holds until it picks something else."""
+        return {part.combatant: part.entry.weapon for part in self.parts}
+
+    @cached_property
     def _own_wounds(self) -> slice:
         return slice(self.parts[0].index, self.parts[-1].index + 1)
 

@@ -142,6 +142,7 @@ class Solver:
         self._scratch = np.zeros(cells.count), np.empty(2 * cells.count, np.int64), np.empty(cells.count)
         for board, mass in waiting.items():
             state = self._mode(mode_of(field.armies, board)) + cells.of(board.wounds)
+            self._make_room()
             self._masses[state] += mass
 
     def _mode(self, mode: Board) -> int:
@@ -151,11 +152,14 @@ class Solver:
             return self._ends.setdefault(Board((), statuses, (), (), ()), len(self._ends)) * self._cells.count
         if mode not in self._modes:
             self._modes[mode] = len(self._modes)
-            if (size := len(self._modes) * self._cells.count) > _MOST_STATES * self._effort:
+            if len(self._modes) * self._cells.count > _MOST_STATES * self._effort:
                 raise TooLarge
-            for name in ("_masses", "_visits", "_endings", "_arriving", "_firsts", "_stops"):
-                setattr(self, name, _grown(getattr(self, name), size))
         return self._modes[mode] * self._cells.count
+
+    def _make_room(self) -> None:
+        """For the states of the modes that have just been numbered."""
+        for name in ("_masses", "_visits", "_endings", "_arriving", "_firsts", "_stops"):
+            setattr(self, name, _grown(getattr(self, name), len(self._modes) * self._cells.count))
 
     def solve(self, progress: Callable[[float], None]) -> Totals:
         totals, (fought, rounds) = Totals(), (self._job.fought, self._job.rounds)
@@ -233,6 +237,7 @@ class Solver:
         sources = starts.take(jobs)
         seen = (occasions * last_looks).take(jobs) + self._last_looks.take(afters)
         sequels = _by_code(seen * span + (leads - least), sequel)
+        self._make_room()
         self._link(states, sources, afters, sequels, chances)
         kept = [
             each.astype(np.int32) if len(jobs) > _FEW_CODES else each for each in (sources, afters, sequels)

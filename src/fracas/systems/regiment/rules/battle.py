@@ -88,6 +88,11 @@ def _by_body(
 
 
 @cached
+def _changed(_field: Battlefield, status: Status, *changes: tuple[str, Any]) -> Status:
+    return status._replace(**dict(changes))
+
+
+@cached
 def _scene(_field: Battlefield, places: tuple[Footprint | None, ...]) -> Scene:
     return Scene(places)
 
@@ -104,6 +109,9 @@ def _outlooks_after(field: Battlefield, state: AfterResults) -> _Outlooks:
 class Battle:
     """It keeps each outlook, footprint and scene for as long as what they came from stays the same."""
 
+    _links: Links = ()
+    _links_of: Mapping[int, Sequence[Link]] = {}
+    _enemies_of: Mapping[int, Sequence[int]] = {}
     _outlooks: _Outlooks
     _footprints: dict[int, tuple[Status, Pose, Footprint]]
     _scene: tuple[object, Scene] | None
@@ -140,9 +148,9 @@ class Battle:
 
     @links.setter
     def links(self, links: Iterable[Link]) -> None:
-        self._links = tuple(links)
-        self._links_of, self._enemies_of = _by_body(self.field, self._links)
-        self._outlooks = {}
+        if (links := tuple(links)) != self._links:
+            self._links, self._outlooks = links, {}
+            self._links_of, self._enemies_of = _by_body(self.field, links)
 
     def _all_else(self) -> object:
         """All that may change in a battle, besides wounds and links."""
@@ -170,7 +178,7 @@ class Battle:
         return self.bodies[body].side
 
     def change(self, body: int, **changes: Any) -> None:
-        self.statuses[body] = self.statuses[body]._replace(**changes)
+        self.statuses[body] = _changed(self.field, self.statuses[body], *changes.items())
 
     def set_flag(self, body: int, flag: str) -> None:
         self.change(body, flags=self.statuses[body].flags | {flag})

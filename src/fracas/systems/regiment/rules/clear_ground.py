@@ -89,9 +89,9 @@ def land(battle: Battle, landing: Landing) -> None:
 def close_ranks(table: Table, battle: Battle) -> None:
     """Restores each formation, and finds every standing body clear ground. R19.1."""
     if battle.field.is_bare:
-        meetings = settle(battle)
-        sizes = {body.index: battle.size(body.index) for body in battle.bodies}
-        battle.poses[:] = arrange(meetings, sizes, battle.poses)
+        if meetings := settle(battle):
+            sizes = {body.index: battle.size(body.index) for body in battle.bodies}
+            battle.poses[:] = arrange(meetings, sizes, battle.poses)
         return
     contacts = battle.links = sliding.freed(battle.locked())
     before, in_order = _arrangement(battle), _known_to_be_in_order(battle.field)

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from fracas.core.caching import cached
 from fracas.core.table import Table
 from fracas.systems.regiment.hooks import FEAR, TERROR, Behaviour, Charged
 from fracas.systems.regiment.rules.battle import Battle
-from fracas.systems.regiment.rules.effects import Fighter, body_behaviour, part_behaviour
+from fracas.systems.regiment.rules.effects import Fighter, Outlook, body_behaviour, part_behaviour
 from fracas.systems.regiment.rules.leadership import plain_test
-from fracas.systems.regiment.troops import Armies
+from fracas.systems.regiment.troops import Armies, Part
 
 
 def _causes(own: Behaviour, enemy: Behaviour) -> int:
@@ -19,16 +20,20 @@ def feared_strength(battle: Battle, body: int, enemies: list[int]) -> int:
     """The unit strength of those whom a body fears: whole units, or else single models in them. R14.6."""
     feared = 0
     for enemy in enemies:
-        own = battle.behaviour(body, enemy)
-        ignores = own.ignores
-        if _causes(own, battle.behaviour(enemy, body)) > ignores:
+        own, theirs = battle.outlook(body, enemy), battle.outlook(enemy, body)
+        if _causes(own.behaviour, theirs.behaviour) > own.behaviour.ignores:
             feared += battle.counted_strength(enemy)
-        elif len(battle.survivors(enemy).living) > 1:
-            parts = [
-                part for part, his in battle.part_behaviours(enemy, body).items() if his.causes > ignores
-            ]
-            feared += sum([part.strength * part.models_left(battle.wounds) for part in parts])
+            continue
+        for part in _feared_models(own, theirs, battle.survivors(enemy).living):
+            feared += part.strength * part.models_left(battle.wounds)
     return feared
+
+
+@cached
+def _feared_models(own: Outlook, theirs: Outlook, living: tuple[int, ...]) -> list[Part]:
+    """Those who are frightening in a unit that is not."""
+    parts = theirs.of_parts(living) if len(living) > 1 else {}
+    return [part for part, his in parts.items() if his.causes > own.behaviour.ignores]
 
 
 def is_afraid_of(armies: Armies, attacker: Fighter, target: Fighter) -> bool:

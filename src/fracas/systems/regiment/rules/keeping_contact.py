@@ -7,7 +7,7 @@ from math import ceil
 from fracas.systems.regiment.geometry.alignment import Meeting, Sizes, align, linked, links_by_body
 from fracas.systems.regiment.geometry.formation import Size, command
 from fracas.systems.regiment.rules.battle import Battle
-from fracas.systems.regiment.state import Lap, Link
+from fracas.systems.regiment.state import Lap, Link, Links
 
 _MOST_PASSES = 5
 
@@ -64,12 +64,17 @@ def trim_laps(battle: Battle) -> None:
 def settle(battle: Battle) -> tuple[Meeting, ...]:
     """Units slide to stay in touch, without yet being placed. Settling twice changes nothing. R9.1."""
     for _pass in range(_MOST_PASSES):
-        before = list(battle.statuses)
+        before = battle.links, list(battle.statuses)
         trim_laps(battle)
         meetings = meetings_of(battle, battle.links)
-        now, listed = dict.fromkeys(each.link for each in meetings), set(battle.links)
-        links = [link for link in battle.links if link in now] + [link for link in now if link not in listed]
-        if tuple(links) == battle.links and before == battle.statuses:
+        battle.links = _links_of_meetings(meetings, battle.links)
+        if (battle.links, battle.statuses) == before:
             break
-        battle.links = links
     return meetings
+
+
+@lru_cache(maxsize=4096)
+def _links_of_meetings(meetings: tuple[Meeting, ...], listed: Links) -> Links:
+    """Those that were listed before keep their order, and new ones follow."""
+    now = dict.fromkeys(each.link for each in meetings)
+    return (*(link for link in listed if link in now), *(link for link in now if link not in listed))

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cache, partial
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.events import Json
 from fracas.core.table import Table, merged
 from fracas.systems.regiment.geometry.formation import formation_of
@@ -13,8 +14,9 @@ from fracas.systems.regiment.rules import lasting_effects, rank_bonus
 from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.charts import capped
 from fracas.systems.regiment.rules.conditions import Model, matches
+from fracas.systems.regiment.rules.effects import Outlook
 from fracas.systems.regiment.scenario.conditions import PSYCHOLOGY
-from fracas.systems.regiment.troops import Part
+from fracas.systems.regiment.troops import Body, Part
 
 COMMAND_RANGE = 12
 DETACHMENT_RANGE = 3
@@ -47,6 +49,14 @@ class LeadershipTest(NamedTuple):
         return max(self.leadership.value - self.margin, 2 if self.double_one_holds else 0)
 
 
+class _Command(NamedTuple):
+    """What decides who of a body may lead."""
+
+    outlook: Outlook
+    living: tuple[int, ...]
+    front: tuple[int, ...]  # the parts in its front rank, where that matters
+
+
 @cache
 def kind_of(purpose: str) -> str:
     """A test as conditions name it."""
@@ -64,16 +74,13 @@ def covers(tests: Collection[str], purpose: str) -> bool:
 def leadership_of(battle: Battle, body: int, purpose: str = "break test") -> Leadership:
     """A unit uses the best of its own, its characters', that of a general within 12", and any other that it
     may borrow. R10.6, R10.7."""
-    behaviour, general = (
-        battle.behaviour(body, None, kind_of(purpose)),
-        officer_in_range(battle, body, "general"),
-    )
+    behaviour, own = battle.behaviour(body, None, kind_of(purpose)), leaders(battle, body)
+    general = officer_in_range(battle, body, "general")
     others = [general] if general and behaviour.follows_general else []
     if behaviour.lenders or behaviour.borrows or body in battle.field.parents:
         others += _other_lenders(battle, body, behaviour)
-    return best_leadership(
-        battle, body, leaders(battle, body) + [p for p in others if _leads(battle, p)], purpose
-    )
+    lenders = [part for part in others if part not in own and _leads(part, _command(battle, part.body))]
+    return best_leadership(battle, body, (*own, *lenders), purpose)
 
 
 def _other_lenders(battle: Battle, body: int, behaviour: Behaviour) -> list[Part]:
@@ -90,27 +97,35 @@ def _other_lenders(battle: Battle, body: int, behaviour: Behaviour) -> list[Part
     return parts
 
 
-def leaders(battle: Battle, body: int) -> list[Part]:
+def _command(battle: Battle, body: int) -> _Command:
+    own, left = battle.bodies[body], battle.survivors(body)
+    retired = next((each for each in battle.retired if each in left.living), None) if battle.retired else None
+    is_joined = len(left.living) > 1 and own.has_characters
+    front = formation_of(own, battle.statuses[body], left, retired).rows[0] if is_joined else left.living
+    return _Command(battle.outlook(body), left.living, front)
+
+
+def leaders(battle: Battle, body: int) -> tuple[Part, ...]:
     """Those of a body whose Leadership it may use. An effect may test one that has just been wiped out."""
-    living = [battle.armies.parts[part] for part in battle.survivors(body).living]
-    if not living:
-        return [battle.bodies[body].parts[0]]
-    parts = [part for part in living if part.index not in battle.retired] or living
-    return [part for part in parts if _leads(battle, part)] or parts
+    return _leaders(battle.bodies[body], _command(battle, body), battle.retired)
 
 
-def _leads(battle: Battle, part: Part) -> bool:
+@cached
+def _leaders(body: Body, command: _Command, retired: tuple[int, ...]) -> tuple[Part, ...]:
+    living = [part for part in body.parts if part.index in command.living]
+    parts = [part for part in living if part.index not in retired] or living
+    return tuple([part for part in parts if _leads(part, command)] or parts or body.parts[:1])
+
+
+def _leads(part: Part, command: _Command) -> bool:
     """A character outside the front rank lends no Leadership, unless a rule lets him. R10.6, A1.13."""
-    body, left = battle.bodies[part.body], battle.survivors(part.body)
     if part.kind != "character":
         return True
-    behaviour = battle.part_behaviour(part.index)
+    behaviour = command.outlook.of_part(part.index)
     if part.is_mount or not behaviour.lends_leadership:
         return False
-    if part.rides is not None or len(left.living) == 1 or behaviour.leads_from_any_rank:
-        return True
-    retired = next((each for each in battle.retired if each in left.living), None)
-    return part.index in formation_of(body, battle.statuses[part.body], left, retired).rows[0]
+    is_alone = len(command.living) == 1
+    return part.rides is not None or is_alone or behaviour.leads_from_any_rank or part.index in command.front
 
 
 def officer_in_range(battle: Battle, body: int, office: str) -> Part | None:
@@ -122,19 +137,30 @@ def officer_in_range(battle: Battle, body: int, office: str) -> Part | None:
     return None
 
 
-def best_leadership(battle: Battle, body: int, parts: list[Part], purpose: str = "break test") -> Leadership:
+def best_leadership(
+    battle: Battle, body: int, parts: tuple[Part, ...], purpose: str = "break test"
+) -> Leadership:
     """What others do to a unit's Leadership comes after it has borrowed, and its ranks come last. A1.12."""
     kind = kind_of(purpose)
-    values = {
-        part: capped(changed(part.Ld, "Ld", battle.part_behaviour(part.index, kind).changes))
-        for part in parts
-    }
-    best, behaviour = max(values, key=values.__getitem__), battle.behaviour(body, None, kind)
-    value = changed(values[best], "Ld", behaviour.imposed)
-    if behaviour.adds_ranks:
+    outlook, ranks = battle.outlook(body, None, kind), 0
+    if outlook.behaviour.adds_ranks:
         opening = dict(battle.result[body].ranks) if kind == "break" and body in battle.result else {}
-        value += opening[body] if body in opening else rank_bonus.at_present(battle, body)
-    lent = best.body != body or (best.kind == "character" and best.entry is not battle.bodies[body].entry)
+        ranks = opening[body] if body in opening else rank_bonus.at_present(battle, body)
+    theirs = [outlook if part.body == body else battle.outlook(part.body, None, kind) for part in parts]
+    return _best(battle.bodies[body], outlook, parts, tuple(theirs), ranks)
+
+
+@cached
+def _best(
+    body: Body, outlook: Outlook, parts: tuple[Part, ...], theirs: tuple[Outlook, ...], ranks: int
+) -> Leadership:
+    values = {
+        part: capped(changed(part.Ld, "Ld", his.of_part(part.index).changes))
+        for part, his in zip(parts, theirs, strict=True)
+    }
+    best = max(values, key=values.__getitem__)
+    value = changed(values[best], "Ld", outlook.behaviour.imposed) + ranks
+    lent = best.body != body.index or (best.kind == "character" and best.entry is not body.entry)
     return Leadership(capped(value), best.label if lent else None)
 
 
@@ -143,8 +169,12 @@ def _test_of(battle: Battle, body: int, purpose: str, margin: int) -> Leadership
         battle.behaviour(body, None, kind_of(purpose)),
         leadership_of(battle, body, purpose),
     )
-    test = LeadershipTest(purpose, battle.name(body), leadership, margin, behaviour.test_dice)
-    return test._replace(
+    return LeadershipTest(
+        purpose,
+        battle.name(body),
+        leadership,
+        margin,
+        behaviour.test_dice,
         reroll=covers(behaviour.rerolls, purpose),
         keeps_highest=behaviour.keeps_highest,
         is_sure=covers(behaviour.passes, purpose),

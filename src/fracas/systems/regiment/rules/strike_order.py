@@ -16,9 +16,9 @@ from fracas.systems.regiment.rules.charts import capped
 from fracas.systems.regiment.rules.combat import Combat
 from fracas.systems.regiment.rules.fighting_line import FightingLine
 from fracas.systems.regiment.rules.lineup import Lineup
-from fracas.systems.regiment.rules.strikers import Engagement, Slain, Strikers
+from fracas.systems.regiment.rules.strikers import Engagement, Share, Source, Strikers
 from fracas.systems.regiment.rules.targets import Aim, fighting_groups, groups_in
-from fracas.systems.regiment.state import FRONT, Duel, Wounds
+from fracas.systems.regiment.state import FRONT, Duel
 from fracas.systems.regiment.troops import Part, Striker
 
 # As events name them, earliest first (R4.1).
@@ -36,24 +36,6 @@ class Declared(NamedTuple):
     retired: int | None
     living: frozenset[int]
     aims: tuple[Aim, ...]
-
-
-class Source(NamedTuple):
-    """Which attacks these are, in words that still hold once effects have changed them."""
-
-    group: int = 0  # as the groups were before any was split
-    striker: int = 0
-    kind: str = ""
-    target: int = 0
-
-
-class Share(NamedTuple):
-    """Those of a group's attacks, counted from its first, that go into one batch."""
-
-    group: int
-    start: int = 0
-    stop: int = 1_000_000
-    source: Source = Source()
 
 
 class Timing(NamedTuple):
@@ -80,11 +62,6 @@ class Batch(NamedTuple):
     striker: Striker | None = None  # if his rules and effects go with them
     halved: bool = False  # A3.2
     triggers: bool = False  # it has no blows, and only marks the striker's turn
-
-    def fixed_attacks(self, models: list[int]) -> int:
-        """Given the models of each share."""
-        shares = zip(self.shares, models, strict=True)
-        return sum([max(0, min(count * self.each.plus, share.stop) - share.start) for share, count in shares])
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,11 +99,6 @@ class StrikeOrder:
             if shares := tuple(share for share in batch.shares if share.source not in struck):
                 to_come.append(batch._replace(shares=shares))
         return replace(order, batches=(*self.batches[:done], *to_come), firsts=self.firsts)
-
-    def models(self, batch: Batch, slain: Slain, wounds: Wounds) -> list[int]:
-        """Those who are left to strike each of a batch's shares."""
-        left = self.strikers.left(slain, wounds)
-        return [left[share.group] for share in batch.shares]
 
 
 def tier_of(blow: Blow) -> int:

@@ -1,6 +1,7 @@
 """The groups who strike in a combat, and how many of each are left as the casualties mount."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.core.caching import cached
@@ -22,6 +23,31 @@ class Engagement(NamedTuple):
 Slain = tuple[tuple[Engagement, int], ...]
 
 
+class Source(NamedTuple):
+    """Which attacks these are, in words that still hold once effects have changed them."""
+
+    group: int = 0  # as the groups were before any was split
+    striker: int = 0
+    kind: str = ""
+    target: int = 0
+
+
+class Share(NamedTuple):
+    """Those of a group's attacks, counted from its first, that go into one batch."""
+
+    group: int
+    start: int = 0
+    stop: int = 1_000_000
+    source: Source = Source()
+
+
+@lru_cache(maxsize=4096)
+def fixed_attacks(shares: tuple[Share, ...], models: tuple[int, ...], each: int) -> int:
+    """Given the models of each share, and the attacks of each model."""
+    counts = zip(shares, models, strict=True)
+    return sum([max(0, min(count * each, share.stop) - share.start) for share, count in counts])
+
+
 class Strikers:
     def __init__(self, armies: Armies, groups: Sequence[Group], engagements: Sequence[Engagement]) -> None:
         self._parts, self.groups, self.engagements = armies.parts, groups, engagements
@@ -30,12 +56,17 @@ class Strikers:
         for group in groups:
             self._enough[group.part] += group.models * armies.parts[group.part].W
 
-    def left(self, slain: Slain, wounds: Wounds) -> list[int]:
-        """In each group."""
-        return self._left(slain, tuple(map(min, wounds, self._enough)))
+    def models(self, shares: tuple[Share, ...], slain: Slain, wounds: Wounds) -> tuple[int, ...]:
+        """Those who are left to strike each of a batch's shares."""
+        return self._models(shares, slain, tuple(map(min, wounds, self._enough)))
 
     @cached
-    def _left(self, slain: Slain, wounds: Wounds) -> list[int]:
+    def _models(self, shares: tuple[Share, ...], slain: Slain, wounds: Wounds) -> tuple[int, ...]:
+        left = self.left(slain, wounds)
+        return tuple([left[share.group] for share in shares])
+
+    @cached
+    def left(self, slain: Slain, wounds: Wounds) -> list[int]:
         """The slain stood in the fighting rank of the face they fell on, and do not strike. R9.2, R9.3."""
         left = [group.models for group in self.groups]
         for where, owed in slain:

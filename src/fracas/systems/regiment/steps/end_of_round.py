@@ -40,7 +40,7 @@ def _step_up(battle: Battle, body: Body) -> None:
 def close_round(table: Table, battle: Battle) -> Board:
     board = battle.board
     release(battle)
-    arrivals = tuple(filter(None, (_approach(table, battle, arrival) for arrival in board.arrivals)))
+    arrivals = tuple(filter(None, [_approach(table, battle, arrival) for arrival in board.arrivals]))
     if arrivals != board.arrivals:
         clear_ground.close_ranks(table, battle)
         release(battle)
@@ -58,13 +58,12 @@ def close_round(table: Table, battle: Battle) -> Board:
 def release(battle: Battle) -> None:
     """Ends the contacts of the fled and the dead. A body that is left alone starts afresh (R1.5, R13.12)."""
     battle.links = battle.locked()
-    engaged = {body for link in battle.links for body in link.pair}
     for body, status in enumerate(battle.statuses):
         if status.lap and not battle.link(body, status.lap.enemy):  # R19.8
             battle.change(body, lap=None)
-        if body not in engaged and (status.won or not status.first_round):
+        if (status.won or not status.first_round) and not battle.links_of(body):
             battle.change(body, first_round=True, won=False)
-            own = {part.combatant: part.entry.weapon for part in battle.bodies[body].parts}
+            own = battle.bodies[body].own_weapons
             battle.weapons = tuple([own.get(n, weapon) for n, weapon in enumerate(battle.weapons)])
 
 

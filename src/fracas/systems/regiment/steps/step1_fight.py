@@ -16,6 +16,7 @@ from fracas.systems.regiment.rules.strike_order import (
     Declared,
     StrikeOrder,
 )
+from fracas.systems.regiment.rules.strikers import fixed_attacks
 from fracas.systems.regiment.rules.targets import fighting_groups, take_aim
 from fracas.systems.regiment.rules.triggers import Cause
 from fracas.systems.regiment.state import SIDES, Board, Wounds
@@ -150,8 +151,8 @@ def _has_blows(now: Step1, order: StrikeOrder, batch: Batch) -> bool:
         enemies = (part for part in order.combat.living if armies.parts[part].side != batch.side)
         if not batch.duel or not any(wounds[part] for part in enemies):
             return False
-    models = order.models(batch, now.slain, wounds)
-    return any(models) if batch.each.number else batch.fixed_attacks(models) > 0
+    models = order.strikers.models(batch.shares, now.slain, wounds)
+    return any(models) if batch.each.number else fixed_attacks(batch.shares, models, batch.each.plus) > 0
 
 
 def strike(now: Step1) -> None:
@@ -159,7 +160,7 @@ def strike(now: Step1) -> None:
     table, order = now.table, now.order
     assert order is not None
     batch = order.batches[now.done]
-    models = order.models(batch, now.slain, now.wounds)
+    models = order.strikers.models(batch.shares, now.slain, now.wounds)
     if table.narrating:
         batch = batch._replace(needs=credited(order, batch))
     if batch.halved:
@@ -175,7 +176,7 @@ def strike(now: Step1) -> None:
         now.take(batch.target, harm, Origin.of(batch))
 
 
-def _strike_with_effects(now: Step1, batch: Batch, part: Part, models: list[int]) -> None:
+def _strike_with_effects(now: Step1, batch: Batch, part: Part, models: tuple[int, ...]) -> None:
     triggers, attacker, target = (
         RoundTriggers(now, batch),
         Model(part, striker=batch.striker),
@@ -199,9 +200,9 @@ def _strike_with_effects(now: Step1, batch: Batch, part: Part, models: list[int]
     _settle_new_ties(now)
 
 
-def _shared(total: int, models: list[int]) -> list[int]:
+def _shared(total: int, models: tuple[int, ...]) -> tuple[int, ...]:
     """So many of a batch's models, taken from its shares in turn."""
-    return [max(0, min(count, total - sum(models[:place]))) for place, count in enumerate(models)]
+    return tuple(max(0, min(count, total - sum(models[:place]))) for place, count in enumerate(models))
 
 
 def half_of(table: Table, models: int, who: str) -> int:
@@ -211,7 +212,7 @@ def half_of(table: Table, models: int, who: str) -> int:
     return models // 2 + odd
 
 
-def _attacks(table: Table, batch: Batch, models: list[int]) -> int:
+def _attacks(table: Table, batch: Batch, models: tuple[int, ...]) -> int:
     who, timing = batch.needs.who, batch.timing
     if not any(models):
         return 0
@@ -219,7 +220,7 @@ def _attacks(table: Table, batch: Batch, models: list[int]) -> int:
         purpose = "impact hits" if timing.tier == IMPACT else "attacks"
         attacks = max(0, roll_amount(table, batch.each, sum(models), purpose, who))
     else:
-        attacks = batch.fixed_attacks(models)
+        attacks = fixed_attacks(batch.shares, models, batch.each.plus)
     attacks = table.figure("attacks", who, attacks, _ANY_ATTACKS)
     if table.narrating:
         told = {"who": who, "target": batch.needs.target, "face": SIDES[batch.engagement.face]}

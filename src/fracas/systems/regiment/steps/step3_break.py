@@ -1,13 +1,15 @@
 """Step 3. Break tests. R14."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
+from fracas.core.caching import cached
 from fracas.core.table import Table, yes_or_no
 from fracas.systems.regiment.hooks import Change, Defeat, changed, credit
 from fracas.systems.regiment.rules import casualties, fear
 from fracas.systems.regiment.rules.battle import Battle
+from fracas.systems.regiment.rules.effects import Outlook
 from fracas.systems.regiment.rules.leadership import (
     Leadership,
     LeadershipTest,
@@ -124,20 +126,41 @@ def breaks(table: Table, battle: Battle, body: int) -> None:
 
 
 def break_test_of(battle: Battle, body: int) -> BreakTest:
-    """A unit within 12" of its battle standard re-rolls a failed test. R10.8."""
-    behaviour, strength = battle.behaviour(body, None, "break"), battle.counted_strength(body)
+    outlook, strength = battle.outlook(body, None, "break"), battle.counted_strength(body)
     feared = fear.feared_strength(battle, body, battle.enemies(body))
+    return _break_test(
+        outlook,
+        battle.name(body),
+        leadership_of(battle, body),
+        _own_leadership(battle, body) if outlook.behaviour.ignores_margin else None,
+        (strength, feared) if feared > strength else None,
+        officer_in_range(battle, body, "battle_standard") is not None,
+        battle.field.options.insane_courage,
+    )
+
+
+@cached
+def _break_test(
+    outlook: Outlook,
+    who: str,
+    leadership: Leadership,
+    own_leadership: Leadership | None,
+    outnumbered: tuple[int, int] | None,
+    is_near_standard: bool,
+    insane_courage: bool,
+) -> BreakTest:
+    """A unit within 12" of its battle standard re-rolls a failed test. R10.8."""
+    behaviour = outlook.behaviour
     return BreakTest(
-        who=battle.name(body),
-        leadership=leadership_of(battle, body),
-        own_leadership=_own_leadership(battle, body) if behaviour.ignores_margin else None,
-        outnumbered=(strength, feared) if feared > strength else None,
+        who,
+        leadership,
+        own_leadership,
+        outnumbered,
         never_breaks=behaviour.never_breaks,
         ignores_margin=behaviour.ignores_margin,
         dice=behaviour.test_dice,
-        reroll=covers(behaviour.rerolls, "break test")
-        or bool(officer_in_range(battle, body, "battle_standard")),
-        insane_courage=battle.field.options.insane_courage,
+        reroll=is_near_standard or covers(behaviour.rerolls, "break test"),
+        insane_courage=insane_courage,
         keeps_highest=behaviour.keeps_highest,
         is_sure=covers(behaviour.passes, "break test"),
         changes=tuple(each for each in (*behaviour.changes, *behaviour.imposed) if each.figure == "margin"),
@@ -156,7 +179,7 @@ def holds(table: Table, test: BreakTest, margin: int) -> bool:
         return test.insane_courage and passes(
             table, LeadershipTest("break test", who, Leadership(2), 0, test.dice)
         )
-    if _ignores_margin(test, margin):
+    if test.own_leadership and _ignores_margin(test, margin):
         table.tell(test.ignores_margin, who=who)
     return passes(table, _leadership_test(test, margin))
 
@@ -167,6 +190,7 @@ def _ignores_margin(test: BreakTest, margin: int) -> bool:
     return test.own_leadership is not None and test.own_leadership.value >= left
 
 
+@lru_cache(maxsize=1024)
 def _leadership_test(test: BreakTest, margin: int) -> LeadershipTest:
     leadership, counted = test.leadership, max(0, changed(margin, "margin", test.changes))
     if test.own_leadership and _ignores_margin(test, margin):
@@ -180,7 +204,7 @@ def _own_leadership(battle: Battle, body: int) -> Leadership:
     parts = leaders(battle, body)
     lenders = [part for part in parts if part.kind == "character" and part.rides is None]
     own = [part for part in parts if part not in lenders or battle.part_behaviour(part.index).ignores_margin]
-    return best_leadership(battle, body, own or parts)
+    return best_leadership(battle, body, tuple(own) or parts)
 
 
 def _lose_wounds(table: Table, battle: Battle, body: int, wounds: int) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.table import Choice, Option, Table, merged
 from fracas.systems.regiment.geometry import routes
 from fracas.systems.regiment.geometry.footprint import bearing, rounded
@@ -11,8 +12,8 @@ from fracas.systems.regiment.measures import CM_TO_THE_INCH, Dice
 from fracas.systems.regiment.rules import casualties
 from fracas.systems.regiment.rules.attack_dice import roll_amount, roll_attacks
 from fracas.systems.regiment.rules.attacks import automatic_hit
-from fracas.systems.regiment.rules.battle import Battle
-from fracas.systems.regiment.rules.effects import Fighter
+from fracas.systems.regiment.rules.battle import Battle, Battlefield
+from fracas.systems.regiment.rules.effects import Fighter, Outlook
 from fracas.systems.regiment.rules.lasting_effects import suffer_shame
 from fracas.systems.regiment.rules.leadership import plain_test
 from fracas.systems.regiment.rules.triggers import Triggers
@@ -40,9 +41,17 @@ class MoveRoll(NamedTuple):
 
 
 def move_roll(battle: Battle, body: int, purpose: str) -> MoveRoll:
+    living = battle.survivors(body).living
+    return _move_roll(battle.field, battle.name(body), living, battle.outlook(body), purpose)
+
+
+@cached
+def _move_roll(
+    field: Battlefield, who: str, living: tuple[int, ...], outlook: Outlook, purpose: str
+) -> MoveRoll:
     """2D6, or 3D6 if even its slowest model has Movement over 6 or is airborne. R17.1, R21.1."""
-    living, behaviour, options = battle.survivors(body).living, battle.behaviour(body), battle.field.options
-    parts = [battle.armies.parts[part] for part in living]
+    behaviour, options = outlook.behaviour, field.options
+    parts = [field.armies.parts[part] for part in living]
     is_swift = all(part.M > 6 or part.nature.airborne for part in parts if part.rides not in living)
     bonus = behaviour.flee if purpose == "flight" else behaviour.pursue
     slow, swift = _DICE[options.flight_dice]
@@ -53,7 +62,7 @@ def move_roll(battle: Battle, body: int, purpose: str) -> MoveRoll:
         dice = max(1, dice + (swift - slow) * (given.count("+D6") - given.count("-D6")))
     dropped = ("drop lowest" in given) - ("drop highest" in given)
     reroll = ("flight" if purpose == "flight" else "pursuit") in behaviour.rerolls
-    return MoveRoll(purpose, battle.name(body), dice, bonus, in_cm, options.show_lengths, dropped, reroll)
+    return MoveRoll(purpose, who, dice, bonus, in_cm, options.show_lengths, dropped, reroll)
 
 
 def credited_roll(table: Table, battle: Battle, body: int, purpose: str) -> MoveRoll:
