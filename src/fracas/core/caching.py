@@ -1,13 +1,14 @@
 """Caches that belong to a game's own objects, so that they are freed with the game."""
 
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 MOST_ENTRIES = 20_000  # in one cache, which starts afresh when it is full
+_NO_CACHE: Mapping[Hashable, Any] = {}
 
 
 class _Cache(dict[Hashable, Any]):
@@ -23,10 +24,10 @@ def cached(function: F) -> F:
     @wraps(function)
     def look_up(owner: Any, *args: Hashable) -> Any:
         try:
-            return getattr(owner, name)[args]
+            return getattr(owner, name, _NO_CACHE)[args]
         except KeyError:
-            cache = getattr(owner, name)
-        except AttributeError:
+            cache = getattr(owner, name, None)
+        if cache is None:
             object.__setattr__(owner, name, cache := _Cache())  # the owner may be frozen
         if len(cache) >= MOST_ENTRIES:
             cache.clear()

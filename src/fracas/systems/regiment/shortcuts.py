@@ -151,4 +151,4 @@ def _ignored(table: Table, roll: MoveRoll) -> float:
 
 @merged
 def _overtakes(table: Table, pursuer: MoveRoll, flight: float) -> bool:
-    return catches(roll_distance(table, pursuer), flight)
+    return catches(_distance(table, pursuer), flight)

@@ -1,5 +1,6 @@
 """The armies, made ready to fight: bodies that move as one, and the parts of them that take wounds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -366,6 +367,15 @@ class Armies:
 
     def preferences(self, part: Part) -> list[str]:
         return [*part.entry.tactics.prefer, *self.bodies[part.body].entry.tactics.prefer]
+
+    @cached
+    def survivors(self, wounds: Wounds) -> Sequence[Survivors]:
+        """Of each body."""
+        return [body.survivors(wounds) for body in self.bodies]
+
+    @cached
+    def parts_in(self, *bodies: int) -> tuple[int, ...]:
+        return tuple([part.index for body in bodies for part in self.bodies[body].parts])
 
     @cached
     def parts_of(self, combatant: int) -> list[Part]:

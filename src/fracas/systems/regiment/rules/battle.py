@@ -16,6 +16,7 @@ from fracas.systems.regiment.geometry.terrain import Ground
 from fracas.systems.regiment.hooks import Behaviour, Situation, SpecialRule
 from fracas.systems.regiment.measures import MM_TO_THE_INCH
 from fracas.systems.regiment.rules import circumstances
+from fracas.systems.regiment.rules.conditions import Fact
 from fracas.systems.regiment.rules.effects import Fighter, Outlook, names_in_play, outlook_of
 from fracas.systems.regiment.scenario.model import Options
 from fracas.systems.regiment.state import Board, CombatResult, Link, Links, Pose, Status, Wounds
@@ -139,7 +140,7 @@ class Battle:
 
     @wounds.setter
     def wounds(self, wounds: Wounds) -> None:
-        self._wounds, self._survivors = wounds, [body.survivors(wounds) for body in self.bodies]
+        self._wounds, self._survivors = wounds, self.armies.survivors(wounds)
         self._outlooks, self._footprints, self._scene = {}, {}, None
 
     @property
@@ -243,11 +244,12 @@ class Battle:
             charging, first_round = body in result.charging, body in result.first_round
         else:
             charging, first_round = self.is_charging(body), status.first_round and body in self._links_of
-        situation = Situation(living, charging, first_round, status.flags)
-        if status.given or self.without or self.armies.watched[body]:
+        facts: frozenset[Fact] = frozenset()
+        if self.armies.watched[body]:
             facts = circumstances.facts(self, body, self._enemy_parts(body, towards))
-            return situation._replace(given=status.given, facts=facts, without=self.without)
-        return situation
+        return Situation(
+            living, charging, first_round, status.flags, given=status.given, facts=facts, without=self.without
+        )
 
     def situation(self, body: int, towards: int | None = None, test: str = "") -> Situation:
         return self.outlook(body, towards, test).situation
@@ -260,7 +262,7 @@ class Battle:
 
     def _enemy_parts(self, body: int, towards: int | None = None) -> tuple[int, ...]:
         enemies = self._enemies_of.get(body, ()) if towards is None else [towards]
-        return tuple([part.index for enemy in enemies for part in self.bodies[enemy].parts])
+        return self.armies.parts_in(*enemies)
 
     def outlook(self, body: int, towards: int | None = None, test: str = "") -> Outlook:
         """Towards one enemy, or else those that it touches. `test` is the kind that it is about to take."""

@@ -40,14 +40,19 @@ class Tabletop(Protocol):
 
 def facts(battle: Tabletop, body: int, enemies: Iterable[int]) -> frozenset[Fact]:
     """`enemies` are the parts that it has to do with."""
-    towards = [part for part in enemies if battle.wounds[part]]
-    asked = [
+    towards = tuple([part for part in enemies if battle.wounds[part]])
+    asked = _asked(battle.armies, body, battle.survivors(body).living, towards)
+    return frozenset([fact for fact in asked if is_fact(battle, fact)])
+
+
+@cached
+def _asked(armies: Armies, body: int, living: tuple[int, ...], towards: tuple[int, ...]) -> list[Fact]:
+    return [
         Fact(term, part, enemy)
-        for term in battle.armies.watched[body]
-        for part in battle.survivors(body).living
+        for term in armies.watched[body]
+        for part in living
         for enemy in (towards if names_enemy(term) else [None])
     ]
-    return frozenset(fact for fact in asked if is_fact(battle, fact))
 
 
 def is_fact(battle: Tabletop, fact: Fact) -> bool:
@@ -61,8 +66,13 @@ def is_fact(battle: Tabletop, fact: Fact) -> bool:
     if term.subject == "using":
         return (part.weapon or battle.weapons[part.combatant]) in term.words
     side = 1 - part.side if term.subject == "enemy army has" else part.side
-    matching = [each for each in parts if each.side == side and term.words & each.traits]
+    matching = _parts_that_are(battle.armies, side, term.words)
     return any(_is_lost(battle, each) == (term.subject == "army lost") for each in matching)
+
+
+@cached
+def _parts_that_are(armies: Armies, side: int, traits: frozenset[str]) -> list[Part]:
+    return [part for part in armies.parts if part.side == side and traits & part.traits]
 
 
 def _is_lost(battle: Tabletop, part: Part) -> bool:
@@ -72,15 +82,19 @@ def _is_lost(battle: Tabletop, part: Part) -> bool:
 def _is_in_state(battle: Tabletop, state: str, part: Part) -> bool:
     body, status = part.body, battle.statuses[part.body]
     links = battle.links_of(body)
-    duellists = [battle.armies.parts[each] for duel in battle.board.duels for each in duel]
+    match state:
+        case "charged":
+            return any(link.against == body and battle.is_charging(link.unit) for link in links)
+        case "flanked":
+            return any(link.face_of(body) != FRONT for link in links)
+        case "in a challenge":
+            duellists = [battle.armies.parts[each] for duel in battle.board.duels for each in duel]
+            return any(part.index in (each.index, each.rides) for each in duellists)
     return {
-        "charged": any(link.against == body and battle.is_charging(link.unit) for link in links),
         "own turn": battle.board.turn == part.side,
         "engaged": bool(links),
-        "flanked": any(link.face_of(body) != FRONT for link in links),
         "won last round": status.won,
         "moved": status.moved,
-        "in a challenge": any(part.index in (each.index, each.rides) for each in duellists),
         "wounded": battle.wounds[part.index] < part.models * part.W,
     }[state]
 

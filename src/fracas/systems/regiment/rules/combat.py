@@ -69,14 +69,13 @@ _lineup, _combat = cached(Lineup), cached(Combat)
 
 @cached
 def combats_on(field: Battlefield, board: Board) -> tuple[Combat, ...]:
-    armies, combats = field.armies, []
+    armies, combats, left = field.armies, [], field.armies.survivors(board.wounds)
     battle = Battle(field, AfterResults(board)) if armies.has_circumstances else None
     for links, bodies in linked(board.links):
-        survivors = {body: armies.bodies[body].survivors(board.wounds) for body in bodies}
-        members = [Participant(body, left.living, board.statuses[body]) for body, left in survivors.items()]
+        members = [Participant(body, left[body].living, board.statuses[body]) for body in bodies]
         if battle:
             situations = zip(members, map(battle.situation, bodies), strict=True)
             members = [each._replace(facts=now.facts, auras=now.auras) for each, now in situations]
         lineup = _lineup(armies, links, tuple(members), board.weapons)
-        combats.append(_combat(lineup, tuple(survivors.values())))
+        combats.append(_combat(lineup, tuple([left[body] for body in bodies])))
     return tuple(combats)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.table import Choice, Option, Table, yes_or_no
 from fracas.systems.regiment.hooks import Blow, Given
 from fracas.systems.regiment.measures import CERTAIN, IMPOSSIBLE, Dice
@@ -13,10 +14,11 @@ from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.blows import Angle
 from fracas.systems.regiment.rules.circumstances import is_fact
 from fracas.systems.regiment.rules.combat import Combat, combats_on
-from fracas.systems.regiment.rules.conditions import Model, Viewpoint, holds
+from fracas.systems.regiment.rules.conditions import Model, Viewpoint, holds, names_enemy
 from fracas.systems.regiment.rules.effect_rule import Held
 from fracas.systems.regiment.rules.effects import triggered
 from fracas.systems.regiment.rules.recipients import Parties, Recipient, is_admitted, recipients, times
+from fracas.systems.regiment.scenario.conditions import terms_of
 from fracas.systems.regiment.scenario.effect_words import ENEMY_BLOWS, OWN_BLOWS
 from fracas.systems.regiment.troops import BoundEffect, Part, Striker
 
@@ -108,7 +110,7 @@ class Triggers:
         """Its condition is judged as things stand now."""
         battle, part = self.battle, held.bearer.part
         bearer, enemies = self.model(part, held.bearer.striker), [cause.enemy]
-        if cause.enemy is None:
+        if cause.enemy is None and _minds_the_enemy(held.bound):
             living = [each for body in battle.enemies(part.body) for each in battle.survivors(body).living]
             enemies = [Model(self.armies.parts[each]) for each in living] or enemies
         if held.bound.against is not None:
@@ -361,6 +363,13 @@ class Triggers:
             self._dying.add(victim.index)
             self.fire("death", Model(victim), cause)
             self._dying.remove(victim.index)
+
+
+@cached
+def _minds_the_enemy(bound: BoundEffect) -> bool:
+    """Whether its condition may hold towards one enemy, and not towards another."""
+    terms = terms_of(bound.condition)
+    return bound.against is not None or any(term.subject == "enemy" or names_enemy(term) for term in terms)
 
 
 def _cancels(bound: BoundEffect) -> bool:

@@ -171,19 +171,19 @@ def decide(lead: int, first: Assets, second: Assets) -> tuple[int | None, int]:
 def sides_left(combat: Combat, wounds: Wounds, retired: tuple[int, ...] = ()) -> tuple[SideLeft, SideLeft]:
     lineup, armies = combat.lineup, combat.armies
     away = next((part for part in retired if part in combat.living), None) if retired else None
-    left = {body: armies.bodies[body].survivors(wounds) for body in combat.bodies}
-    remains = tuple([_remains(armies, each) for each in left.values()])
+    left = armies.survivors(wounds)
+    remains = tuple([_remains(left[body]) for body in combat.bodies])
     assets, strengths = _assets_of_both(combat.line, remains, away), [0, 0]
-    for body, own in left.items():
-        strength = own.strength
-        if own.living and "US" in armies.keys:
+    for body in combat.bodies:
+        strength = left[body].strength
+        if left[body].living and "US" in armies.keys:
             strength = _closing_behaviour(lineup, body, away, remains).strength(strength)
         strengths[armies.bodies[body].side] += strength
     return SideLeft(strengths[0], assets[0]), SideLeft(strengths[1], assets[1])
 
 
-@cached
-def _remains(_armies: Armies, left: Survivors) -> _Remains:
+@lru_cache(maxsize=1024)
+def _remains(left: Survivors) -> _Remains:
     return _Remains(
         left.living, left.own_models > left.mixed, left.troopers > 0, left.strength >= LEAST_STRENGTH
     )
@@ -269,12 +269,12 @@ def apply_results(
 ) -> AfterResults:
     """The table once each combat has its result."""
     opening, notes, wounds = blows.opening, blows.notes, blows.wounds
-    statuses, results, wiped_out = list(opening.statuses), [], []
+    statuses, results, wiped_out, left = list(opening.statuses), [], [], armies.survivors(wounds)
     for combat, result in zip(blows.combats, scored, strict=True):
         results.append(result)
         for index in combat.bodies:
             body = armies.bodies[index]
-            before, after = combat.survivors[index], body.survivors(wounds)
+            before, after = combat.survivors[index], left[index]
             statuses[index] = _status_after(table, combat.lineup, body, result, bool(after.living))
             if is_wiped_out(body, before, after):
                 wiped_out.append(WipedOut(index, combat.formations[index].size, causes_panic(body, before)))
