@@ -28,9 +28,6 @@ class FightingLine:
     def is_engaged(self, part: Part) -> bool:
         return any(model.part in (part.index, part.rides) for model in self.touching)
 
-    def front_rank(self, body: int) -> tuple[int, ...]:
-        return self._formations[body].rows[0]
-
     def groups(self, living: frozenset[int]) -> list[Group]:
         """A model fights if it touches an enemy, or supports one that does. R3.1, R3.5."""
         armies, formations, touching = self.armies, self._formations, self.touching

@@ -11,7 +11,6 @@ from fracas.systems.regiment.rules import challenges, rank_bonus
 from fracas.systems.regiment.rules.battle import AfterResults, WipedOut
 from fracas.systems.regiment.rules.combat import LEAST_STRENGTH, Combat
 from fracas.systems.regiment.rules.effects import body_behaviour, result_bonuses
-from fracas.systems.regiment.rules.fighting_line import FightingLine
 from fracas.systems.regiment.rules.lineup import Lineup
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
 from fracas.systems.regiment.state import LEFT, REAR, RIGHT, CombatResult, Status, Wounds
@@ -173,7 +172,7 @@ def sides_left(combat: Combat, wounds: Wounds, retired: tuple[int, ...] = ()) ->
     away = next((part for part in retired if part in combat.living), None) if retired else None
     left = armies.survivors(wounds)
     remains = tuple([_remains(left[body]) for body in combat.bodies])
-    assets, strengths = _assets_of_both(combat.line, remains, away), [0, 0]
+    assets, strengths = _assets_of_both(lineup, remains, _shown_standards(combat), away), [0, 0]
     for body in combat.bodies:
         strength = left[body].strength
         if left[body].living and "US" in armies.keys:
@@ -190,18 +189,19 @@ def _remains(left: Survivors) -> _Remains:
 
 
 @cached
-def _assets_of_both(line: FightingLine, remains: tuple[_Remains, ...], retired: int | None) -> list[Assets]:
-    return [_assets(line, side, remains, retired) for side in (0, 1)]
+def _assets_of_both(
+    lineup: Lineup, remains: tuple[_Remains, ...], shown: tuple[Part, ...], retired: int | None
+) -> list[Assets]:
+    return [_assets(lineup, side, remains, shown, retired) for side in (0, 1)]
 
 
-def _assets(line: FightingLine, side: int, remains: tuple[_Remains, ...], retired: int | None) -> Assets:
-    lineup, armies = line.lineup, line.armies
-    left = dict(zip(lineup.bodies, remains, strict=True))
+def _assets(
+    lineup: Lineup, side: int, remains: tuple[_Remains, ...], shown: tuple[Part, ...], retired: int | None
+) -> Assets:
+    armies, left = lineup.armies, dict(zip(lineup.bodies, remains, strict=True))
     bodies = [body for body in lineup.sides[side] if left[body].living]
     manned = [body for body in bodies if left[body].is_manned]
-    bearers = [
-        part for part in armies.officers[side] if part.body in bodies and part.index in left[part.body].living
-    ]
+    bearers = [part for part in shown if part.body in bodies and part.index in left[part.body].living]
     uphill = [body for body in bodies if lineup.statuses[body].high_ground]
     below = [link.other(body) for body in uphill for link in lineup.links if link.holds(body)]
     held = [_faces_held(lineup, body, left) for body in bodies]
@@ -210,7 +210,7 @@ def _assets(line: FightingLine, side: int, remains: tuple[_Remains, ...], retire
         results |= result_bonuses(armies, _closing(lineup, body, retired, remains), lineup.enemy_parts(body))
     assets = Assets(
         standard=any(lineup.statuses[body].standard for body in manned)
-        or any(_shows_battle_standard(line, part) for part in bearers if part.index != retired),
+        or any(part.index != retired for part in bearers),
         musician=any("musician" in armies.bodies[body].entry.command for body in manned),
         high_ground=bool(uphill),
         looks_down=any(not armies.is_airborne(lineup.living_in[enemy]) for enemy in below),
@@ -256,12 +256,15 @@ def _faces_held(lineup: Lineup, body: int, left: dict[int, _Remains]) -> list[in
     return faces
 
 
-def _shows_battle_standard(line: FightingLine, part: Part) -> bool:
+def _shown_standards(combat: Combat) -> tuple[Part, ...]:
+    bearers = combat.armies.battle_standards
+    return tuple([part for part in bearers if part.body in combat.bodies and _is_shown(combat, part)])
+
+
+def _is_shown(combat: Combat, bearer: Part) -> bool:
     """A battle standard counts as a standard only in the front rank. R10.8."""
-    in_front = part.rides is not None or part.index in line.front_rank(part.body)
-    return part.entry.battle_standard and (
-        in_front or line.lineup.part_behaviour(part.index).leads_from_any_rank
-    )
+    in_front = bearer.rides is not None or bearer.index in combat.formations[bearer.body].rows[0]
+    return in_front or combat.lineup.part_behaviour(bearer.index).leads_from_any_rank
 
 
 def apply_results(
