@@ -90,11 +90,13 @@ def _by_body(
 
 @cached
 def _changed(_field: Battlefield, status: Status, *changes: tuple[str, Any]) -> Status:
+    """Like changes give the very same status, which is then quick to compare."""
     return status._replace(**dict(changes))
 
 
 @cached
 def _scene(_field: Battlefield, places: tuple[Footprint | None, ...]) -> Scene:
+    """Battles that stand alike share one, and all that is known of it."""
     return Scene(places)
 
 
@@ -130,6 +132,7 @@ class Battle:
         self.fleeing: dict[int, int | None] = {}  # and from whom, once that is known
         self.falling_back: set[int] = set()  # those of them who do so by choice, and rally at once
         self.without = ""  # an effect to leave out, to see what it changes
+        # Auras and conditions may make one body's outlook depend on anything on the table.
         self._circumstances = self.armies.has_circumstances and self._all_else()
         if state.results:
             self._outlooks = _outlooks_after(field, state)

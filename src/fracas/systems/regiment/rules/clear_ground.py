@@ -8,15 +8,16 @@ contact, whoever is still in the way steps aside, and lapping models with no roo
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from fracas.core.caching import MOST_ENTRIES, cached
+from fracas.core.caching import cached
 from fracas.core.table import Table
 from fracas.systems.regiment.geometry import sliding, terrain
 from fracas.systems.regiment.geometry.alignment import linked, linked_to
 from fracas.systems.regiment.geometry.footprint import Footprint, arrange
+from fracas.systems.regiment.geometry.scene import Scene
 from fracas.systems.regiment.geometry.sliding import Layout, Plan
 from fracas.systems.regiment.geometry.terrain import Shape
 from fracas.systems.regiment.rules import forming_up, lapping
-from fracas.systems.regiment.rules.battle import Battle, Battlefield
+from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.keeping_contact import most_lapping, settle, sizes_of
 from fracas.systems.regiment.state import FRONT, Lap, Link
 
@@ -94,7 +95,7 @@ def close_ranks(table: Table, battle: Battle) -> None:
             battle.poses[:] = arrange(meetings, sizes, battle.poses)
         return
     contacts = battle.links = sliding.freed(battle.locked())
-    before, in_order = _arrangement(battle), _known_to_be_in_order(battle.field)
+    before, in_order = _arrangement(battle), _known_to_be_in_order(battle.scene())
     if before in in_order:
         return
     # Each remedy can call for another, so they are tried until none changes anything.
@@ -104,7 +105,7 @@ def close_ranks(table: Table, battle: Battle) -> None:
         for links, _bodies in linked(battle.links):
             _line_up(battle, links)
         if battle.links == settled and not _step_aside(table, battle) and not _recall_laps(table, battle):
-            if not passes and _arrangement(battle) == before and len(in_order) < MOST_ENTRIES:
+            if not passes and _arrangement(battle) == before:
                 in_order.add(before)
             break
     for link in contacts:
@@ -124,8 +125,8 @@ def _arrangement(battle: Battle) -> Hashable:
 
 
 @cached
-def _known_to_be_in_order(_field: Battlefield) -> set[Hashable]:
-    """Arrangements in which closing ranks has found nothing to do."""
+def _known_to_be_in_order(_scene: Scene) -> set[Hashable]:
+    """Its arrangements in which closing ranks has found nothing to do."""
     return set()
 
 

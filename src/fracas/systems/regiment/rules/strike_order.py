@@ -131,6 +131,7 @@ def blows_in_order(combat: Combat, declared: Declared) -> StrikeOrder:
 
 @cached
 def _blows(line: FightingLine, declared: Declared) -> tuple[Strikers, tuple[Batch, ...]]:
+    """Lines that come to the same groups have the same blows."""
     groups = groups_in(line, declared.duel, declared.retired, declared.living)
     return _blows_of(line.lineup, declared, tuple(groups))
 
