@@ -10,7 +10,8 @@ from fracas.core.scenario.checked import game_of
 from fracas.core.table import Table
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.hooks import Blow, Situation
-from fracas.systems.regiment.shortcuts import quick_step
+from fracas.systems.regiment.rules.battle import AfterResults, Battle
+from fracas.systems.regiment.shortcuts import QuickMoves, quick_step
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
 from fracas.systems.regiment.weapons import WEAPONS
 from systems.regiment.parade import charge, hero, table, unit
@@ -113,3 +114,16 @@ def test_a_record_that_changes_initiative_says_so():
         record.strike(blow)
         record.touching_enemy_strikes(blow)
         assert blow.I == 3 or record.changes_initiative, record.names.en
+
+
+def test_ranks_are_left_unclosed_only_once_the_fight_is_over():
+    def minds(*contacts, gone=()):
+        game = game_of(table(unit("A"), unit("B"), unit("X"), unit("Y"), *contacts))
+        battle = Battle(game.field, AfterResults(game.start))
+        battle.fleeing |= dict.fromkeys(gone)
+        return QuickMoves.minds_the_ranks(battle)
+
+    assert minds(charge("A", "X"))
+    assert not minds(charge("A", "X"), gone=[2])
+    assert minds(charge("A", "X"), charge("B", "Y"), gone=[2])
+    assert minds(charge("A", "X"), charge("Y", "A", "left", round=2), gone=[2])

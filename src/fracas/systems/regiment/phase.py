@@ -113,7 +113,8 @@ def steps_4_to_7(table: Table, battle: Battle, moves: type[Moves] = Moves) -> Bo
     if battle.fleeing or battle.wiped_out or battle.bearers:
         step6_pursuit.flee_and_follow(table, battle, quarries, moves)
     end_of_round.last_effects(table, battle)
-    step7_redress.redress(table, battle)
+    if moves.minds_the_ranks(battle):
+        step7_redress.redress(table, battle)
     return end_of_round.close_round(table, battle)
 
 

@@ -2,6 +2,7 @@
 
 - Whatever no later roll can depend on is forgotten, so that more fights come to the same state.
 - Where nothing can turn on where a chase ends, its dice are rolled but its moves are not measured.
+- Nobody closes ranks once the fight is over.
 """
 
 from collections.abc import Sequence
@@ -77,6 +78,11 @@ class QuickMoves(Moves):
         self.is_measured = _places_matter(battle, [*pursuits, *overruns])
         self.caught = [] if self.is_measured else _roll_at_once(table, battle, pursuits)
 
+    @staticmethod
+    def minds_the_ranks(battle: Battle) -> bool:
+        """Not if the fight is over, as it is with nobody in contact and no charge that may yet come."""
+        return bool(battle.locked() or battle.board.arrivals or battle.armies.ridden_monsters)
+
     def flee(self, body: int) -> float:
         if self.is_measured:
             return super().flee(body)
@@ -104,14 +110,21 @@ def _places_matter(battle: Battle, followers: Sequence[int]) -> bool:
     if (
         battle.board.arrivals
         or battle.falling_back
-        or any(any(battle.ground(body)) for body in (*battle.fleeing, *followers))
+        or (
+            any(battle.field.ground)
+            and any(any(battle.ground(body)) for body in (*battle.fleeing, *followers))
+        )
     ):
         return True
     # Those who flee are out for good, unless a pursuer can still run into them.
     for body in followers:
-        enemies = [other for other in battle.neighbours(body) if battle.side(other) != battle.side(body)]
-        if any(enemy not in battle.fleeing or enemy not in battle.result[body].bodies for enemy in enemies):
-            return True
+        for enemy in battle.armies.bodies_of(1 - battle.side(body)):
+            is_about = (
+                battle.statuses[enemy].fate == "standing"
+                and battle.poses[enemy].area == battle.poses[body].area
+            )
+            if is_about and (enemy not in battle.fleeing or enemy not in battle.result[body].bodies):
+                return True
     # A combat that goes on may yet measure to them, for panic or for their general.
     locked = {battle.poses[link.unit].area.number for link in battle.locked()}
     return any(battle.poses[body].area.number in locked for body in followers)

@@ -374,6 +374,10 @@ class Armies:
         return [body.survivors(wounds) for body in self.bodies]
 
     @cached
+    def bodies_of(self, side: int) -> list[int]:
+        return [body.index for body in self.bodies if body.side == side]
+
+    @cached
     def parts_in(self, *bodies: int) -> tuple[int, ...]:
         return tuple([part.index for body in bodies for part in self.bodies[body].parts])
 
@@ -384,7 +388,7 @@ class Armies:
     def remaining(self, combatant: int, wounds: Wounds) -> int:
         """Its models. A rider and his monster are one, for as long as either lives."""
         parts, entry = self.parts_of(combatant), self.entries[combatant]
-        left = sum(part.models_left(wounds) for part in parts)
+        left = sum([part.models_left(wounds) for part in parts])
         if entry.mixed and not entry.mixed_counted:  # likewise, handlers keep the last of their beasts' count
             left = max(left - parts[-1].models_left(wounds), min(1, left))
         return min(left, entry.models)

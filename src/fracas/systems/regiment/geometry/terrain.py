@@ -23,7 +23,10 @@ class Ground(NamedTuple):
     difficult: tuple[Outline, ...] = ()
 
     def of(self, area: Area) -> "Ground":
-        return self if area == MAPPED else Ground()
+        return self if area == MAPPED else _OPEN
+
+
+_OPEN = Ground()
 
 
 def outline(points: Sequence[Sequence[float]]) -> Outline:

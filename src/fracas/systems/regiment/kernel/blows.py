@@ -135,15 +135,14 @@ class Blows:
                     self._armies.parts[index],
                     [k for k in groups if orders.strikers.groups[k].part == index],
                 )
-                models = [sum(orders.strikers.left((), board.wounds)[group] for group in own)]
+                models = [sum(orders.strikers.left(group, (), board.wounds[index]) for group in own)]
                 if not models[0]:
                     continue
                 while models[-1] and part.kind == "troopers":
-                    left = orders.strikers.left(
-                        ((orders.strikers.engagements[own[0]], len(models)),), board.wounds
-                    )
+                    slain = ((orders.strikers.engagements[own[0]], len(models)),)
+                    left = sum(orders.strikers.left(group, slain, board.wounds[index]) for group in own)
                     alive = part.models_left(board.wounds) - len(models)
-                    models.append(min(alive, sum(left[group] for group in own)))
+                    models.append(min(alive, left))
                 yield _Volley(batch, part, (*models, 0))
 
     def _written(self, layout: _Layout, orders: list[tuple[list[_Volley], float]]) -> int:

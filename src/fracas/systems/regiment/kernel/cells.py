@@ -5,6 +5,7 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from fracas.core.caching import cached
 from fracas.core.kernel import TooLarge
 from fracas.systems.regiment.geometry.formation import Formation, formation_of
 from fracas.systems.regiment.hooks import Behaviour, Situation
@@ -36,6 +37,7 @@ class Remnant(NamedTuple):
     last_look: int  # the same again, but a body that may yet lose wounds has one for every remnant
 
 
+@cached
 def _at_most(armies: Armies, body: Body) -> Behaviour:
     """How it would behave with every special rule that may come its way."""
     given = [

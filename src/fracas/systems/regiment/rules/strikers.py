@@ -51,34 +51,26 @@ def fixed_attacks(shares: tuple[Share, ...], models: tuple[int, ...], each: int)
 class Strikers:
     def __init__(self, armies: Armies, groups: Sequence[Group], engagements: Sequence[Engagement]) -> None:
         self._parts, self.groups, self.engagements = armies.parts, groups, engagements
-        # The wounds that each part needs to fill its groups. Any more make no difference to who strikes.
-        self._enough = [0] * len(armies.parts)
-        for group in groups:
-            self._enough[group.part] += group.models * armies.parts[group.part].W
 
     def models(self, shares: tuple[Share, ...], slain: Slain, wounds: Wounds) -> tuple[int, ...]:
         """Those who are left to strike each of a batch's shares."""
-        return self._models(shares, slain, tuple(map(min, wounds, self._enough)))
+        return tuple([self.left(each.group, slain, wounds[self.groups[each.group].part]) for each in shares])
 
     @cached
-    def _models(self, shares: tuple[Share, ...], slain: Slain, wounds: Wounds) -> tuple[int, ...]:
-        left = self.left(slain, wounds)
-        return tuple([left[share.group] for share in shares])
+    def left(self, group: int, slain: Slain, wounds: int) -> int:
+        """In a group whose part has so many wounds left. The part's earlier groups are filled first."""
+        part, unslain = self.groups[group].part, self._unslain(slain)
+        earlier = sum([unslain[n] for n in range(group) if self.groups[n].part == part])
+        return max(0, min(unslain[group], divide_up(wounds, self._parts[part].W) - earlier))
 
     @cached
-    def left(self, slain: Slain, wounds: Wounds) -> list[int]:
+    def _unslain(self, slain: Slain) -> list[int]:
         """The slain stood in the fighting rank of the face they fell on, and do not strike. R9.2, R9.3."""
         left = [group.models for group in self.groups]
         for where, owed in slain:
             for n in self._first_to_fall(where):
                 lost = min(left[n], owed)
                 left[n], owed = left[n] - lost, owed - lost
-        alive = {
-            group.part: divide_up(wounds[group.part], self._parts[group.part].W) for group in self.groups
-        }
-        for n, group in enumerate(self.groups):
-            left[n] = min(left[n], alive[group.part])
-            alive[group.part] -= left[n]
         return left
 
     @cached

@@ -65,9 +65,12 @@ def panic_tests(table: Table, battle: Battle) -> None:
     if not lost and not battle.armies.forces_panic:
         return
     testing: dict[int, int] = {}
+    lost_by: tuple[list[int], list[int]] = [], []
+    for each in lost:
+        lost_by[battle.side(each)].append(each)
     for body in filter(battle.stands, range(len(battle.bodies))):
-        friends = [each for each in lost if each != body and battle.side(each) == battle.side(body)]
-        if close := [friend for friend in friends if battle.is_within(PANIC_RANGE, body, friend)]:
+        friends = lost_by[battle.side(body)]
+        if close := [each for each in friends if each != body and battle.is_within(PANIC_RANGE, body, each)]:
             close = [friend for friend in close if _minds(battle, body, friend)] or close
             testing[body] = min(sorted(close), key=partial(battle.distance, body))
         if battle.armies.forces_panic and battle.behaviour(body).must_test_for_panic:  # A1.28

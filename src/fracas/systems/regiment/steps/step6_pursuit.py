@@ -53,6 +53,11 @@ class Moves:
     def __init__(self, table: Table, battle: Battle, pursuits: Pursuits, overruns: Overruns) -> None:
         self.table, self.battle, self.pursuits, self.overruns = table, battle, pursuits, overruns
 
+    @staticmethod
+    def minds_the_ranks(battle: Battle) -> bool:
+        """Whether they are closed once the moves are over."""
+        return True
+
     def flee(self, body: int) -> float:
         return flee(self.table, self.battle, body)
 
