@@ -29,8 +29,8 @@ check-script: node_modules/installed
 pytest: .venv/installed
 	$(BIN)/pytest -q -n auto --dist loadgroup
 
-# Prints the tables of docs/performance.md, in about four minutes.
-benchmark: .venv/installed
+# Prints the tables of docs/performance.md, in about eight minutes.
+benchmark: site
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt icepool
 	$(BIN)/python benchmarks/run.py
 

@@ -1,4 +1,7 @@
-"""Prints the tables of docs/performance.md, or just those named: peer, commands, sizes."""
+"""Prints the tables of docs/performance.md, or just those named.
+
+They are peer, general, rosters, browser, commands and sizes.
+"""
 
 import json
 import os
@@ -37,11 +40,11 @@ def command(*arguments, runs=3):
     return f"{seconds:.2f} s | {megabytes:.0f} MB"
 
 
-def odds(path, *flags, runs=2):
+def odds(path, *flags, runs=2, verb="odds"):
     """A first run, which may compile, gives the method. The timed ones print what a user sees."""
-    result = json.loads(once(["odds", path, *flags, "--json"])[2])
+    result = json.loads(once([verb, path, *flags, "--json"])[2])
     method = "exact" if result["method"] == "exact" else f"sampled, ±{100 * result['error']:.1f}"
-    return f"{method} | {command('odds', path, *flags, runs=runs)}"
+    return f"{method} | {command(verb, path, *flags, runs=runs)}"
 
 
 def resized(path, copies=None, **values):
@@ -91,6 +94,42 @@ def peer():
     subprocess.run([sys.executable, HERE / "warm.py"], check=True)
 
 
+def print_rows(rows):
+    for row in rows:
+        print("|", " | ".join(row), "|", flush=True)
+
+
+def general_path():
+    import general
+
+    heading("The general path", "Fight", f"Release {general.RELEASE}", "Now", "Times less work")
+    print_rows(general.rows())
+
+
+def rosters():
+    heading("Armies", "Command", "Method", "Time", "Memory")
+    crown, horde = (HERE / "armies" / f"{name}.toml" for name in ("crown", "horde"))
+    for name, ours, theirs, *flags in (
+        ("two blocks", "Billmen", "Reavers"),
+        ("a character in each", "Billmen+Marshal", "Reavers+Chieftain"),
+        ("two characters in each", "Billmen+Marshal+Ensign", "Reavers+Chieftain+Totem bearer"),
+        ("the same, declared", "Billmen+Marshal+Ensign", "Reavers+Chieftain+Totem bearer", "--declared"),
+        ("a second charger in the flank", "Billmen+Marshal", "Reavers+Chieftain", "--with", "Lancers@left"),
+    ):
+        found = odds(f"{crown}:{ours}", f"{horde}:{theirs}", *flags, verb="charge")
+        print(f"| `fracas charge`, {name} | {found} |", flush=True)
+    print(
+        f"| `fracas plan`, four units and two characters a side | | {command('plan', crown, horde, runs=2)} |"
+    )
+
+
+def in_a_browser():
+    import browser
+
+    heading("In a browser", "Work", "The static site", "`fracas serve`", "Times slower")
+    print_rows(browser.rows())
+
+
 def commands():
     heading("Whole commands", "Command", "Method", "Time", "Memory")
     print(f"| `fracas --help` | | {command('--help', runs=5)} |")
@@ -114,7 +153,8 @@ def ten_times():
 def main():
     os.environ["FRACAS_LANG"] = "en"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    tables = {"peer": peer, "commands": commands, "sizes": ten_times}
+    tables = {"peer": peer, "general": general_path, "rosters": rosters, "browser": in_a_browser}
+    tables |= {"commands": commands, "sizes": ten_times}
     if not tables.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     print("Measured on", machine())

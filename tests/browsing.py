@@ -12,6 +12,10 @@ from playwright.sync_api import expect
 from helpers import TESTS
 
 SITE = TESTS.parent / "site"
+HAS_SNAPSHOT = """async () => {
+    const address = document.querySelector("link[rel=icon]").href.replace("icon.svg", "snapshot.bin");
+    return !!navigator.serviceWorker.controller && !!(await caches.match(address));
+}"""
 
 
 class _Quiet(SimpleHTTPRequestHandler):

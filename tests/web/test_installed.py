@@ -10,6 +10,7 @@ from playwright.sync_api import Error, expect
 
 import fracas
 from browsing import (
+    HAS_SNAPSHOT,
     StaticServer,
     Visitor,
     arrive,
@@ -31,10 +32,6 @@ pytestmark = pytest.mark.xdist_group("installed site")
 
 DUEL = gamebook([(10, 12)], [(8, 12)])
 CACHES = "caches.keys()"
-HAS_SNAPSHOT = """async () => {
-    const address = document.querySelector("link[rel=icon]").href.replace("icon.svg", "snapshot.bin");
-    return !!navigator.serviceWorker.controller && !!(await caches.match(address));
-}"""
 # The index is written last, so the blocks before it have to be taken back.
 FILL_THE_DISK = """() => {
     const put = IDBObjectStore.prototype.put;

@@ -1,0 +1,52 @@
+"""The general path beside an earlier release's: processor time on one core, each run in a new process."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+from statistics import fmean, geometric_mean
+
+ROOT = Path(__file__).parent.parent
+RELEASE = "6b79234"
+SEEDS = 3
+FIGHTS = ("heros-challenge", "battle-line", "depot-raid", str(ROOT / "benchmarks" / "fights" / "flank.toml"))
+ONE_RUN = """
+import json, sys, time, fracas
+scenario = fracas.load(sys.argv[1])
+began = time.process_time()
+odds = fracas.odds(scenario, seed=int(sys.argv[2]))
+print(json.dumps([time.process_time() - began, odds.samples, 100 * odds.error]))
+"""
+
+
+def once(source, fight, seed):
+    environment = os.environ | {"PYTHONPATH": str(source), "FRACAS_CORES": "1"}
+    command = [sys.executable, "-c", ONE_RUN, fight, str(seed)]
+    return json.loads(subprocess.check_output(command, env=environment))
+
+
+def cell(runs):
+    seconds, fights, points = map(fmean, zip(*runs, strict=True))
+    return f"{seconds:.2f} s, {round(fights, -2):,.0f} fights, ±{points:.2f}"
+
+
+def cost(runs):
+    """The time to reach an interval of 1 point, since its width falls with the root of the work."""
+    return fmean(seconds * points**2 for seconds, _fights, points in runs)
+
+
+def rows():
+    archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as release:
+        release.extractall(folder, filter="data")
+        ratios = []
+        for fight in FIGHTS:
+            turns = [[once(Path(each) / "src", fight, n) for each in (folder, ROOT)] for n in range(SEEDS)]
+            then, now = zip(*turns, strict=True)
+            ratios.append(cost(then) / cost(now))
+            yield f"`{Path(fight).name}`", cell(then), cell(now), f"{ratios[-1]:.1f}"
+        yield "Geometric mean", "", "", f"{geometric_mean(ratios):.1f}"
