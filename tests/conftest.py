@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+from hypothesis.internal.conjecture import providers
 
 from fracas.cli import main
 
@@ -19,6 +20,9 @@ settings.register_profile(
     phases=[Phase.explicit, Phase.generate] if os.environ.get("CI") else list(Phase),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws constants from whichever of our modules are loaded, so that examples would vary with
+# the order of the tests. It has no setting for that.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.hookimpl(wrapper=True)
