@@ -12,7 +12,7 @@ from statistics import fmean, geometric_mean
 
 ROOT = Path(__file__).parent.parent
 RELEASE = "6b79234"
-SEEDS = 3
+SEEDS = 5
 FIGHTS = ("heros-challenge", "battle-line", "depot-raid", str(ROOT / "benchmarks" / "fights" / "flank.toml"))
 ONE_RUN = """
 import json, sys, time, fracas

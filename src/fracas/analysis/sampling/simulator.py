@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
 _BETWEEN_BEATS = 300  # steps
-_TRIAL = 400  # runs at one moment of one round, before it judges whether remembering them pays
+_TRIAL = 120  # runs at one moment of one round, before it judges whether remembering them pays
 
 
 def unheard() -> None:
@@ -133,7 +133,7 @@ class Simulator:
         table, dice, stepped = self.table, self.table.dice, []
         when = table.round, fights[0].moment
         runs = self._runs[when]
-        self._is_learning = self._room > 0 and (runs < _TRIAL or runs < 0.8 * self._steps[when])
+        self._is_learning = self._room > 0 and (runs < _TRIAL or runs < 0.75 * self._steps[when])
         dice.next_step()
         for known in sorted(fights, key=self._lead) if len(fights) > 2 else fights:
             node, drawn = known.tree, []
