@@ -9,6 +9,7 @@ from fracas.core.game import Combatant, Ending, Game
 from fracas.core.position import GameState
 from fracas.core.table import RuleError, merged, until_decided, yes_or_no
 from helpers import gamebook
+from systems.regiment.parade import hero, table, unit
 
 SETTINGS = {"need": 4}
 
@@ -126,3 +127,11 @@ def test_a_seed_repeats_its_sample_and_a_certain_result_still_has_an_interval():
 def test_bad_arguments_are_named(how):
     with pytest.raises(fracas.InputError, match=next(iter(how))):
         fracas.odds(gamebook([(9, 10)], [(8, 10)]), **how)
+
+
+def test_two_units_with_six_heroes_are_sampled_unless_exact_odds_are_asked_for():
+    units = [unit(name, 5, command=["champion"]) for name in "AX"]
+    scenario = table(*units, *(hero(name, "A" if name < "N" else "X", W=1, A=1) for name in "BCYZ"))
+    sampled, exact = fracas.odds(scenario), fracas.odds(scenario, method="exact")
+    assert (sampled.method, exact.method) == ("sampled", "exact")
+    assert sampled.wins == pytest.approx(exact.wins, abs=2 * sampled.error)
