@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from fracas.core.caching import cached
+from fracas.core.caching import cached, cached_property
 from fracas.core.events import Json
 from fracas.systems.regiment.hooks import Nature, Record, SpecialRule, Troop
 from fracas.systems.regiment.measures import Dice, divide_up

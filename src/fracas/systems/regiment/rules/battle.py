@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import dist, inf, prod
 from typing import Any, NamedTuple
 
-from fracas.core.caching import cached
+from fracas.core.caching import cached, cached_property
 from fracas.systems.regiment.geometry import terrain
 from fracas.systems.regiment.geometry.alignment import links_by_body
 from fracas.systems.regiment.geometry.footprint import Footprint

@@ -1,8 +1,6 @@
 """One combat as its round opens: its line-up, how many stand in each body, and where."""
 
-from functools import cached_property
-
-from fracas.core.caching import cached
+from fracas.core.caching import cached, cached_property
 from fracas.systems.regiment.geometry.alignment import Meeting, align, linked
 from fracas.systems.regiment.geometry.formation import Formation, formation_of, is_wedge
 from fracas.systems.regiment.hooks import Behaviour

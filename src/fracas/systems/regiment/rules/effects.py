@@ -1,10 +1,9 @@
 """Which rules and effects are in force for a model or a body, at a given moment."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
-from fracas.core.caching import cached
+from fracas.core.caching import cached, cached_property
 from fracas.systems.regiment.hooks import Behaviour, Blow, Rule, Situation, SpecialRule
 from fracas.systems.regiment.rules.conditions import Model, Viewpoint, given_effect, holds, matches
 from fracas.systems.regiment.rules.effect_rule import EffectRule, Held, changes_of

@@ -3,9 +3,7 @@
 Ranks further back are left out, so that rounds which differ only in those share the work.
 """
 
-from functools import cached_property
-
-from fracas.core.caching import cached
+from fracas.core.caching import cached, cached_property
 from fracas.systems.regiment.geometry import contact
 from fracas.systems.regiment.geometry.alignment import Meeting
 from fracas.systems.regiment.geometry.contact import Formations, Group, Touches

@@ -3,10 +3,9 @@
 Nothing here knows how many troopers there are, so that rounds which differ only in that share the work.
 """
 
-from functools import cached_property
 from typing import NamedTuple
 
-from fracas.core.caching import cached
+from fracas.core.caching import cached, cached_property
 from fracas.systems.regiment.hooks import Behaviour, Situation, SpecialRule
 from fracas.systems.regiment.rules.conditions import Fact
 from fracas.systems.regiment.rules.effect_rule import Held

@@ -1,10 +1,10 @@
 """Who in a body can shoot, with what, and what each shot needs."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
-from fracas.core.caching import cached
+from fracas.core.caching import cached, cached_property
 from fracas.systems.regiment.hooks import Change, changed
 from fracas.systems.regiment.rules import forming_up
 from fracas.systems.regiment.rules.attacks import Needs, shot

@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
-from fracas.core.caching import cached
+from fracas.core.caching import cached, cached_property
 from fracas.systems.regiment.geometry.contact import Figure, Group, Target
 from fracas.systems.regiment.hooks import Blow, Given
 from fracas.systems.regiment.measures import Dice
