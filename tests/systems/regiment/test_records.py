@@ -1,6 +1,7 @@
 """Each special rule and weapon is one record, from which everything else about it comes."""
 
 import ast
+import inspect
 import json
 import os
 import shutil
@@ -13,8 +14,9 @@ import pytest
 import fracas
 import regiment_tables
 from fracas.systems.regiment import SYSTEM
-from fracas.systems.regiment.hooks import Names, SpecialRule
+from fracas.systems.regiment.hooks import Names, Record, SpecialRule
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
+from fracas.systems.regiment.weapons import WEAPONS
 from helpers import TESTS
 from systems.regiment.parade import charge, hero, play, unit
 
@@ -82,6 +84,14 @@ def test_only_those_in_base_contact_are_touched(monkeypatch, file, weapon, attac
 def test_the_manuals_tables_are_those_of_the_records():
     page = regiment_tables.PAGE.read_text(encoding="utf-8")
     assert page == regiment_tables.rewritten(page), "run tools/regiment_tables.py"
+
+
+def test_a_record_that_reads_the_first_round_says_so():
+    """Or else the kernel would fight that round as any other."""
+    for name, record in (SPECIAL_RULES | WEAPONS).items():
+        kinds = [kind for kind in type(record).__mro__ if issubclass(kind, Record)]
+        reads = any(".first_round" in inspect.getsource(kind) for kind in kinds)
+        assert record.minds_first_round == reads, name
 
 
 def test_no_step_or_rule_names_a_special_rule():

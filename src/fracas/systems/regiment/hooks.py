@@ -369,6 +369,7 @@ class Record(Rule):
 
     spellings = ""  # others that a scenario may use, separated by commas
     in_lists = ""  # others still, which are read only in army lists
+    minds_first_round = False  # whether a hook reads `first_round`
 
     def __init__(self, names: Names, in_kernel: bool) -> None:
         self.names, self.in_kernel = names, in_kernel

@@ -69,6 +69,7 @@ class Flail(Weapon):
     """+2 Strength in the first round, with no shield. R8.3."""
 
     spellings = "flails"
+    minds_first_round = True
     shield_on_foot = shield_mounted = False
 
     def strike(self, blow: Blow) -> None:
@@ -81,6 +82,7 @@ class MorningStar(Weapon):
     """+1 Strength in the first round. R8.3."""
 
     spellings = "morning stars"
+    minds_first_round = True
 
     def strike(self, blow: Blow) -> None:
         if blow.situation.first_round:
@@ -132,6 +134,7 @@ class Pike(Weapon):
     needs_foot = True
     shield_on_foot = shield_mounted = False
     ranks = 4
+    minds_first_round = True
 
     def strike(self, blow: Blow) -> None:
         if blow.to_front:
@@ -152,6 +155,7 @@ class Pistol(Weapon):
     """On foot, +1 Attack with no shield, and in the first round that attack is Strength 4 and armour
     piercing. A rider gains nothing by it. R8.5."""
 
+    minds_first_round = True
     has_drawback = True
     shield_on_foot = False
 
@@ -167,6 +171,7 @@ class PairOfPistols(Weapon):
     a rider's too. R8.5."""
 
     spellings, in_lists = "brace of pistols, two pistols, dos pistolas", "ristra de pistolas"
+    minds_first_round = True
     has_drawback = True
     shield_on_foot = False
 

@@ -38,6 +38,24 @@ def mode_of(armies: Armies, board: Board) -> Board:
     return board._replace(wounds=(), turn=board.turn if armies.minds_the_turn else 0)
 
 
+def as_later_round(armies: Armies, board: Board) -> Board:
+    """A first round that nothing tells from the others shares their mode, and so all their tables.
+
+    It also allows an overrun, but on a bare field that changes nothing.
+    """
+    if armies.moments or "first round" in armies.asked or any(r.minds_first_round for r in armies.records):
+        return board
+    statuses = tuple([each._replace(first_round=False, fought=True) for each in board.statuses])
+    return board._replace(statuses=statuses)
+
+
+class _Moves(QuickMoves):
+    @staticmethod
+    def minds_the_ranks(battle: Battle) -> bool:
+        """Two bodies that keep their width stay in touch, and a mode holds no places that they move to."""
+        return bool(battle.armies.ridden_monsters)
+
+
 class _Result(NamedTuple):
     """A round as step 2 leaves it, with any margin."""
 
@@ -178,7 +196,7 @@ class Aftermath:
         return self._endings[result.kind, broken]
 
     def _run(self, steps: Any, scored: AfterResults) -> Sequel:
-        boards, tallies = self._outcomes(lambda table: steps(table, Battle(self._field, scored), QuickMoves))
+        boards, tallies = self._outcomes(lambda table: steps(table, Battle(self._field, scored), _Moves))
         sequel, cell = Sequel([], [], tallies), self._cells.of(scored.board.wounds)
         for board, chance in boards.items():
             shift = (

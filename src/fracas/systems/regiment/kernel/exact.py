@@ -18,7 +18,7 @@ from fracas.core.kernel import ALLOWANCE, SETTLED, Job, TooLarge, Totals
 from fracas.core.table import Table
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.kernel import arithmetic
-from fracas.systems.regiment.kernel.aftermath import BONUSES, Aftermath, Branch, mode_of
+from fracas.systems.regiment.kernel.aftermath import BONUSES, Aftermath, Branch, as_later_round, mode_of
 from fracas.systems.regiment.kernel.blows import Blows, Floats
 from fracas.systems.regiment.kernel.cells import Cells
 from fracas.systems.regiment.kernel.charge import negligible
@@ -141,9 +141,9 @@ class Solver:
         )
         self._scratch = np.zeros(cells.count), np.empty(2 * cells.count, np.int64), np.empty(cells.count)
         for board, mass in waiting.items():
-            state = self._mode(mode_of(field.armies, board)) + cells.of(board.wounds)
+            first = self._mode(mode_of(field.armies, as_later_round(field.armies, board)))
             self._make_room()
-            self._masses[state] += mass
+            self._masses[first + cells.of(board.wounds)] += mass
 
     def _mode(self, mode: Board) -> int:
         """Its first state. Those in which the fight is over are numbered apart, by their fates alone."""
@@ -193,7 +193,8 @@ class Solver:
     def _frontier(self, fought: int) -> Ints:
         states, count = np.flatnonzero((self._masses > 0) & (self._stops == 0)), self._cells.count
         # Plain regiments will reach most cells of a mode, and it is quicker to explore them all at once.
-        if fought and not self._job.rounds and count <= _FEW_CELLS and len(self._armies.parts) == 2:
+        is_plain = not self._job.rounds and count <= _FEW_CELLS and len(self._armies.parts) == 2
+        if is_plain and (fought or all(map(_may_recur, self._modes))):
             states = np.concatenate(
                 [self._fighting + mode * count for mode in sorted(set((states // count).tolist()))]
             )
@@ -343,6 +344,10 @@ class Solver:
                     ):
                         if weight := weights[sides[who]]:
                             standings[who, fate, models] += weight
+
+
+def _may_recur(mode: Board) -> bool:
+    return not (mode.links[0].charged or any(each.first_round or each.afraid for each in mode.statuses))
 
 
 def _opened(table: Table, field: Battlefield, board: Board) -> Board:

@@ -13,6 +13,7 @@ A key listed here, or a record that sets `in_kernel`, must keep to all of these:
 5. What replaces a break test may depend on anything, but it replaces it in every round.
 6. Formations keep their width, and no challenge is issued.
 7. An effect is triggered only before the first blow of a round, and then it wounds and heals nobody.
+8. A record that reads whether it is a body's first round says so, with `minds_first_round`.
 
 `supports` checks 6 and 7. The solver looks for breaches of 1, 4, 5 and 7 as it goes, and then gives up.
 The property tests draw every key, rule and weapon that is listed, and hold the result equal to the rules'.

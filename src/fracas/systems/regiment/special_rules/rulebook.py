@@ -155,6 +155,8 @@ class ThickSkinned(SpecialRule):
 class Hatred(SpecialRule):
     """Re-rolls its misses in its first round, and must pursue. R12.3."""
 
+    minds_first_round = True
+
     def strike(self, blow: Blow) -> None:
         if blow.situation.first_round:
             blow.rerolls.add("hits")
