@@ -38,7 +38,7 @@ from fracas.web.views.controls import actions, button, folded, link
 from fracas.web.views.live import filled_by, live, stop_button
 from fracas.web.views.markup import Content, tag, width
 from fracas.web.views.notes import list_of_notes
-from fracas.wording.chances import chance_in, method_of
+from fracas.wording.chances import charts_of, method_of
 
 _KEYS = "unit", "enemy", "flank"
 
@@ -141,14 +141,14 @@ def _weigh(progress: Progress, scenario: Json) -> Iterator[Update]:
 
 def _figures(words: Words, found: Odds) -> Iterator[Content]:
     """Only the main rows of each chart, so that all fit a phone's first screen."""
-    for heading, chances in words.charts(found.details).items():
+    for heading, chances in charts_of(words, found):
         rows = (
             (
                 tag("span", "", label),
                 tag("div", "meter", tag("i", style=width(each))),
-                tag("b", "", chance_in(found, each)),
+                tag("b", "", text),
             )
-            for label, each in chances.items()
+            for label, each, text in chances
             if not label.startswith(" ")
         )
         yield tag("h3", "kind", heading), tag("div", "chances", rows)
