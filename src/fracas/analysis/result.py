@@ -11,6 +11,7 @@ from fracas.core.game import Ending, Game
 from fracas.core.kernel import Totals
 
 Z95 = 1.959963984540054
+FEWEST_EVENED = 64  # fights. Even dice gain nothing among fewer
 
 STILL_FIGHTING = Ending(None, "still_fighting")
 STALEMATE = Ending(None, "stalemate")
@@ -32,6 +33,8 @@ def wilson(chance: float, samples: float) -> tuple[float, float]:
 
 def student(freedom: float) -> float:
     """What stands for Z95 when a variance is only estimated: Student's t, by Cornish and Fisher's series."""
+    if freedom < 2:
+        return 12.71  # where the series falls short
     z = Z95
     return z + (z**3 + z) / 4 / freedom + (5 * z**5 + 16 * z**3 + 3 * z) / 96 / freedom**2
 
@@ -85,7 +88,9 @@ class Odds:
     # For each rolled score, such as Hero.skill: the chance to win with each value, and its share.
     by_score: dict[str, dict[int, float]] = field(default_factory=dict)
     _score_shares: dict[str, dict[int, float]] = field(default_factory=dict, repr=False)
-    _variances: dict[float, float] = field(default_factory=dict, repr=False)  # of sampled figures, by value
+    # Of sampled figures, by their values. Equal figures share the greater variance, but the wins keep theirs.
+    _variances: dict[float, float] = field(default_factory=dict, repr=False)
+    _win_variances: dict[float, float] = field(default_factory=dict, repr=False)
 
     def interval(self, chance: float) -> tuple[float, float]:
         """The bounds of one of these chances: 95% sure if sampled, and certain if exact."""
@@ -135,7 +140,11 @@ def worth(odds: Odds, chance: float, share: float = 1) -> float:
     """
     if not odds.samples:
         return 0
-    return samples_behind(chance, max(1, round(odds.samples * share)), odds._variances.get(chance))
+    fights = max(1, round(odds.samples * share))
+    if fights < FEWEST_EVENED:
+        return fights
+    of_wins = odds._win_variances.get(chance) if fights == odds.samples else None
+    return samples_behind(chance, fights, of_wins or odds._variances.get(chance))
 
 
 def margin_of(odds: Odds, chance: float) -> float:
@@ -170,6 +179,7 @@ def mean_and_error(spread: dict[int, float], samples: int | None) -> tuple[float
         return mean, None
     variance = sum((value - mean) ** 2 * chance for value, chance in spread.items()) / share
     freedom = max(1.0, share * samples - 1)
+    variance = max(variance, 1 / (freedom + 1))  # if all agree, the next fight may yet differ by one
     return mean, student(freedom) * sqrt(variance / freedom)
 
 

@@ -96,9 +96,21 @@ def test_intervals_are_honest(system, samples, monkeypatch):
     shares = coverage(exact, sampled)
     assert len(shares) >= 6
     assert min(shares.values()) >= 0.88, shares  # three standard errors below 95%, for 100 seeds
-    assert 0.93 <= fmean(shares.values()) <= 0.98, shares
+    assert 0.93 <= fmean(shares.values()) <= 0.99, shares
     side, truth = next(iter(exact.wins.items()))
     wins = [each.wins[side] for each in sampled]
     assert abs(fmean(wins) - truth) < 3.5 * (pvariance(wins) / SEEDS) ** 0.5
     assert pvariance(wins) < 0.7 * truth * (1 - truth) / fmean(each.samples for each in sampled)
     assert samples or all(each.error <= 0.01 and each.samples < 8000 for each in sampled)
+
+
+def test_a_chance_among_a_few_fights_does_not_borrow_the_interval_of_an_equal_one():
+    """With this seed the hero wins half of all the fights, and one of the two in which he has 23 STAMINA."""
+    scenario = fracas.load("cave-drake", changes=['Hero.skill="1D6+8"', 'Hero.stamina="2D6+12"'])
+    view = fracas.odds(scenario, method="sampled", samples=64, seed=1).to_dict()
+    assert view["by_score"]["Hero.stamina"]["23"] == view["wins"]["Adventurer"] == 0.5
+    assert view["by_score_intervals"]["Hero.stamina"]["23"] == pytest.approx([0.095, 0.905], abs=0.001)
+
+
+def test_one_fight_claims_no_exact_mean():
+    assert fracas.odds(fracas.load("ambush"), method="sampled", samples=1).to_dict()["rounds"]["error"] > 5

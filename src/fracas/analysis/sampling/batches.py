@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import ceil
 
+from fracas.analysis.result import FEWEST_EVENED
 from fracas.analysis.sampling.simulator import Simulator, unheard
 from fracas.core.kernel import Totals
 
@@ -12,7 +13,6 @@ LARGEST = 125  # fights. A larger batch evens out more, but leaves fewer to judg
 TRIAL = 16  # fights
 
 _FEWEST = 16  # batches, in a sample that is played to its end
-_SMALLEST = 4  # fights. Any fewer gain nothing from being played together
 _PIECES = 200  # a piece is one batch, or several in a sample so large that it would have more pieces
 _MOST_IN_A_PIECE = 16
 
@@ -20,7 +20,7 @@ _MOST_IN_A_PIECE = 16
 class Batches:
     def __init__(self, simulator: Simulator, seed: int, fights: int) -> None:
         self._simulator, self._seed, self._fights = simulator, seed, fights
-        self.size = min(LARGEST, fights // _FEWEST) if fights >= _FEWEST * _SMALLEST else 1
+        self.size = min(LARGEST, fights // _FEWEST) if fights >= FEWEST_EVENED else 1
         self._piece = self.size * min(_MOST_IN_A_PIECE, ceil(fights / self.size / _PIECES))
         self.pieces = ceil(fights / self._piece)
 

@@ -49,11 +49,13 @@ def with_variances(summarise: Callable[[Totals], Odds], batches: Sequence[Totals
     odds, sizes = summarise(whole), list(map(fights_in, batches))
     others = [_figures(summarise(_without(whole, each))) for each in batches]
     variances: dict[float, float] = {}
+    of_wins: dict[float, float] = {}
     for path, figure in _figures(odds).items():
         variance = _variance(sizes, figure, [each.get(path, 0.0) for each in others])
-        # Figures are known by their values, so equal ones get the wider interval. The wins keep their own.
-        variances[figure] = variance if path[0] == "wins" else max(variance, variances.get(figure, 0.0))
-    return with_intervals(replace(odds, error=error_of_wins(batches), _variances=variances))
+        for kept in (variances, of_wins) if path[0] == "wins" else (variances,):
+            kept[figure] = max(variance, kept.get(figure, 0.0))
+    odds = replace(odds, error=error_of_wins(batches), _variances=variances, _win_variances=of_wins)
+    return with_intervals(odds)
 
 
 def _without(whole: Totals, part: Totals) -> Totals:
@@ -65,7 +67,7 @@ def _without(whole: Totals, part: Totals) -> Totals:
 
 
 def _figures(odds: Odds) -> Figures:
-    """Every chance and mean, with the wins last."""
+    """Every chance and mean."""
     view = {
         "means": [mean_and_error(each.remaining, None)[0] for each in odds.combatants.values()],
         "combatants": [(each.fates, each.remaining) for each in odds.combatants.values()],
