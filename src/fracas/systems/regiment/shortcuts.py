@@ -132,8 +132,8 @@ def _places_matter(battle: Battle, followers: Sequence[int]) -> bool:
 
 @lru_cache(maxsize=256)
 def _nameless(roll: MoveRoll) -> MoveRoll:
-    """So that bodies with the same dice share their spreads."""
-    return roll._replace(who="")
+    """So that all moves with the same dice share their spreads."""
+    return roll._replace(who="", purpose="")
 
 
 def _roll_at_once(table: Table, battle: Battle, pursuits: Pursuits) -> list[int]:

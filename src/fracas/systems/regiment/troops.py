@@ -180,14 +180,15 @@ class Body:
 
     @cached
     def _survivors(self, wounds: Wounds) -> Survivors:
-        left = {part: divide_up(own, part.W) for part, own in zip(self.parts, wounds, strict=True) if own}
-        return Survivors(
-            living=tuple(part.index for part in left),
-            troopers=sum(models for part, models in left.items() if part.kind == "troopers"),
-            own_models=sum(models for part, models in left.items() if part.kind != "character"),
-            strength=sum(models * part.strength for part, models in left.items()),
-            mixed=left.get(self.mixed, 0) if self.mixed else 0,
-        )
+        living, troopers, own_models, strength, mixed = [], 0, 0, 0, 0
+        for part, own in zip(self.parts, wounds, strict=True):
+            if models := divide_up(own, part.W):
+                living.append(part.index)
+                troopers += models if part.kind == "troopers" else 0
+                own_models += models if part.kind != "character" else 0
+                strength += models * part.strength
+                mixed += models if part is self.mixed else 0
+        return Survivors(tuple(living), troopers, own_models, strength, mixed)
 
 
 @dataclass(frozen=True, eq=False)

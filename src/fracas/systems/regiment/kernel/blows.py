@@ -36,6 +36,7 @@ class _Volley(NamedTuple):
 
     batch: Batch
     striker: Part
+    behind: int  # the champion who takes the wounds that the target cannot
     models: tuple[int, ...]  # by how many of that part have fallen in this round; the last is 0
 
 
@@ -92,7 +93,7 @@ class Blows:
         if (mode, strikers) not in self._plans:
             counts = [tuple(range(count, -1, -1)) for count in strikers]
             orders = [
-                ([_Volley(batch, part, counts[part.body]) for batch, part, _models in volleys], chance)
+                ([_Volley(*each[:-1], counts[each.striker.body]) for each in volleys], chance)
                 for volleys, chance in layout.orders
             ]
             self._plans[mode, strikers] = self._written(layout, orders)
@@ -113,7 +114,7 @@ class Blows:
             ([*impacts, *self._volleys(each, board)], chance) for (each, _marks), chance in declared.items()
         ]
         healing = list(healers(combat.lineup).items())
-        for batch, _part, _models in orders[0][0]:
+        for batch, *_rest in orders[0][0]:
             needs, heals = batch.needs, any(part.body == batch.target.body for part, _need in healing)
             # Each blow must come to a plain number of wounds.
             if (needs.sixes_slay or needs.smashes) and (heals or batch.target.W > 1):
@@ -130,6 +131,7 @@ class Blows:
             strikers = sorted({orders.strikers.groups[group].part for group in groups})
             if batch.halved and len(strikers) > 1:
                 raise TooLarge  # they are halved together, and fall apart
+            champion = champion_behind(self._armies, batch.target, Origin.of(batch))
             for index in strikers:
                 part, own = (
                     self._armies.parts[index],
@@ -143,13 +145,11 @@ class Blows:
                     left = sum(orders.strikers.left(group, slain, board.wounds[index]) for group in own)
                     alive = part.models_left(board.wounds) - len(models)
                     models.append(min(alive, left))
-                yield _Volley(batch, part, (*models, 0))
+                yield _Volley(batch, part, champion.index if champion else NOBODY, (*models, 0))
 
     def _written(self, layout: _Layout, orders: list[tuple[list[_Volley], float]]) -> int:
         for volleys, chance in orders:
-            for batch, striker, models in volleys:
-                champion = champion_behind(self._armies, batch.target, Origin.of(batch))
-                behind = champion.index if champion else NOBODY
+            for batch, striker, behind, models in volleys:
                 self._row(striker.index, batch.target.index, behind, _roll(batch), models)
             for part, need in layout.healing:
                 self._row(HEALS, part.index, NOBODY, need, tuple(range(self._most_taken(part, orders) + 1)))

@@ -44,16 +44,12 @@ def _plain(loop: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *given: loop(*(each.data if isinstance(each, np.ndarray) else each for each in given))
 
 
-def _paired(own: Ints, theirs: Ints) -> Ints:
-    return np.ravel(theirs * (own.max() + 1) + own)
-
-
 def _by_code(codes: Ints, value: Callable[[int, int], Any]) -> Any:
     """Asks for the value of each distinct code once, given the code and a place where it stands."""
     if (size := int(codes.max()) + 1) < _FEW_CODES:
         examples = np.full(size, -1)
         examples[codes] = np.arange(len(codes))
-        distinct = np.flatnonzero(examples >= 0)
+        distinct = (examples >= 0).nonzero()[0]
         where = examples[distinct]
         examples[distinct] = np.arange(len(distinct))
         places = examples.take(codes)
@@ -107,16 +103,15 @@ class Solver:
 
         # For every cell: the figures of each body, and three numbers that like cells share.
         own, theirs = (np.array([(sum(r.wounds), *r[2:]) for r in each]).T for each in cells.remnants)
-        (wounds, strength, ranks, shape, look, last_look), other = own, theirs[..., None]
-        self._balance = (wounds - other[0]).ravel()
-        self._ranks = ranks, theirs[2]
-        facts = np.array(cells.facts)[np.ix_(cells.kinds(1), cells.kinds(0))].ravel()
-        self._shapes, self._looks, last_looks = (
-            _paired(facts, _paired(each, other[n])) for n, each in enumerate((shape, look, last_look), 3)
-        )
-        self._last_looks = 3 * last_looks + np.sign(strength - other[1]).ravel() + 1
-        self._counts = [int(each.max()) + 1 for each in (self._shapes, self._looks, self._last_looks)]
-        self._fighting = np.flatnonzero(strength * other[1])
+        self._balance = (own[0] - theirs[0, :, None]).ravel()
+        self._ranks = own[2], theirs[2]
+        self._fighting = (own[1] * theirs[1, :, None]).ravel().nonzero()[0]
+        facts = np.array(cells.facts).take(cells.kinds(1), 0).take(cells.kinds(0), 1)
+        pairs = theirs[3:, :, None] * (own[3:].max(1) + 1)[:, None, None] + own[3:, None]
+        numbers = pairs * (max(map(max, cells.facts)) + 1) + facts
+        numbers[2] = 3 * numbers[2] + np.sign(own[1] - theirs[1, :, None]) + 1
+        self._shapes, self._looks, self._last_looks = numbers = numbers.reshape(3, -1)
+        self._counts: list[int] = (numbers.max(1) + 1).tolist()
         # A charge may depend on every rank, and then each cell is a shape of its own.
         if len({board.wounds for board in waiting if board.links[0].charged}) > 1:
             self._shapes, self._counts[0] = np.arange(cells.count), cells.count
@@ -284,7 +279,7 @@ class Solver:
             if max(self._result_count / _MOST_RESULTS, at_once / _MOST_AT_ONCE) > self._effort:
                 raise TooLarge
             done, room = done + more, 2 * room
-        jobs, afters, chances = map(np.concatenate, zip(*found, strict=True))
+        jobs, afters, chances = map(np.concatenate, zip(*found, strict=True)) if found[1:] else found[0]
         return jobs, afters, chances
 
     def _link(self, states: Ints, sources: Ints, afters: Ints, sequels: Ints, chances: Floats) -> None:
@@ -292,7 +287,7 @@ class Solver:
         known = self._aftermath.sequels
         columns = zip(*_branches([each.going for each in known], sequels, afters, chances), strict=True)
         targets, shares = (np.stack(each, 1).ravel() if each[1:] else each[0] for each in columns)
-        taken = np.flatnonzero(shares > 0)
+        taken = (shares > 0).nonzero()[0]
         origins = sources.take(taken // (len(shares) // len(sources)))
         first, self._edges = self._edges, self._edges + len(taken)
         if self._edges > len(self._targets):

@@ -32,12 +32,10 @@ def _of_rules(battle: Battle, body: Body) -> Iterator[str]:
     if body.entry.parent and index not in battle.field.parents:
         yield _("{who}: its parent unit, {parent}, is not in this fight.", who=who, parent=body.entry.parent)
     is_new = not body.entry.placed and battle.links_of(index) and battle.side(index) != battle.board.turn
+    if not (is_new and battle.armies.tests_each_turn):
+        return
     tests = [rule for rule in battle.rules_in_force(index) if rule.tests_each_turn]
-    if (
-        is_new
-        and tests
-        and battle.statuses[index].flags.isdisjoint(flag.key for rule in tests for flag in rule.flags)
-    ):
+    if tests and battle.statuses[index].flags.isdisjoint(flag.key for rule in tests for flag in rule.flags):
         yield _(
             "{who}: taken to have passed its last stupidity test; stupefied = true says otherwise.", who=who
         )
