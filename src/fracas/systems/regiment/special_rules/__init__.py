@@ -16,7 +16,7 @@ HAS_FLED = Flag("has_fled", Names("Has fled before", "A déjà fui", "Ya ha huid
 
 def records_of(names: Collection[str]) -> list[SpecialRule]:
     """In the order that they are written, which is that in which their hooks run."""
-    return [rule for name, rule in SPECIAL_RULES.items() if name in names]
+    return [rule for name, rule in SPECIAL_RULES.items() if name in names] if names else []
 
 
 def nature_of(names: Collection[str]) -> Nature:

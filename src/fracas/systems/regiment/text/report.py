@@ -93,14 +93,14 @@ def assumptions(
     if usual := listed([body.name for body in fighting if not body.entry.tactics.model_fields_set]):
         notes.append(_("{names}: pursue and overrun when they can, and keep their frontage.", names=usual))
     parts = [part for body in fighting for part in body.parts if battle.wounds[part.index]]
-    is_issued = any(
+    issuing = (
         p.entry.tactics.challenge == "issue" or battle.part_behaviour(p.index).must_challenge for p in parts
     )
     if (
         battle.field.can_challenge
         and fighting
         and len(tactics_of) == 2
-        and not (is_issued or battle.board.duels)
+        and not (any(issuing) or battle.board.duels)
     ):
         notes.append(_('Nobody issues a challenge; challenge = "issue" would.'))
     return notes
