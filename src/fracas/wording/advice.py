@@ -12,6 +12,7 @@ from fracas.wording.narration import asked, option_label, term
 from fracas.wording.rulings import changes_of
 
 _LONG = 30  # an option with a longer label goes by its number
+_LEAST_SWING = 0.0005  # any less would be shown as 0.0 points
 _SWINGS_SHOWN = 10
 
 
@@ -137,7 +138,9 @@ def what_happened(words: Words, swing: Swing) -> tuple[str, str]:
 def greatest_swings(luck: Luck) -> list[Swing]:
     """In the fight's order, of those that are larger than their own error."""
     sizes = {
-        n: abs(each.change) for n, each in enumerate(luck.swings) if abs(each.change) > each.error + 1e-9
+        n: abs(each.change)
+        for n, each in enumerate(luck.swings)
+        if abs(each.change) > max(each.error, _LEAST_SWING)
     }
     return [luck.swings[n] for n in sorted(sorted(sizes, key=lambda n: -sizes[n])[:_SWINGS_SHOWN])]
 
