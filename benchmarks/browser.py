@@ -70,3 +70,8 @@ def rows():
             (first, last), (_first, beside) = example(static, title), example(served, title)
             times = f"{last:.1f} s, with an estimate after {first:.1f} s"
             yield f"The odds of `{name}`", times, f"{beside:.1f} s", f"{last / beside:.1f}"
+
+
+if __name__ == "__main__":
+    for row in rows():
+        print("|", " | ".join(row), "|", flush=True)

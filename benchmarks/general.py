@@ -1,4 +1,4 @@
-"""The general path beside an earlier release's: processor time on one core, each run in a new process."""
+"""The general path beside an earlier release's, in processor time. Each run is a new process."""
 
 import io
 import json
@@ -7,15 +7,18 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
 ROOT = Path(__file__).parent.parent
 RELEASE = "6b79234"
-SEEDS = 5
+SEEDS = 3
 FIGHTS = ("heros-challenge", "battle-line", "depot-raid", str(ROOT / "benchmarks" / "fights" / "flank.toml"))
 ONE_RUN = """
-import json, sys, time, fracas
+import json, os, sys, time, fracas
+if hasattr(os, "sched_setaffinity"):
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 scenario = fracas.load(sys.argv[1])
 began = time.process_time()
 odds = fracas.odds(scenario, seed=int(sys.argv[2]))
@@ -27,6 +30,15 @@ def once(source, fight, seed):
     environment = os.environ | {"PYTHONPATH": str(source), "FRACAS_CORES": "1"}
     command = [sys.executable, "-c", ONE_RUN, fight, str(seed)]
     return json.loads(subprocess.check_output(command, env=environment))
+
+
+def side_by_side(release, fight):
+    """Both share one core all the while, so that a change in the machine's pace falls on both alike."""
+    with ThreadPoolExecutor(1) as pool:
+        then, now = pool.submit(lambda: [once(release, fight, seed) for seed in range(SEEDS)]), []
+        while len(now) < SEEDS or not then.done():
+            now.append(once(ROOT / "src", fight, len(now)))
+    return then.result(), now
 
 
 def cell(runs):
@@ -45,8 +57,12 @@ def rows():
         release.extractall(folder, filter="data")
         ratios = []
         for fight in FIGHTS:
-            turns = [[once(Path(each) / "src", fight, n) for each in (folder, ROOT)] for n in range(SEEDS)]
-            then, now = zip(*turns, strict=True)
+            then, now = side_by_side(Path(folder) / "src", fight)
             ratios.append(cost(then) / cost(now))
             yield f"`{Path(fight).name}`", cell(then), cell(now), f"{ratios[-1]:.1f}"
         yield "Geometric mean", "", "", f"{geometric_mean(ratios):.1f}"
+
+
+if __name__ == "__main__":
+    for row in rows():
+        print("|", " | ".join(row), "|", flush=True)

@@ -88,22 +88,19 @@ def machine():
     )
 
 
+def apart(script):
+    """In a process of its own, since a child's peak memory is never reported as less than its parent's."""
+    subprocess.run([sys.executable, HERE / script], check=True)
+
+
 def peer():
-    # In a process of its own, since a child's peak memory is never reported as less than its parent's.
     heading("Beside a peer", "Work", "Baseline", "Fracas", "Times faster")
-    subprocess.run([sys.executable, HERE / "warm.py"], check=True)
-
-
-def print_rows(rows):
-    for row in rows:
-        print("|", " | ".join(row), "|", flush=True)
+    apart("warm.py")
 
 
 def general_path():
-    import general
-
-    heading("The general path", "Fight", f"Release {general.RELEASE}", "Now", "Times less work")
-    print_rows(general.rows())
+    heading("The general path", "Fight", "The earlier release", "Now", "Times less work")
+    apart("general.py")
 
 
 def rosters():
@@ -124,10 +121,8 @@ def rosters():
 
 
 def in_a_browser():
-    import browser
-
     heading("In a browser", "Work", "The static site", "`fracas serve`", "Times slower")
-    print_rows(browser.rows())
+    apart("browser.py")
 
 
 def commands():

@@ -45,11 +45,12 @@ def rows():
     peer = f"icepool {version('icepool')}"
     for case, baseline, runs, tolerance in (
         ("gamebook-large-3v3", partial(baselines.melee, (10, 8, 9), (9, 9, 8), 12), 1, 0.02),
-        ("gamebook-2v2", partial(baselines.melee, (10, 8), (9, 9), 12), 5, 1e-9),
-        ("regiment-blocks", baselines.blocks, 5, 1e-6),
+        ("gamebook-2v2", partial(baselines.melee, (10, 8), (9, 9), 12), 15, 1e-9),
+        ("regiment-blocks", baselines.blocks, 15, 1e-6),
     ):
-        slow, expected = min(timed(baseline) for _run in range(runs))
-        fast, found = ours(case, 10 * runs)
+        # In turns, so that each has its share of the machine's best moments.
+        turns = [(timed(baseline), ours(case, 10)) for _run in range(runs)]
+        (slow, expected), (fast, found) = map(min, zip(*turns, strict=True))
         assert abs(found - expected) < tolerance, (case, found, expected)
         yield f"`{case}`, exact", f"{peer}, {slow:.2f} s", f"{fast * 1000:.1f} ms", f"{slow / fast:,.0f}"
     slow, expected = min(timed(partial(baselines.duels, DUELS // 40)) for _run in range(5))

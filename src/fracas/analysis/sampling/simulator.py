@@ -16,6 +16,7 @@ T = TypeVar("T")
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
 _BETWEEN_BEATS = 300  # steps
 _TRIAL = 120  # runs at one moment of one round, before it judges whether remembering them pays
+_ALL_TRIALS = 20_000  # runs, after which it tries no further moments
 
 
 def unheard() -> None:
@@ -68,7 +69,7 @@ class Simulator:
         self._steps, self._runs = Counter[tuple[int, Moment]](), Counter[tuple[int, Moment]]()
         self._is_learning = True
         self._beat: Callable[[], None] = unheard
-        self._since_beat = 0
+        self._all_runs = self._since_beat = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Simulator, (self._game_state, self._rounds)
@@ -133,7 +134,8 @@ class Simulator:
         table, dice, stepped = self.table, self.table.dice, []
         when = table.round, fights[0].moment
         runs = self._runs[when]
-        self._is_learning = self._room > 0 and (runs < _TRIAL or runs < 0.75 * self._steps[when])
+        is_on_trial = runs < _TRIAL and self._all_runs < _ALL_TRIALS
+        self._is_learning = self._room > 0 and (is_on_trial or runs < 0.75 * self._steps[when])
         dice.next_step()
         for known in sorted(fights, key=self._lead) if len(fights) > 2 else fights:
             node, drawn = known.tree, []
@@ -147,6 +149,7 @@ class Simulator:
                 table.tally(*key)
             stepped.append(node[0])
         self._steps[when] += len(fights)
+        self._all_runs += runs - self._runs[when]
         self._runs[when] = runs
         self._since_beat += len(fights)
         if self._since_beat >= _BETWEEN_BEATS:

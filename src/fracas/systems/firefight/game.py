@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import prod
+from operator import attrgetter, mul
 
 from fracas.core.events import Json
 from fracas.core.game import Combatant, Ending, Game, Moment, Tallies
@@ -36,7 +37,7 @@ class Firefight(Game[State]):
             [each.place for each in side if not each.is_structure] or [each.place for each in side]
             for side in setup.members
         ]
-        self._worths = [((-1) ** f.side * f.initiative / (f.full or 1), f.full) for f in setup.fighters]
+        self._worths = [(-1) ** f.side * f.initiative / (f.full or 1) for f in setup.fighters]
         start = State(
             status=tuple(saving.status_of(each, setup.rules) for each in setup.fighters),
             at=tuple(each.start for each in setup.fighters),
@@ -77,9 +78,8 @@ class Firefight(Game[State]):
         return -state.phase, -len(state.to_ask), -len(state.queue), state.queue[:1]
 
     def lead(self, state: State) -> float:
-        """Each fighter counts for its actions, and half of that fades as it is hurt."""
-        fighters = zip(self._worths, state.status, strict=True)
-        return sum([worth * (full + status.life) for (worth, full), status in fighters if not status.down])
+        """Each fighter counts for its actions, in proportion to the life that it has left."""
+        return float(sum(map(mul, self._worths, map(attrgetter("life"), state.status))))
 
     def ending(self, state: State) -> Ending | None:
         return state.end

@@ -5,6 +5,7 @@
 
 from collections.abc import Sequence
 from math import dist, inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from fracas.core.caching import cached
@@ -40,11 +41,12 @@ def survey(fight: MutableState, fighter: Fighter) -> Survey:
             marks.append((enemy, at[enemy.place], inf if is_safe else status.protection))
     has_blast = fighter.has_blasts and any(each.blast is not None for each in weapons)
     friends = tuple([at[each.place] for each in fight.living(fighter.side)]) if has_blast else ()
-    return _survey(fighter, weapons, fight.terrain, at[fighter.place], tuple(marks), friends)
+    return _survey(fight.rules, fighter, weapons, fight.terrain, at[fighter.place], tuple(marks), friends)
 
 
 @cached
 def _survey(
+    _rules: HouseRules,  # which keeps the surveys of all, so that a crowd takes no more memory than a squad
     fighter: Fighter,
     weapons: tuple[Weapon, ...],
     terrain: Terrain,
@@ -52,17 +54,36 @@ def _survey(
     enemies: tuple[tuple[Fighter, Point, float], ...],
     friends: tuple[Point, ...],  # that a blast must spare
 ) -> Survey:
-    marks = sorted(map(Mark._make, enemies), key=lambda each: round(dist(here, each.at), 6))
-    quarry, shots = [], {}
-    for mark in marks:
-        if hurting := [each for each in weapons if each.penetration > mark.protection]:
-            quarry.append(mark)
-        in_range = [each for each in hurting if aiming.reaches(terrain, each, here, mark.at)]
-        if safe := [each for each in in_range if not _endangers(fighter.rules, each, here, mark.at, friends)]:
-            shots[mark.enemy] = tuple(safe)
+    seen = [_sighting(fighter, weapons, terrain, here, each, friends) for each in enemies]
+    seen.sort(key=attrgetter("distance"))
+    shots = {each.mark.enemy: each.safe for each in seen if each.safe}
     if not shots:
+        quarry = [each.mark for each in seen if each.can_be_hurt]
         return Survey(shots, closing_in=close_in(fighter, weapons, terrain, here, quarry))
-    return Survey(shots, into_cover=_into_cover(fighter, terrain, here, marks, shots))
+    return Survey(shots, into_cover=_into_cover(fighter, terrain, here, [each.mark for each in seen], shots))
+
+
+class _Sighting(NamedTuple):
+    mark: Mark
+    distance: float
+    can_be_hurt: bool
+    safe: tuple[Weapon, ...]  # those that can hurt it from here, and put no friend in danger
+
+
+@cached
+def _sighting(
+    fighter: Fighter,
+    weapons: tuple[Weapon, ...],
+    terrain: Terrain,
+    here: Point,
+    enemy: tuple[Fighter, Point, float],
+    friends: tuple[Point, ...],
+) -> _Sighting:
+    mark = Mark(*enemy)
+    hurting = [each for each in weapons if each.penetration > mark.protection]
+    in_range = [each for each in hurting if aiming.reaches(terrain, each, here, mark.at)]
+    safe = [each for each in in_range if not _endangers(fighter.rules, each, here, mark.at, friends)]
+    return _Sighting(mark, round(dist(here, mark.at), 6), bool(hurting), tuple(safe))
 
 
 def _endangers(
