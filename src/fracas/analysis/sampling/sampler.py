@@ -57,6 +57,6 @@ def _play(batches: Batches, may_stop: bool, progress: ShareDone) -> list[Totals]
                 if (error := error_of_wins(groups)) <= PRECISION:
                     break
                 expected = min(batches.pieces, 1 + int(played * (error / PRECISION) ** 2))
-            share = max(share, played / expected)
+            progress(share := max(share, played / expected))
     progress(1.0)
     return groups

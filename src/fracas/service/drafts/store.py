@@ -56,22 +56,23 @@ class DraftStore:
             ) from None
 
     def add(self, draft: Draft, *, listed: bool = False, purpose: str | None = None) -> int:
-        """If a draft has that purpose already, its id is given, and it stays if it has been edited."""
+        """If a draft has that purpose already, it stays, and its id is given."""
         with self._transaction(writing=True) as database:
             database.execute(
                 f"DELETE FROM drafts WHERE NOT {_KEPT} AND updated < ?",
                 (time.time() - _UNLISTED_DAYS * 24 * 3600,),
             )
-            data = json.dumps(draft.data)
             if row := database.execute("SELECT id FROM drafts WHERE purpose = ?", (purpose,)).fetchone():
-                database.execute(  # its names may be in another language
-                    "UPDATE drafts SET data = ? WHERE id = ? AND revision = 1 AND data != ?",
-                    (data, row[0], data),
-                )
                 return int(row[0])
-            values = purpose, listed, time.time(), data
+            values = purpose, listed, time.time(), json.dumps(draft.data)
             added = database.execute("INSERT INTO drafts VALUES (NULL, ?, ?, 1, ?, ?, '{}')", values)
             return added.lastrowid or 0
+
+    def renew(self, number: int, draft: Draft) -> None:
+        """Replaces a draft that nobody has edited. It still counts as unedited."""
+        with self._transaction(writing=True) as database:
+            query = "UPDATE drafts SET data = ? WHERE id = ? AND revision = 1"
+            database.execute(query, (json.dumps(draft.data), number))
 
     def open(self, number: int) -> SavedDraft:
         with self._transaction() as database:

@@ -5,7 +5,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from fracas.core.events import Json
-from fracas.core.language import _
+from fracas.core.language import LANGUAGES, _, speaking
 from fracas.core.system import System
 from fracas.service.bundled import translated
 from fracas.service.drafts.draft import Draft
@@ -30,7 +30,10 @@ def start(request: Request) -> Page:
     systems = map(system_named, system_names())  # each is loaded only when it is reached
     rules, quick = next((each, quick) for each in systems if (quick := each.display.quick()))
     drafts = request.host.drafts
-    duel = drafts.open(drafts.add(Draft.of(quick), purpose=f"quick {rules.name}"))
+    duel = drafts.open(drafts.add(fresh := Draft.of(quick), purpose=f"quick {rules.name}"))
+    if duel.revision == 1 and duel.draft.data != fresh.data and _is_in_another_language(duel.draft):
+        drafts.renew(duel.id, fresh)
+        duel = drafts.open(duel.id)
     armies = armies_card(names := armies_of(request).names())
     content = (
         tag("div", "page-heading", tag("h1", "", _("Know the odds. Fight by the book."))),
@@ -44,6 +47,15 @@ def start(request: Request) -> Page:
         None if request.host.is_starting else _gallery(),
     )
     return Page("", content, watch=("scenario", duel.id, duel.revision))
+
+
+def _is_in_another_language(duel: Draft) -> bool:
+    """Whether it is the quick duel that the page begins with in some language."""
+    for code in LANGUAGES:
+        with speaking(code):
+            if duel.data == Draft.of(duel.rules.display.quick() or {}).data:
+                return True
+    return False
 
 
 def _gallery() -> Content:
