@@ -29,7 +29,7 @@ check-script: node_modules/installed
 pytest: .venv/installed
 	$(BIN)/pytest -q -n auto --dist loadgroup
 
-# Prints the tables of docs/performance.md, in about eight minutes.
+# Prints the tables of docs/performance.md, in about a quarter of an hour.
 benchmark: site
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt icepool
 	$(BIN)/python benchmarks/run.py

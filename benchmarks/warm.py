@@ -48,9 +48,9 @@ def rows():
         ("gamebook-2v2", partial(baselines.melee, (10, 8), (9, 9), 12), 15, 1e-9),
         ("regiment-blocks", baselines.blocks, 15, 1e-6),
     ):
-        # In turns, so that each has its share of the machine's best moments.
+        # The middle one of several turns, since a machine's pace may change between one and the next.
         turns = [(timed(baseline), ours(case, 10)) for _run in range(runs)]
-        (slow, expected), (fast, found) = map(min, zip(*turns, strict=True))
+        (slow, expected), (fast, found) = sorted(turns, key=lambda each: each[0][0] / each[1][0])[runs // 2]
         assert abs(found - expected) < tolerance, (case, found, expected)
         yield f"`{case}`, exact", f"{peer}, {slow:.2f} s", f"{fast * 1000:.1f} ms", f"{slow / fast:,.0f}"
     slow, expected = min(timed(partial(baselines.duels, DUELS // 40)) for _run in range(5))
