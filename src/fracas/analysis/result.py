@@ -147,7 +147,7 @@ def worth(odds: Odds, chance: float, share: float = 1) -> float:
     return samples_behind(chance, fights, of_wins or odds._variances.get(chance))
 
 
-def margin_of(odds: Odds, chance: float) -> float:
+def error_of(odds: Odds, chance: float) -> float:
     """The longer arm of the interval of one of its chances; 0 if it is exact."""
     return half_width(chance, worth(odds, chance))
 

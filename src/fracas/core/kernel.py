@@ -39,12 +39,12 @@ class Totals:
             whole.add(part)
         return whole
 
-    def add(self, other: "Totals") -> None:
+    def add(self, other: "Totals", times: int = 1) -> None:
         for name in ("endings", "standings", "lengths", "tallies", "first_round"):
             mine = getattr(self, name)
             for key, weight in getattr(other, name).items():
-                mine[key] += weight
-        self.unexplored += other.unexplored
+                mine[key] += times * weight
+        self.unexplored += times * other.unexplored
 
 
 class TooLarge(Exception):

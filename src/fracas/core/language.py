@@ -3,11 +3,14 @@
 import gettext
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 LANGUAGES = ("en", "fr", "es")
 # Windows spells a language out, as in Spanish_Spain.
@@ -35,6 +38,14 @@ def speaking(code: str) -> Iterator[None]:
         yield
     finally:
         _language.reset(token)
+
+
+def in_each_language(say: Callable[[], T]) -> dict[str, T]:
+    said = {}
+    for code in LANGUAGES:
+        with speaking(code):
+            said[code] = say()
+    return said
 
 
 @cache

@@ -12,7 +12,7 @@ from fracas.analysis.advice.best_odds import odds_of
 from fracas.analysis.advice.comparison import Advice
 from fracas.analysis.advice.luck import Chance, Luck, Swing, luck_report
 from fracas.analysis.odds import Progress, compute_odds
-from fracas.analysis.result import Odds, margin_of
+from fracas.analysis.result import Odds, error_of
 from fracas.core.errors import InputError
 from fracas.core.events import Json
 from fracas.core.position import Position, start_of
@@ -197,7 +197,7 @@ def chance_line(progress: Progress, record: Json, known: Collection[int]) -> Ite
         except _TooSlow:
             return weighed(position, samples, False)
         won = odds.wins[referee.sides[0]]
-        chance = Chance(won, margin_of(odds, won))
+        chance = Chance(won, error_of(odds, won))
         if not moment:
             return ChancePoint(position, moments[0].round if moments else referee.state["round"], chance, "")
         cause = what_happened(referee.rules.words, Swing(moment, chance, chance))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import hypot
 from typing import Literal, NamedTuple
 
-from fracas.analysis.result import Odds, Play, margin_of, mean_of
+from fracas.analysis.result import Odds, Play, error_of, mean_of
 from fracas.core.events import Event, Json
 from fracas.core.prompt import Prompt
 
@@ -38,7 +38,7 @@ def contenders(odds: Sequence[Odds], side: str, caution: float = 1.0) -> list[in
         place
         for place in ranked
         if top.wins[side] - odds[place].wins[side]
-        <= TIE + caution * hypot(*(margin_of(each, each.wins[side]) for each in (top, odds[place])))
+        <= TIE + caution * hypot(*(error_of(each, each.wins[side]) for each in (top, odds[place])))
     ]
 
 
@@ -159,4 +159,4 @@ def _figure(odds: Odds, who: str, fate: str | None) -> tuple[float, float]:
         mean, error = mean_of(odds, odds.combatants[who].remaining)
         return mean or 0.0, error or 0.0
     chance = odds.combatants[who].fates.get(fate, 0.0)
-    return chance, margin_of(odds, chance)
+    return chance, error_of(odds, chance)

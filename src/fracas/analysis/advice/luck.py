@@ -9,7 +9,7 @@ from fracas.analysis.advice.best_play import BestPlaySolver
 from fracas.analysis.advice.effort import BRIEF_RUNS, affordable, solves_quickly
 from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.odds import Progress, check_request, compute_odds
-from fracas.analysis.result import ShareDone, margin_of
+from fracas.analysis.result import ShareDone, error_of
 from fracas.core.events import Json
 from fracas.core.position import GameState, HistoryEntry
 
@@ -119,7 +119,7 @@ def luck_report(
     for point in rest:
         odds = compute_odds(system, point, None, method, fights, seed, tell, BRIEF_RUNS)
         chance = odds.wins[point.game.sides[side]]
-        chances.append(Chance(chance, margin_of(odds, chance)))
+        chances.append(Chance(chance, error_of(odds, chance)))
         method = "sampled" if odds.samples else method
     sampled = fights if any(chance.error for chance in chances) else None
     for place, same in enumerate(reversed(foreseen)):

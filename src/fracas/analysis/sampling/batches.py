@@ -10,7 +10,6 @@ from fracas.analysis.sampling.simulator import Simulator, unheard
 from fracas.core.kernel import Totals
 
 LARGEST = 125  # fights. A larger batch evens out more, but leaves fewer to judge the precision by
-TRIAL = 16  # fights
 
 _FEWEST = 16  # batches, in a sample that is played to its end
 _PIECES = 200  # a piece is one batch, or several in a sample so large that it would have more pieces
@@ -19,7 +18,7 @@ _MOST_IN_A_PIECE = 16
 
 class Batches:
     def __init__(self, simulator: Simulator, seed: int, fights: int) -> None:
-        self._simulator, self._seed, self._fights = simulator, seed, fights
+        self.simulator, self._seed, self._fights = simulator, seed, fights
         self.size = min(LARGEST, fights // _FEWEST) if fights >= FEWEST_EVENED else 1
         self._piece = self.size * min(_MOST_IN_A_PIECE, ceil(fights / self.size / _PIECES))
         self.pieces = ceil(fights / self._piece)
@@ -28,14 +27,9 @@ class Batches:
         totals, fights = Totals(), range(self._fights)[piece * self._piece :][: self._piece]
         with _no_collecting():
             for first in fights[:: self.size]:
-                self._simulator.play(
+                self.simulator.play(
                     min(self.size, fights.stop - first), f"{self._seed}:{first}", totals, beat
                 )
-        return totals
-
-    def trial(self) -> Totals:
-        """A few fights that are no part of the sample."""
-        self._simulator.play(TRIAL, "trial", totals := Totals())
         return totals
 
 

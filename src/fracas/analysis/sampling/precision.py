@@ -1,7 +1,7 @@
 """How far the figures of a sample may stray, judged by how much its batches differ from one another."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from fracas.analysis.result import (
@@ -59,10 +59,8 @@ def with_variances(summarise: Callable[[Totals], Odds], batches: Sequence[Totals
 
 
 def _without(whole: Totals, part: Totals) -> Totals:
-    rest = Totals()
-    for name in (each.name for each in fields(Totals) if each.name != "unexplored"):
-        own = getattr(part, name)
-        getattr(rest, name).update({k: n - own.get(k, 0) for k, n in getattr(whole, name).items()})
+    rest = Totals.of([whole])
+    rest.add(part, -1)
     return rest
 
 

@@ -6,11 +6,11 @@ from functools import partial
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.parallel import cores
 from fracas.analysis.result import Odds, ShareDone, summarise
-from fracas.analysis.sampling.batches import TRIAL, Batches
+from fracas.analysis.sampling.batches import Batches
 from fracas.analysis.sampling.by_kernel import sample_by_kernel
 from fracas.analysis.sampling.precision import error_of_wins, with_variances
 from fracas.analysis.sampling.sharing import in_order
-from fracas.analysis.sampling.simulator import Simulator
+from fracas.analysis.sampling.simulator import TRIAL_FIGHTS, Simulator
 from fracas.core.kernel import Totals
 from fracas.core.position import GameState
 
@@ -37,8 +37,8 @@ def sample(
         return summary(sample_by_kernel(kernel, game_state, rounds, wanted, seed, progress))
     simulator = Simulator(game_state, rounds)
     if not samples:
-        Batches(simulator, seed, TRIAL).trial()
-        wanted = min(wanted, TRIAL * max(1, game.most_sampled_steps // (simulator.steps + 1)))
+        simulator.trial()
+        wanted = min(wanted, TRIAL_FIGHTS * max(1, game.most_sampled_steps // (simulator.steps + 1)))
     batches = Batches(simulator, seed, wanted)
     groups = _play(batches, not samples and batches.size > 1, progress)
     return with_variances(summary, groups) if batches.size > 1 else summary(Totals.of(groups))

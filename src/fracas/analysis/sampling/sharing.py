@@ -53,7 +53,7 @@ class _Workers:
                 import cloudpickle
 
                 # Compressed, since a worker's start holds the caller up if this does not fit in a pipe.
-                job = zlib.compress(cloudpickle.dumps((self._batches, self._batches.trial())), 1)
+                job = zlib.compress(cloudpickle.dumps((self._batches, self._batches.simulator.trial())), 1)
                 self._pool = self._stack.enter_context(ProcessPool(self._count, partial(_receive, job)))
 
     def take(self, awaited: int) -> int:
@@ -86,7 +86,7 @@ def _receive(job: bytes) -> None:
 def _unpickled() -> Batches | None:
     """None if pickling has changed the game, so that it plays otherwise than it does for the caller."""
     batches, trial = pickle.loads(zlib.decompress(_job))
-    return batches if batches.trial() == trial else None
+    return batches if batches.simulator.trial() == trial else None
 
 
 def _play_in_worker(piece: int) -> Totals | None:

@@ -13,6 +13,8 @@ from fracas.core.position import GameState
 
 T = TypeVar("T")
 
+TRIAL_FIGHTS = 16
+
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
 _BETWEEN_BEATS = 300  # steps
 _TRIAL = 120  # runs at one moment of one round, before it judges whether remembering them pays
@@ -90,6 +92,11 @@ class Simulator:
                 return
             self.table.round += 1
             going = self._finish_round(going, is_opening=True)
+
+    def trial(self) -> Totals:
+        """A few fights that are no part of any sample."""
+        self.play(TRIAL_FIGHTS, "trial", totals := Totals())
+        return totals
 
     def finish_round(self, fights: int, seed: str, totals: Totals) -> list[Any]:
         """Plays to the end of the round in hand. Gives the states of the fights that go on."""

@@ -1,14 +1,11 @@
 """An import's notes are kept as text, in the language of that day. This gives them in the one in force."""
 
 import re
-from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from fracas.core.language import LANGUAGES, Translator, _, language, listed, speaking
+from fracas.core.language import Translator, _, in_each_language, language, listed
 from fracas.core.system import System
-
-T = TypeVar("T")
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _SHORTEST = 7  # letters in a row. A message with fewer could be anybody's words
@@ -46,17 +43,9 @@ def _value(rules: System, code: str, value: str) -> str:
     return "; ".join(_retranslated(rules, code, each, False) for each in value.split("; "))
 
 
-def _in_each_language(say: Callable[[], T]) -> dict[str, T]:
-    said = {}
-    for code in LANGUAGES:
-        with speaking(code):
-            said[code] = say()
-    return said
-
-
 @cache
 def _keywords(rules: System, code: str) -> dict[str, str]:
-    terms = _in_each_language(rules.display.keywords)
+    terms = in_each_language(rules.display.keywords)
     terms["en"] = {key: key for key in terms["en"]}  # in English, a note quotes a scenario's own word
     return {word: terms[code][key] for words in terms.values() for key, word in words.items()}
 
@@ -67,7 +56,7 @@ def _messages(rules: System, code: str) -> list[_Message]:
     found = []
     for translator in (Translator(rules.folder / "locale"), _):
         for message in translator.messages():
-            forms = _in_each_language(partial(translator.unfilled, message))
+            forms = in_each_language(partial(translator.unfilled, message))
             for text in sorted(set(forms.values()) - {forms[code]}):
                 longest = max(_PLACEHOLDER.split(text)[::2], key=len)
                 if len(longest) >= _SHORTEST:

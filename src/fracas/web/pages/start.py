@@ -5,7 +5,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from fracas.core.events import Json
-from fracas.core.language import LANGUAGES, _, speaking
+from fracas.core.language import _, in_each_language
 from fracas.core.system import System
 from fracas.service.bundled import translated
 from fracas.service.drafts.draft import Draft
@@ -51,11 +51,8 @@ def start(request: Request) -> Page:
 
 def _is_in_another_language(duel: Draft) -> bool:
     """Whether it is the quick duel that the page begins with in some language."""
-    for code in LANGUAGES:
-        with speaking(code):
-            if duel.data == Draft.of(duel.rules.display.quick() or {}).data:
-                return True
-    return False
+    quick = duel.rules.display.quick
+    return duel.data in in_each_language(lambda: Draft.of(quick() or {}).data).values()
 
 
 def _gallery() -> Content:

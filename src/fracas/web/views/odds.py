@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from fracas.analysis.advice.comparison import Advice
 from fracas.analysis.advice.luck import Chance
-from fracas.analysis.result import Odds, Prospects, margin_of
+from fracas.analysis.result import Odds, Prospects, error_of
 from fracas.core.events import Json
 from fracas.core.language import _, decimal
 from fracas.core.plugins.words import Words
@@ -95,7 +95,7 @@ def _undecided(words: Words, odds: Odds) -> Iterator[Markup]:
 def pin_of(odds: Odds) -> Json:
     return {
         "wins": list(odds.wins.values()),
-        "errors": [margin_of(odds, each) for each in odds.wins.values()],
+        "errors": [error_of(odds, each) for each in odds.wins.values()],
         "rounds": odds.rounds.mean,
     }
 
