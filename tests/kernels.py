@@ -45,8 +45,11 @@ def by_the_rules(game_state, rounds):
 
 
 def solves_as_the_rules_do(game_state, rounds):
-    found = figures(by_kernel(game_state, rounds).to_dict())
-    expected = figures(by_the_rules(game_state, rounds).to_dict())
+    are_equal(by_kernel(game_state, rounds), by_the_rules(game_state, rounds))
+
+
+def are_equal(odds, others):
+    found, expected = figures(odds.to_dict()), figures(others.to_dict())
     for path in expected.keys() | found.keys():
         figure = expected.get(path, 0)
         near = pytest.approx(figure, abs=2e-10, rel=1e-8) if isinstance(figure, int | float) else figure

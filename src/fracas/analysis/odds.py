@@ -14,6 +14,7 @@ from fracas.analysis.exact.table import Budget, ExactTable, OverBudget
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.result import Odds, ShareDone, summarise
 from fracas.analysis.sampling.sampler import sample
+from fracas.analysis.separate import apart, only_of, together, whole
 from fracas.core.errors import InputError
 from fracas.core.game import Game
 from fracas.core.kernel import TooLarge, Totals
@@ -72,19 +73,26 @@ def compute_odds(
     `most_runs` lowers the budget of `auto`, and a kernel may leave about `tolerance` unexplored.
     """
     check_request(rounds, method, samples, seed)
-    game = game_state.game
+    game, unsolved, solved = game_state.game, [whole(game_state)], list[Totals]()
     if method != "sampled":
-        solving = progress and partial(progress, "exact")
-        if not rounds and (odds := adventure_odds(system, game_state, False, method == "exact", solving)):
+        solving, insist = progress and partial(progress, "exact"), method == "exact"
+        if not rounds and (odds := adventure_odds(system, game_state, False, insist, solving)):
             return odds
-        if totals := _solve(game_state, rounds, method == "exact", most_runs, tolerance, solving):
-            return _with_caveats(game, summarise(system, game, totals, rounds, None))
-        if method == "exact":
-            raise InputError(
-                _("this fight has too many states for exact odds; sample it, or ask for fewer rounds")
-            )
+        unsolved = []
+        for fight in apart(game_state):
+            if totals := _solve(fight.game_state, rounds, insist, most_runs, tolerance, solving):
+                solved.append(only_of(totals, fight.combatants))
+            elif insist:
+                raise InputError(
+                    _("this fight has too many states for exact odds; sample it, or ask for fewer rounds")
+                )
+            else:
+                unsolved.append(fight)
+        if not unsolved:
+            return _with_caveats(game, summarise(system, game, together(game, solved), rounds, None))
     sampling = partial(progress or unwatched, "sampled")
-    return _with_caveats(game, sample(system, game_state, rounds, samples, seed or 0, sampling))
+    odds = sample(system, game, unsolved, rounds, samples, seed or 0, sampling, solved, method == "auto")
+    return _with_caveats(game, odds)
 
 
 def _with_caveats(game: Game[Any], odds: Odds) -> Odds:

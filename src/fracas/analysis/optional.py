@@ -17,5 +17,9 @@ def is_installed(package: str) -> bool:
         return False
 
 
+def has_kernels() -> bool:
+    return is_installed("numpy") and is_installed("numba")
+
+
 def kernel_of(game: Game[Any]) -> Kernel[Any] | None:
-    return game.kernel() if is_installed("numpy") and is_installed("numba") else None
+    return game.kernel() if has_kernels() else None

@@ -197,7 +197,7 @@ def add_ending(totals: Totals, game: Game[Any], state: Any, ending: Ending, weig
 
 def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, seed: int | None) -> Odds:
     """`seed` is None for exact odds."""
-    whole = sum(totals.endings.values())
+    whole = totals.weight
 
     def shares(weights: dict[Any, float]) -> dict[Any, float]:
         return {key: weight / whole for key, weight in weights.items() if weight}

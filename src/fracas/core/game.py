@@ -30,6 +30,14 @@ class Ending(NamedTuple):
     before_round: bool = False  # the round that had just opened was not fought
 
 
+class Separate(NamedTuple):
+    """Some combatants who can never affect the rest, nor be affected by them, as a fight of their own."""
+
+    game: "Game[Any]"  # its tallies and combatants are numbered as those of the whole
+    state: Any
+    combatants: frozenset[int]
+
+
 class Game(ABC, Generic[S]):
     """A scenario made ready to run: the set-up, and the rules over small immutable states."""
 
@@ -137,6 +145,18 @@ class Game(ABC, Generic[S]):
     def kernel(self) -> Kernel[S] | None:
         """A faster way to the same odds, if the system has one that supports all of this scenario."""
         return None
+
+    def kernel_from(self, state: S) -> Kernel[S] | None:
+        """One that can take a sampled fight over, now that it has come to this state between rounds."""
+        return None
+
+    def separate(self, state: S) -> Sequence[Separate]:
+        """A state between rounds as several fights, if it falls apart. They are fought side by side."""
+        return ()
+
+    def ending_of_both(self, one: Ending, other: Ending) -> Ending:
+        """From those of two such fights. It also replaces an `Ending` that closes the key of a tally."""
+        raise NotImplementedError
 
     # These two make samples more precise. They cannot make them wrong.
 

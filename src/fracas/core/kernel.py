@@ -17,6 +17,7 @@ ALLOWANCE = 5e-11  # the most that a large fight may lose by dropping very unlik
 TallyKey = tuple[Hashable, ...]
 # Given a rule and its arguments: the chance of each result, and how often each key is tallied on average.
 Outcomes = Callable[..., tuple[dict[Any, float], dict[TallyKey, float]]]
+Arrivals = Mapping[int, Mapping[S, float]]  # the weight of each state, by the rounds that have been fought
 
 _weights: Callable[[], defaultdict[Any, float]] = partial(defaultdict, float)
 
@@ -32,6 +33,11 @@ class Totals:
     first_round: defaultdict[TallyKey, float] = field(default_factory=_weights)
     unexplored: float = 0.0
 
+    @property
+    def weight(self) -> float:
+        """Of all its fights."""
+        return sum(self.endings.values())
+
     @classmethod
     def of(cls, parts: Iterable["Totals"]) -> "Totals":
         whole = cls()
@@ -39,7 +45,12 @@ class Totals:
             whole.add(part)
         return whole
 
-    def add(self, other: "Totals", times: int = 1) -> None:
+    def scaled_to(self, weight: float) -> "Totals":
+        scaled = Totals()
+        scaled.add(self, weight / self.weight)
+        return scaled
+
+    def add(self, other: "Totals", times: float = 1) -> None:
         for name in ("endings", "standings", "lengths", "tallies", "first_round"):
             mine = getattr(self, name)
             for key, weight in getattr(other, name).items():
@@ -82,6 +93,13 @@ class Kernel(ABC, Generic[S]):
         """Plays fights by their numbers, from any thread. Fight n begins at `starts[n % len(starts)]`.
 
         Its dice depend only on the seed and n.
+        """
+        raise NotImplementedError
+
+    def finisher(self, job: Job) -> Callable[[Arrivals[S]], Totals]:
+        """Solves the rest of one lot of sampled fights after another, and keeps what it has worked out.
+
+        Only a kernel that `Game.kernel_from` gives needs one. It may raise TooLarge.
         """
         raise NotImplementedError
 

@@ -7,10 +7,10 @@ from statistics import fmean, pvariance
 import pytest
 
 import fracas
+from fracas.analysis.odds import compute_odds
 from fracas.analysis.parallel import using_cores
 from fracas.analysis.result import mean_of, samples_with, wilson
 from fracas.analysis.sampling import sampler
-from fracas.analysis.sampling.simulator import Simulator
 from fracas.core.position import start_of
 from helpers import gamebook
 from systems.regiment.parade import charge, table, unit
@@ -67,17 +67,15 @@ def intervals(exact, odds):
             yield "by score", truth, wilson(odds.by_score[score][value], samples_with(odds, score, value))
 
 
-def samples_of(scenario, samples, seeds, monkeypatch):
-    """By the general path, which keeps what it has remembered from one seed to the next."""
+def samples_of(scenario, samples, seeds, monkeypatch, method="sampled"):
+    """By the general path, which keeps what it has worked out from one seed to the next."""
     game_state = start_of(scenario).game_state
     monkeypatch.setattr(sampler, "kernel_of", lambda game: None)
-    monkeypatch.setattr(sampler, "Simulator", cache(lambda *_args: Remembering(game_state, None)))
+    monkeypatch.setattr(sampler, "_WORTH_A_KERNEL", 1)
+    monkeypatch.setattr(sampler, "Simulator", cache(sampler.Simulator))
+    monkeypatch.setattr(sampler, "HandOver", cache(sampler.HandOver))
     with using_cores(1):
-        return [sampler.sample("any", game_state, None, samples, n, lambda share: None) for n in range(seeds)]
-
-
-class Remembering(Simulator):
-    steps = 0  # or those of earlier seeds would make the fight seem long
+        return [compute_odds("any", game_state, None, method, samples, n, None, 0) for n in range(seeds)]
 
 
 def coverage(exact, sampled):
@@ -102,6 +100,18 @@ def test_intervals_are_honest(system, samples, monkeypatch):
     assert abs(fmean(wins) - truth) < 3.5 * (pvariance(wins) / SEEDS) ** 0.5
     assert pvariance(wins) < 0.7 * truth * (1 - truth) / fmean(each.samples for each in sampled)
     assert samples or all(each.error <= 0.01 and each.samples < 8000 for each in sampled)
+
+
+def test_they_are_honest_where_a_kernel_finishes_the_fights_and_another_combat_is_solved(monkeypatch):
+    champions = {"command": ["champion"], "tactics": {"challenge": "issue"}, "Ld": 9}
+    units = unit("A", 5, 3, **champions), unit("X", 6, 3, **champions), unit("B", 6, 3, S=5), unit("Y", 3, 3)
+    scenario = table(*units, charge("A", "X"), charge("B", "Y"))
+    exact = fracas.odds(scenario, method="exact")
+    sampled = samples_of(scenario, None, 60, monkeypatch, "auto")
+    shares = coverage(exact, sampled)
+    assert min(shares.values()) >= 0.87, shares
+    wins = [each.wins["Blue"] for each in sampled]
+    assert 0 < abs(fmean(wins) - exact.wins["Blue"]) < 3.5 * (pvariance(wins) / len(wins)) ** 0.5
 
 
 def test_a_chance_among_a_few_fights_does_not_borrow_the_interval_of_an_equal_one():

@@ -13,7 +13,7 @@ import pytest
 import fracas
 from fracas.analysis.odds import compute_odds
 from fracas.analysis.parallel import ProcessPool, spare_cores, using_cores
-from fracas.analysis.sampling import sharing, simulator
+from fracas.analysis.sampling import sampler, sharing, simulator
 from fracas.analysis.sampling.batches import Batches
 from fracas.core.game import Combatant, Ending, Game
 from fracas.core.position import GameState
@@ -21,6 +21,7 @@ from fracas.reading.scenarios import examples
 from helpers import CASES, gamebook
 from kernels import in_mid_fight, start_of
 from scripts import python
+from systems.regiment.parade import charge, table, unit
 
 SPECIAL = gamebook([(9, 8, {"skill_drain": 1}), (7, 6)], [(8, 8), (8, 6), (6, 4)])
 PLAIN = gamebook([(9, 18), (7, 16)], [(8, 8), (8, 16), (6, 14)])
@@ -49,6 +50,20 @@ def test_workers_play_the_fights_that_the_caller_would_have(samples, sent, monke
     monkeypatch.setattr(simulator.Simulator, "play", lambda *args: mine.append(args) or play(*args))
     assert repr(sample(game_state, 3, samples, lambda work, share: wait(sent, 100))) == repr(alone)
     assert sum(fights for _simulator, fights, *_more in mine) < alone.samples
+
+
+def test_separate_fights_and_those_that_a_kernel_finishes_come_out_alike_on_any_cores(sent, monkeypatch):
+    monkeypatch.setattr(sampler, "_WORTH_A_KERNEL", 1)
+    champions = {"command": ["champion"], "tactics": {"challenge": "issue"}}
+    units = [unit(name, 8, 4, Ld=9, **champions) for name in "ABXY"]
+    game_state, results = start_of(table(*units, charge("A", "X"), charge("Y", "B"))), set()
+    for count in (1, 3):
+        with using_cores(count):
+            odds = compute_odds("any", game_state, None, "auto", 400, 5, lambda *_told: wait(sent, 100), 0)
+        results.add(repr(odds))
+    assert len(results) == 1
+    pieces = [each.result() for each in sent if not each.cancelled()]
+    assert any(played.handed for piece in pieces if isinstance(piece, list) for played in piece)
 
 
 def test_a_worker_that_dies_costs_nothing(sent):
@@ -110,7 +125,7 @@ def test_a_kernel_gives_the_same_sample_on_any_number_of_threads():
 @pytest.mark.parametrize("name", examples())
 def test_every_game_can_be_sent_to_a_worker_and_remembering_steps_changes_nothing(name, monkeypatch):
     game_state = in_mid_fight(fracas.load(name), 1, 3)
-    batches = Batches(simulator.Simulator(game_state, None), 1, 640)
+    batches = Batches([simulator.Simulator(game_state, None)], 1, 640)
     expected = batches.play(1)
     assert batches.play(1) == expected
     monkeypatch.setattr(simulator, "_MOST_REMEMBERED", 0)

@@ -4,13 +4,11 @@ from fracas.analysis.adventures import has_kernel
 from fracas.analysis.odds import Progress
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.sampling.simulator import Simulator
-from fracas.core.kernel import Totals
 from fracas.core.position import GameState
 
 BRIEF_RUNS = 15_000  # for the general solver, in one of many fights
 
 _FEWEST_SAMPLES = 200
-_PILOT = 10  # fights
 _KERNEL_GAIN = 4  # it is far faster than that, but the rules must first finish the round in hand
 
 
@@ -36,6 +34,5 @@ def affordable(game_state: GameState, usual: int, steps: float) -> int:
     """How many fights to sample: more if a kernel plays them, and fewer if they would take more `steps`."""
     if _has_sampler(game_state):
         return _KERNEL_GAIN * usual
-    pilot = Simulator(game_state, None)
-    pilot.play(_PILOT, "pilot", Totals())
-    return min(usual, max(_FEWEST_SAMPLES, int(round(steps * _PILOT / (pilot.steps + 1), -2))))
+    each = max(1, Simulator(game_state, None).trial().steps)
+    return min(usual, max(_FEWEST_SAMPLES, int(round(steps / each, -2))))

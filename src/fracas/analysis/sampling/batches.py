@@ -1,12 +1,14 @@
 """The fights of a sample in batches. Each batch has its own seed, so any process can play any of them."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
+from typing import NamedTuple
 
 from fracas.analysis.result import FEWEST_EVENED
-from fracas.analysis.sampling.simulator import Simulator, unheard
+from fracas.analysis.sampling.hand_over import Handed
+from fracas.analysis.sampling.simulator import Simulator, Trial, unheard
 from fracas.core.kernel import Totals
 
 LARGEST = 125  # fights. A larger batch evens out more, but leaves fewer to judge the precision by
@@ -16,21 +18,35 @@ _PIECES = 200  # a piece is one batch, or several in a sample so large that it w
 _MOST_IN_A_PIECE = 16
 
 
+class Played(NamedTuple):
+    totals: Totals
+    handed: Handed  # the fights that a kernel is to finish, whose endings the totals lack
+
+
+Piece = list[Played]  # of each separate fight
+
+
 class Batches:
-    def __init__(self, simulator: Simulator, seed: int, fights: int) -> None:
-        self.simulator, self._seed, self._fights = simulator, seed, fights
+    def __init__(self, simulators: Sequence[Simulator], seed: int, fights: int) -> None:
+        self._simulators, self._seed, self._fights = simulators, seed, fights
         self.size = min(LARGEST, fights // _FEWEST) if fights >= FEWEST_EVENED else 1
         self._piece = self.size * min(_MOST_IN_A_PIECE, ceil(fights / self.size / _PIECES))
         self.pieces = ceil(fights / self._piece)
 
-    def play(self, piece: int, beat: Callable[[], None] = unheard) -> Totals:
-        totals, fights = Totals(), range(self._fights)[piece * self._piece :][: self._piece]
+    def trials(self) -> list[Trial]:
+        return [each.trial() for each in self._simulators]
+
+    def play(self, piece: int, beat: Callable[[], None] = unheard) -> Piece:
+        found = []
         with _no_collecting():
-            for first in fights[:: self.size]:
-                self.simulator.play(
-                    min(self.size, fights.stop - first), f"{self._seed}:{first}", totals, beat
-                )
-        return totals
+            for number, simulator in enumerate(self._simulators):
+                fights = range(number * self._fights, (number + 1) * self._fights)
+                fights, totals, handed = fights[piece * self._piece :][: self._piece], Totals(), Handed()
+                for first in fights[:: self.size]:
+                    size = min(self.size, fights.stop - first)
+                    handed += simulator.play(size, f"{self._seed}:{first}", totals, beat)
+                found.append(Played(totals, handed))
+        return found
 
 
 @contextmanager

@@ -27,13 +27,9 @@ def _variance(sizes: Sequence[float], whole: float, without_each: Sequence[float
     return max(found, least) * (student(count - 1) / Z95) ** 2 * (1 + 1 / count)
 
 
-def fights_in(totals: Totals) -> float:
-    return sum(totals.endings.values())
-
-
 def error_of_wins(batches: Sequence[Totals]) -> float:
     """The `error` that odds made from these batches would have."""
-    sizes, errors = list(map(fights_in, batches)), []
+    sizes, errors = [each.weight for each in batches], []
     fights = sum(sizes)
     for side in (0, 1):
         won = [sum(n for (winner, _why), n in each.endings.items() if winner == side) for each in batches]
@@ -46,7 +42,7 @@ def error_of_wins(batches: Sequence[Totals]) -> float:
 def with_variances(summarise: Callable[[Totals], Odds], batches: Sequence[Totals]) -> Odds:
     """The odds of all the batches, in which every figure has an interval of its own."""
     whole = Totals.of(batches)
-    odds, sizes = summarise(whole), list(map(fights_in, batches))
+    odds, sizes = summarise(whole), [each.weight for each in batches]
     others = [_figures(summarise(_without(whole, each))) for each in batches]
     variances: dict[float, float] = {}
     of_wins: dict[float, float] = {}

@@ -9,18 +9,17 @@ from functools import cache, partial
 from time import monotonic
 
 from fracas.analysis.parallel import ProcessPool, spare_cores
-from fracas.analysis.sampling.batches import Batches
-from fracas.core.kernel import Totals
+from fracas.analysis.sampling.batches import Batches, Piece
 
 _WORTH_A_WORKER = 1.5  # seconds of work left, for each one started
 _IN_HAND = 2  # pieces for each worker, so that it never waits for the next
 
-_job = b""  # in a worker: the pickled batches, and how their trial came out for the caller
+_job = b""  # in a worker: the pickled batches, and how their trials came out for the caller
 
 
 def in_order(
     batches: Batches, expected: Callable[[], float], beat: Callable[[], None]
-) -> Generator[Totals, None, None]:
+) -> Generator[Piece, None, None]:
     """Each piece in turn, for as long as they are wanted. `expected` guesses how many that will be.
 
     Nobody waits, so a worker that dies, is slow to start or cannot start at all costs only its help.
@@ -39,8 +38,8 @@ def in_order(
 class _Workers:
     def __init__(self, batches: Batches, stack: ExitStack) -> None:
         self._batches, self._stack = batches, stack
-        self.done: dict[int, Totals] = {}
-        self._sent: dict[int, Future[Totals | None]] = {}
+        self.done: dict[int, Piece] = {}
+        self._sent: dict[int, Future[Piece | None]] = {}
         self._pool: ProcessPool | None = None
         self._count = self._untaken = 0
 
@@ -53,7 +52,7 @@ class _Workers:
                 import cloudpickle
 
                 # Compressed, since a worker's start holds the caller up if this does not fit in a pipe.
-                job = zlib.compress(cloudpickle.dumps((self._batches, self._batches.simulator.trial())), 1)
+                job = zlib.compress(cloudpickle.dumps((self._batches, self._batches.trials())), 1)
                 self._pool = self._stack.enter_context(ProcessPool(self._count, partial(_receive, job)))
 
     def take(self, awaited: int) -> int:
@@ -71,10 +70,10 @@ class _Workers:
     def collect(self, awaited: int) -> None:
         for piece in [piece for piece, future in self._sent.items() if future.done()]:
             future = self._sent.pop(piece)
-            if future.exception() or not (totals := future.result()):
+            if future.exception() or not (played := future.result()):
                 self._pool = None
             elif piece >= awaited:
-                self.done.setdefault(piece, totals)
+                self.done.setdefault(piece, played)
 
 
 def _receive(job: bytes) -> None:
@@ -85,9 +84,9 @@ def _receive(job: bytes) -> None:
 @cache
 def _unpickled() -> Batches | None:
     """None if pickling has changed the game, so that it plays otherwise than it does for the caller."""
-    batches, trial = pickle.loads(zlib.decompress(_job))
-    return batches if batches.simulator.trial() == trial else None
+    batches, trials = pickle.loads(zlib.decompress(_job))
+    return batches if batches.trials() == trials else None
 
 
-def _play_in_worker(piece: int) -> Totals | None:
+def _play_in_worker(piece: int) -> Piece | None:
     return batches.play(piece) if (batches := _unpickled()) else None

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from fracas.analysis.result import STILL_FIGHTING, TOO_LONG, add_ending
+from fracas.analysis.sampling.hand_over import Handed, taken
 from fracas.analysis.sampling.table import SamplingTable
 from fracas.core.dice import Spread
 from fracas.core.game import MOST_ROUNDS, Ending, Game, Moment
@@ -13,8 +14,7 @@ from fracas.core.position import GameState
 
 T = TypeVar("T")
 
-TRIAL_FIGHTS = 16
-
+_TRIAL_FIGHTS = 16
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
 _BETWEEN_BEATS = 300  # steps
 _TRIAL = 120  # runs at one moment of one round, before it judges whether remembering them pays
@@ -23,6 +23,11 @@ _ALL_TRIALS = 20_000  # runs, after which it tries no further moments
 
 def unheard() -> None:
     """The beat of a batch that nobody follows."""
+
+
+class Trial(NamedTuple):
+    totals: Totals
+    steps: float  # in one fight, on average
 
 
 class _Recorder(SamplingTable):
@@ -46,13 +51,14 @@ class _Recorder(SamplingTable):
 class _Known:
     """A state, and what is known of the step from it."""
 
-    __slots__ = ("between", "ending", "lead", "moment", "state", "tree")
+    __slots__ = ("between", "ending", "is_taken", "lead", "moment", "state", "tree")
 
     def __init__(self, game: Game[Any], state: Any) -> None:
         self.state, self.ending = state, game.ending(state)
         if self.ending is None:
             self.between, self.moment = game.between_rounds(state), game.moment(state)
         self.lead: float | None = None
+        self.is_taken: bool | None = None  # by a kernel
         # A draw is a list: each branch, and then its spread. A leaf is the next state, with tallies.
         self.tree: Any = None
 
@@ -60,8 +66,8 @@ class _Known:
 class Simulator:
     """A remembered step draws the dice that running it would, so memory never changes a result."""
 
-    def __init__(self, game_state: GameState, rounds: int | None) -> None:
-        self._game_state, self._rounds = game_state, rounds
+    def __init__(self, game_state: GameState, rounds: int | None, hands_over: bool = False) -> None:
+        self._game_state, self._rounds, self.hands_over = game_state, rounds, hands_over
         self._game = game_state.game
         self.table = SamplingTable(Totals())
         self._recorder = _Recorder(self.table)
@@ -74,29 +80,30 @@ class Simulator:
         self._all_runs = self._since_beat = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Simulator, (self._game_state, self._rounds)
+        return Simulator, (self._game_state, self._rounds, self.hands_over)
 
-    @property
-    def steps(self) -> int:
-        return self._steps.total()
-
-    def play(self, fights: int, seed: str, totals: Totals, beat: Callable[[], None] = unheard) -> None:
-        """`beat` is called from time to time, so that it can call the work off."""
-        self._beat = beat
+    def play(self, fights: int, seed: str, totals: Totals, beat: Callable[[], None] = unheard) -> Handed:
+        """Gives those that are left to a kernel. `beat` is called now and then, and may call the work off."""
+        self._beat, handed = beat, Handed()
         going = self._begin(fights, seed, totals)
         while going:
             if self.table.round in (self._rounds, MOST_ROUNDS):
                 ending = STILL_FIGHTING if self.table.round == self._rounds else TOO_LONG
                 for known in going:
                     add_ending(totals, self._game, known.state, ending, 1)
-                return
+                break
+            if self.hands_over and self.table.round:
+                handed.update((self.table.round, known.state) for known in going if self._is_taken(known))
+                going = [known for known in going if not known.is_taken]
             self.table.round += 1
-            going = self._finish_round(going, is_opening=True)
+            going = going and self._finish_round(going, is_opening=True)
+        return handed
 
-    def trial(self) -> Totals:
+    def trial(self) -> Trial:
         """A few fights that are no part of any sample."""
-        self.play(TRIAL_FIGHTS, "trial", totals := Totals())
-        return totals
+        before, totals = self._steps.total(), Totals()
+        self.play(_TRIAL_FIGHTS, "trial", totals)
+        return Trial(totals, (self._steps.total() - before) / _TRIAL_FIGHTS)
 
     def finish_round(self, fights: int, seed: str, totals: Totals) -> list[Any]:
         """Plays to the end of the round in hand. Gives the states of the fights that go on."""
@@ -130,6 +137,11 @@ class Simulator:
     def _end(self, state: Any, ending: Ending) -> None:
         self.table.totals.lengths[max(0, self.table.round - ending.before_round)] += 1
         add_ending(self.table.totals, self._game, state, ending, 1)
+
+    def _is_taken(self, known: _Known) -> bool:
+        if known.is_taken is None:
+            known.is_taken = taken(self._game, known.state) is not None
+        return known.is_taken
 
     def _lead(self, known: _Known) -> float:
         if known.lead is None:

@@ -3,21 +3,23 @@
 from collections.abc import Callable, Mapping
 from math import prod
 from operator import mul, sub
-from typing import Any
+from typing import Any, Self
 
+from fracas.core.caching import cached
 from fracas.core.events import Json
-from fracas.core.game import Combatant, Ending, Game, Moment, Tallies
+from fracas.core.game import Combatant, Ending, Game, Moment, Separate, Tallies
 from fracas.core.kernel import Outcomes
 from fracas.core.table import Table
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.display import views
 from fracas.systems.regiment.kernel import RegimentKernel
-from fracas.systems.regiment.kernel.supported import supports
+from fracas.systems.regiment.kernel.supported import is_settled, may_open, parts_in_play, supports
 from fracas.systems.regiment.phase import AfterRuling, State, board_of
-from fracas.systems.regiment.rules.battle import AfterResults, Battle
+from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
 from fracas.systems.regiment.saving.rulings import Ruling
 from fracas.systems.regiment.saving.snapshot import reconcile, restate_wounds, snapshot
 from fracas.systems.regiment.scenario.model import RegimentScenario
+from fracas.systems.regiment.separate import field_of, groups_on, left_alone
 from fracas.systems.regiment.setup.deployment import deploy
 from fracas.systems.regiment.shortcuts import quick_step
 from fracas.systems.regiment.state import Board
@@ -26,6 +28,8 @@ from fracas.systems.regiment.text import charge_notes, charge_report
 from fracas.systems.regiment.text.report import assumptions, report
 
 _GONE = ("run_down", "wiped_out", "off_table")
+# Where separate combats end differently, the later of these holds for the table.
+_REASONS = ("no_charge", "both_gone", "field_held", "both_stand", "stalemate", "too_long", "still_fighting")
 
 
 class Regiments(Game[State]):
@@ -36,9 +40,10 @@ class Regiments(Game[State]):
     )
     blows_score = True
 
-    def __init__(self, scenario: RegimentScenario) -> None:
+    def __init__(self, scenario: RegimentScenario, deployed: tuple[Battlefield, Board] | None = None) -> None:
         self.scenario = scenario
-        self.field, self.start = deploy(scenario)
+        self.field, self.start = deployed or deploy(scenario)
+        self._is_declared = any(each.declared for each in self.start.arrivals)
         armies = self.field.armies
         self.sides = armies.sides
         self._parts = [armies.parts_of(combatant) for combatant in range(len(armies.entries))]
@@ -53,7 +58,7 @@ class Regiments(Game[State]):
         after = (phase.step if table.shows_states else quick_step)(table, self.field, state)
         if isinstance(after, Board) and after.made and (ending := self.ending(after)):
             for charge in after.made:
-                table.tally("won after charge", charge, ending.winner)
+                table.tally("won after charge", charge, Ending(ending.winner, ending.reason))
         return after
 
     def between_rounds(self, state: State) -> bool:
@@ -89,11 +94,15 @@ class Regiments(Game[State]):
         left = {body.side for body, status in units if status.fought and status.fate == "standing"}
         if len(left) == 1:
             return Ending(left.pop(), "field_held")
-        is_declared = any(each.declared for each in self.start.arrivals)
-        is_whole = all(status.fate == "standing" for status in state.statuses)
-        if (is_declared or is_whole) and not any(status.fought for status in state.statuses):
+        is_whole = all(state.statuses[body].fate == "standing" for body in self.field.bodies)
+        if (self._is_declared or is_whole) and not any(status.fought for status in state.statuses):
             return Ending(None, "no_charge")
         return Ending(None, "both_stand" if left else "both_gone")
+
+    def ending_of_both(self, one: Ending, other: Ending) -> Ending:
+        if {one.winner, other.winner} == {0, 1}:
+            return Ending(None, "both_stand")
+        return max(one, other, key=lambda each: _REASONS.index(each.reason))
 
     def standing(self, state: State) -> list[tuple[str, int]]:
         board = board_of(state)
@@ -163,7 +172,42 @@ class Regiments(Game[State]):
         )
 
     def kernel(self) -> RegimentKernel | None:
-        return RegimentKernel(self, self.field) if supports(self.scenario, self.field) else None
+        return self._kernel_for(self.start) if may_open(self.start) else None
+
+    def kernel_from(self, state: State) -> RegimentKernel | None:
+        if not (isinstance(state, Board) and is_settled(state) and not state.links[0].charged):
+            return None
+        kernel = self._kernel_for(state)
+        return kernel if kernel and kernel.is_quick else None
+
+    def _kernel_for(self, board: Board) -> RegimentKernel | None:
+        return self._kernel(parts_in_play(self.field, board), any(each.given for each in board.statuses))
+
+    @cached
+    def _kernel(self, parts: tuple[int, ...], is_under_effects: bool) -> RegimentKernel | None:
+        """An effect that has been put on a unit may have come from anyone, living or dead."""
+        armies = self.field.armies if is_under_effects else self.field.armies.among(parts)
+        return (
+            RegimentKernel(self, self.field, parts) if supports(self.scenario, self.field, armies) else None
+        )
+
+    def separate(self, state: State) -> list[Separate]:
+        if not isinstance(state, Board) or len(groups := groups_on(self.field, state)) == 1:
+            return []
+        found: list[Separate] = []
+        for group in groups:
+            game = self._on(field_of(self.field, state, group))
+            # The first group tallies how the fight ends after the charges that have been made.
+            board = left_alone(game.field, self.start, state._replace(made=()) if found else state)
+            combatants = frozenset(n for n, parts in enumerate(self._parts) if parts[0].body in group)
+            found.append(Separate(game, board, combatants))
+        return found
+
+    @cached
+    def _on(self, field: Battlefield) -> Self:
+        game = type(self)(self.scenario, (field, left_alone(field, self.start, self.start)))
+        game._is_declared = self._is_declared
+        return game
 
     def best_budget(self, state: State, rounds: int | None, side: int) -> int:
         """Each way to widen or lap multiplies the boards. A little is enough for a fight that is ending."""

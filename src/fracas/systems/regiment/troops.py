@@ -341,6 +341,21 @@ class Armies:
         rules = [type(rule) for rule in self.records if isinstance(rule, SpecialRule)]
         return any(rule.after_shame is not SpecialRule.after_shame for rule in rules)
 
+    @cached_property
+    def can_challenge(self) -> bool:
+        return len({part.side for part in self.parts if part.kind != "troopers"}) == 2
+
+    @cached
+    def among(self, parts: tuple[int, ...]) -> "Armies":
+        """To ask what these parts bring to a fight. Its lists cannot be looked up by number."""
+        if len(parts) == len(self.parts):
+            return self
+        own = tuple([self.parts[part] for part in parts])
+        entries = tuple([self.entries[n] for n in sorted({part.combatant for part in own})])
+        return Armies(
+            self.sides, entries, tuple([self.bodies[n] for n in sorted({p.body for p in own})]), own
+        )
+
     def contact(self, link: Link) -> Json:
         """As scenarios, events and views give it."""
         names = {"unit": self.bodies[link.unit].name, "against": self.bodies[link.against].name}

@@ -45,8 +45,10 @@ def as_later_round(armies: Armies, board: Board) -> Board:
     """
     if armies.moments or "first round" in armies.asked or any(r.minds_first_round for r in armies.records):
         return board
-    statuses = tuple([each._replace(first_round=False, fought=True) for each in board.statuses])
-    return board._replace(statuses=statuses)
+    statuses = list(board.statuses)
+    for body in board.links[0].pair:
+        statuses[body] = statuses[body]._replace(first_round=False, fought=True)
+    return board._replace(statuses=tuple(statuses))
 
 
 class _Moves(QuickMoves):
@@ -71,7 +73,8 @@ class Aftermath:
     ) -> None:
         self._first_state = first_state  # of a mode
         self._field, self._cells, self._outcomes = field, cells, outcomes
-        self._wasting = [wastes(field.armies, body) for body in field.armies.bodies]
+        self._wasting = [wastes(field.armies, body) for body in cells.bodies]
+        self._bodies = field.bodies  # one of each side
         self._timed = any(effect.when != "always" for effect in field.armies.effects)
         self._openings: list[tuple[Board, Combat]] = []
         self._assets: dict[Hashable, list[Assets]] = {}
@@ -88,7 +91,7 @@ class Aftermath:
         (combat,) = combats_on(self._field, opening)
         self._openings.append((opening, combat))
         return len(self._openings) - 1, *(
-            rank_bonus.scored(combat, body, bonus) for body in (0, 1) for bonus in range(BONUSES)
+            rank_bonus.scored(combat, body, bonus) for body in self._bodies for bonus in range(BONUSES)
         )
 
     def number(self, occasion: int, cell: int, lead: int) -> int:
@@ -117,7 +120,9 @@ class Aftermath:
         if key not in self._numbers:
             self._numbers[key] = len(self.sequels)
             going, ending, tallies = self._sequel(result, cell, winner, margin, stronger * result.fears)
-            self.sequels.append(Sequel(going, ending, tallies | {("result", (0, 1), winner, margin): 1.0}))
+            self.sequels.append(
+                Sequel(going, ending, tallies | {("result", self._bodies, winner, margin): 1.0})
+            )
         return self._numbers[key]
 
     def _result(self, opening: Board, combat: Combat, cell: int, winner: int | None, margin: int) -> _Result:
@@ -130,8 +135,10 @@ class Aftermath:
         if margin and winner is not None:
             battle = Battle(self._field, scored)
             self._check_assumptions(scored, cell)
-            fears = bool(feared := fear.feared_strength(battle, 1 - winner, [winner]))
-            if fears and feared != battle.strength(winner):
+            fears = bool(
+                feared := fear.feared_strength(battle, self._bodies[1 - winner], [self._bodies[winner]])
+            )
+            if fears and feared != battle.strength(self._bodies[winner]):
                 raise TooLarge  # only some of its models are feared, and they would have to be counted
         # That it was a first round matters from here on only to effects that say so, and to an overrun.
         timing = (decided.charging, decided.first_round) if self._timed or scored.wiped_out else None
@@ -156,10 +163,10 @@ class Aftermath:
             return
         self._checked.add(looks)
         battles = [Battle(self._field, _at(scored, wounds, 1)) for wounds in self._cells.extremes(cell)]
-        for body in (0, 1):
+        for side, body in enumerate(self._bodies):
             tests = {step3_break.break_test_of(each, body)._replace(outnumbered=None) for each in battles}
             if len(tests) > 1 or (
-                battles[0].behaviour(body).instead_of_break_test and not self._wasting[body]
+                battles[0].behaviour(body).instead_of_break_test and not self._wasting[side]
             ):
                 raise TooLarge
 
@@ -172,11 +179,11 @@ class Aftermath:
             return self._run(phase.steps_3_to_7, _at(result.scored, self._cells.wounds(cell), margin))
         if stronger not in result.tests:
             battle = Battle(self._field, _at(result.scored, self._cells.wounds(cell), margin))
-            result.tests[stronger] = step3_break.break_test_of(battle, 1 - winner)
+            result.tests[stronger] = step3_break.break_test_of(battle, self._bodies[1 - winner])
         mixed = Sequel([], [], {})
         holds = self._outcomes(step3_break.holds, result.tests[stronger], margin)[0]
         for held, chance in holds.items():
-            going, ending, tallies = self._then(result, None if held else 1 - winner)
+            going, ending, tallies = self._then(result, None if held else self._bodies[1 - winner])
             mixed.going.extend([(shift, chance * share) for shift, share in going])
             mixed.ending.extend([(shift, chance * share) for shift, share in ending])
             for key, share in tallies.items():

@@ -12,7 +12,7 @@ from fracas.core.table import Table
 from fracas.systems.regiment.geometry.alignment import Edge, face_to_face, most_in_contact
 from fracas.systems.regiment.geometry.formation import Formation
 from fracas.systems.regiment.kernel.arithmetic import HEALS, NOBODY
-from fracas.systems.regiment.kernel.cells import Remnant
+from fracas.systems.regiment.kernel.cells import Cells, Remnant
 from fracas.systems.regiment.rules import strike_order
 from fracas.systems.regiment.rules.attack_dice import roll_amount, roll_attacks
 from fracas.systems.regiment.rules.attacks import Needs
@@ -53,13 +53,14 @@ class _Layout(NamedTuple):
 
 
 class Blows:
-    def __init__(self, field: Battlefield, outcomes: Outcomes, effort: int) -> None:
+    def __init__(self, field: Battlefield, cells: Cells, outcomes: Outcomes, effort: int) -> None:
         self._field, armies = field, field.armies
         self._armies, self._outcomes, self._layouts_left = armies, outcomes, _MOST_LAYOUTS * effort
-        self._all_alike = len(armies.parts) == 2 and not (
+        self._one_each = tuple([min(1, size - 1) for size in cells.sizes])
+        self._all_alike = cells.are_plain and not (
             armies.has_circumstances or armies.sees_contact or armies.moments
         )
-        self._usual: dict[int, tuple[_Layout, tuple[int, int], list[int]]] = {}
+        self._usual: dict[int, tuple[_Layout, list[int], list[int]]] = {}
         self._plans: dict[Hashable, int] = {}
         self._sums: dict[Hashable, list[Floats]] = {}
         self._numbers: dict[Hashable, dict[int, int]] = {}
@@ -82,18 +83,18 @@ class Blows:
             return self._written(layout, layout.orders)
         # With nobody but troopers, one model a side has the same batches as any number would.
         if mode not in self._usual:
-            layout = self._layout(board._replace(wounds=(1, 1)))
-            faces = board.links[0].face_of(0), board.links[0].face_of(1)
-            deep = [
-                layout.combat.lineup.fighting_ranks[body] if faces[body] == FRONT else 1 for body in (0, 1)
-            ]
+            layout = self._layout(board._replace(wounds=self._one_each))
+            link, ranks = board.links[0], layout.combat.lineup.fighting_ranks
+            faces = [link.face_of(body) for body in self._field.bodies]
+            troopers = [part for part, alive in enumerate(self._one_each) if alive]
+            deep = [ranks[part] if face == FRONT else 1 for part, face in zip(troopers, faces, strict=True)]
             self._usual[mode] = layout, faces, deep
         layout, faces, deep = self._usual[mode]
         strikers = _strikers([each.formation for each in remnants if each.formation], faces, deep)
         if (mode, strikers) not in self._plans:
             counts = [tuple(range(count, -1, -1)) for count in strikers]
             orders = [
-                ([_Volley(*each[:-1], counts[each.striker.body]) for each in volleys], chance)
+                ([_Volley(*each[:-1], counts[each.striker.side]) for each in volleys], chance)
                 for volleys, chance in layout.orders
             ]
             self._plans[mode, strikers] = self._written(layout, orders)
@@ -222,7 +223,7 @@ def _spread(chances: dict[int, float]) -> Floats:
     return np.array([chances.get(number, 0.0) for number in range(max(chances) + 1)])
 
 
-def _strikers(formations: list[Formation], faces: tuple[int, int], deep: list[int]) -> tuple[int, int]:
+def _strikers(formations: list[Formation], faces: list[int], deep: list[int]) -> tuple[int, int]:
     """R3.3 and R3.5: those who touch the enemy, and the ranks that fight from behind them."""
     one, other = Edge(0, faces[0], formations[0].size), Edge(1, faces[1], formations[1].size)
     if one.size.step(one.face) == other.size.step(other.face):

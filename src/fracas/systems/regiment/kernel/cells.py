@@ -28,7 +28,8 @@ _COUNTS = frozenset({"W left", "wounded", "models", "US", "ranks", "width"})  # 
 class Remnant(NamedTuple):
     """What may be left of one body."""
 
-    wounds: Wounds  # of its own parts
+    wounds: Wounds  # the first body's and the second's make up those of a board
+    own_wounds: Wounds
     formation: Formation | None
     strength: int
     ranks: int  # its bonus
@@ -61,10 +62,9 @@ def wastes(armies: Armies, body: Body) -> bool:
 def _counts(body: Body, remnant: Remnant, asked: set[str]) -> Hashable:
     if not asked & _COUNTS:
         return 0
-    size = remnant.formation and remnant.formation.size
-    by_wounds = asked & {"W left", "wounded"}
-    models = tuple(divide_up(wounds, part.W) for wounds, part in zip(remnant.wounds, body.parts, strict=True))
-    return remnant.wounds if by_wounds else models, size
+    size, own = remnant.formation and remnant.formation.size, remnant.own_wounds
+    models = tuple(divide_up(wounds, part.W) for wounds, part in zip(own, body.parts, strict=True))
+    return own if asked & {"W left", "wounded"} else models, size
 
 
 def _is_counted(term: Term) -> bool:
@@ -77,20 +77,23 @@ class Cells:
     def __init__(self, field: Battlefield, boards: Collection[Board], effort: int) -> None:
         armies = field.armies
         self.sizes = [max(each) + 1 for each in zip(*(board.wounds for board in boards), strict=True)]
-        for body in armies.all_champions:  # another steps up for one who has fallen
+        self.bodies = [armies.bodies[body] for body in field.bodies]
+        for body in set(armies.all_champions).intersection(self.bodies):  # another steps up for the fallen
             assert body.champion is not None
             if body.champion.W > 1:
                 raise TooLarge
             self.sizes[body.champion.index] = 2
         self.strides = [prod(self.sizes[:part]) for part in range(len(self.sizes))]
         self.count = prod(self.sizes)
-        self.split = self.strides[armies.bodies[1].parts[0].index]  # how many remnants the first body has
+        # Whether nobody is left of either body but its troopers, or the one model that it is.
+        self.are_plain = all(self.sizes[part.index] == 1 for body in self.bodies for part in body.parts[1:])
+        self.split = self.strides[self.bodies[1].parts[0].index]  # how many remnants the first body has
         if (
             self.count > _MOST_CELLS * effort
             or max(self.split, self.count // self.split) > _MOST_OF_A_BODY * effort
         ):
             raise TooLarge
-        self.remnants = [self._remnants(armies, body, boards) for body in armies.bodies]
+        self.remnants = [self._remnants(armies, body, boards) for body in self.bodies]
         self._kinds, self.facts = self._sort_by_facts(field, next(iter(boards)))
 
     def _sort_by_facts(self, field: Battlefield, board: Board) -> tuple[list[list[int]], list[list[int]]]:
@@ -99,7 +102,7 @@ class Cells:
         armies, kinds, examples = field.armies, [], []
         asked = {value.stat for terms in armies.watched for term in terms for value in term.values}
         asked |= {word for terms in armies.watched for term in terms for word in term.words}
-        for body, remnants in zip(armies.bodies, self.remnants, strict=True):
+        for body, remnants in zip(self.bodies, self.remnants, strict=True):
             numbers: dict[Hashable, int] = {}
             kinds.append([numbers.setdefault(_counts(body, each, asked), len(numbers)) for each in remnants])
             examples.append(dict(zip(kinds[-1], remnants, strict=True)))
@@ -109,7 +112,7 @@ class Cells:
             if not (asked & _COUNTS and own.strength and theirs.strength):
                 return 0
             battle = Battle(field, AfterResults(board._replace(wounds=own.wounds + theirs.wounds)))
-            held = battle.own_situation(0).facts | battle.own_situation(1).facts
+            held = [fact for body in field.bodies for fact in battle.own_situation(body).facts]
             return found.setdefault(frozenset(each for each in held if _is_counted(each.term)), len(found))
 
         return kinds, [
@@ -134,15 +137,17 @@ class Cells:
         )
         depth += sum(max(0, effect.ranks) * (MOST_PILED if effect.on else 1) for effect in armies.effects)
         counts_ranks = any(effect.times == "enemy rank" for effect in armies.effects)
-        before = (0,) * body.parts[0].index
+        before, after = (0,) * body.parts[0].index, (0,) * (len(armies.parts) - 1 - body.parts[-1].index)
+        middle = self.bodies[1].parts[0].index
+        half = slice(middle, None) if body is self.bodies[1] else slice(middle)
         to_front, flanks = link.face_of(body.index) == FRONT, link.face != FRONT and link.unit == body.index
         shapes: dict[Hashable, int] = {}
         looks: dict[Hashable, int] = {}
         last_looks: dict[Hashable, int] = {}
         remnants: list[Remnant] = []
         for digits in product(*(range(self.sizes[part.index]) for part in reversed(body.parts))):
-            wounds = digits[::-1]
-            survivors = body.survivors(before + wounds)
+            wounds = before + digits[::-1] + after
+            survivors = body.survivors(wounds)
             formation = formation_of(body, status, survivors, None) if survivors.living else None
             rows = formation.rows if formation else ((),)
             shape = survivors.living, rows[:depth] if to_front else rows, counts_ranks and len(rows)
@@ -152,7 +157,8 @@ class Cells:
             last_look = last_looks.setdefault((seen, closes_on_ranks and ranks), len(last_looks))
             remnants.append(
                 Remnant(
-                    wounds,
+                    wounds[half],
+                    digits[::-1],
                     formation,
                     survivors.strength,
                     ranks,

@@ -53,14 +53,8 @@ def solve_after_charges(
                     _count_ending(game, totals, last, weight, job.fought + 1)
     for board in [board for board, share in in_contact.items() if share < negligible(job)]:
         totals.unexplored += in_contact.pop(board)
-    if len(made := {board.made for board in in_contact}) > 1:
-        raise TooLarge
     if in_contact:
-        rest = solve(in_contact)
-        for (winner, _reason), weight in rest.endings.items():
-            for key in next(iter(made)):
-                rest.tallies["won after charge", key, winner] += weight
-        totals.add(rest)
+        totals.add(solve(in_contact))
     return totals
 
 

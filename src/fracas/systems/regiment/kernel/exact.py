@@ -6,7 +6,7 @@ gives what follows.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas.core.game import MOST_ROUNDS, Ending, Game
-from fracas.core.kernel import ALLOWANCE, SETTLED, Job, TooLarge, Totals
+from fracas.core.kernel import ALLOWANCE, SETTLED, Arrivals, Job, TooLarge, Totals
 from fracas.core.table import Table
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.kernel import arithmetic
@@ -22,6 +22,7 @@ from fracas.systems.regiment.kernel.aftermath import BONUSES, Aftermath, Branch,
 from fracas.systems.regiment.kernel.blows import Blows, Floats
 from fracas.systems.regiment.kernel.cells import Cells
 from fracas.systems.regiment.kernel.charge import negligible
+from fracas.systems.regiment.kernel.supported import is_settled
 from fracas.systems.regiment.rules.battle import Battlefield
 from fracas.systems.regiment.state import Board, Status
 from fracas.systems.regiment.steps import start_of_round
@@ -67,33 +68,17 @@ def _grown(values: Any, size: int) -> Any:
 
 
 class Solver:
+    """It can solve again and again, from boards that are like the given ones and have no more wounds."""
+
     def __init__(
-        self, game: Game[Any], field: Battlefield, waiting: Mapping[Board, float], job: Job, effort: int
+        self, game: Game[Any], field: Battlefield, boards: Collection[Board], job: Job, effort: int
     ) -> None:
-        for board in waiting:
-            settled = len(board.links) == 1 and board.links[0].offset is None
-            if (
-                not settled
-                or board.arrivals
-                or board.duels
-                or board.burnt
-                or any(u.lap for u in board.statuses)
-            ):
-                raise TooLarge
-        if (
-            len(
-                {
-                    (b.links[0].pair, b.links[0].face, b.statuses[0].width, b.statuses[1].width)
-                    for b in waiting
-                }
-            )
-            > 1
-        ):
+        if not all(map(is_settled, boards)) or len(set(map(_line_up, boards))) > 1:
             raise TooLarge
         self._field = field
         self._game, self._armies, self._job, self._effort = game, field.armies, job, effort
-        cells = self._cells = Cells(field, waiting, effort)
-        self._blows = Blows(field, job.outcomes, effort)
+        cells = self._cells = Cells(field, boards, effort)
+        self._blows = Blows(field, cells, job.outcomes, effort)
         self._aftermath = Aftermath(field, cells, job.outcomes, self._mode)
         self._strike, self._push = _plain(arithmetic.strike), _plain(arithmetic.push)
         if not job.one_job or cells.count > _FEW_CELLS:
@@ -102,7 +87,7 @@ class Solver:
             self._strike, self._push = compiled.strike, compiled.push
 
         # For every cell: the figures of each body, and three numbers that like cells share.
-        own, theirs = (np.array([(sum(r.wounds), *r[2:]) for r in each]).T for each in cells.remnants)
+        own, theirs = (np.array([(sum(r.wounds), *r[3:]) for r in each]).T for each in cells.remnants)
         self._balance = (own[0] - theirs[0, :, None]).ravel()
         self._ranks = own[2], theirs[2]
         self._fighting = (own[1] * theirs[1, :, None]).ravel().nonzero()[0]
@@ -113,7 +98,7 @@ class Solver:
         self._shapes, self._looks, self._last_looks = numbers = numbers.reshape(3, -1)
         self._counts: list[int] = (numbers.max(1) + 1).tolist()
         # A charge may depend on every rank, and then each cell is a shape of its own.
-        if len({board.wounds for board in waiting if board.links[0].charged}) > 1:
+        if len({board.wounds for board in boards if board.links[0].charged}) > 1:
             self._shapes, self._counts[0] = np.arange(cells.count), cells.count
         self._plans: dict[int, int] = {}
         self._occasions: dict[int, tuple[int, ...]] = {}
@@ -135,16 +120,20 @@ class Solver:
             np.array([p.W for p in field.armies.parts]),
         )
         self._scratch = np.zeros(cells.count), np.empty(2 * cells.count, np.int64), np.empty(cells.count)
-        for board, mass in waiting.items():
-            first = self._mode(mode_of(field.armies, as_later_round(field.armies, board)))
-            self._make_room()
-            self._masses[first + cells.of(board.wounds)] += mass
+
+    def _arrive(self, boards: Mapping[Board, float]) -> None:
+        for board, mass in boards.items():
+            first = self._mode(mode_of(self._armies, as_later_round(self._armies, board)))
+            if first >= len(self._masses):
+                self._make_room()
+            self._masses[first + self._cells.of(board.wounds)] += mass
 
     def _mode(self, mode: Board) -> int:
         """Its first state. Those in which the fight is over are numbered apart, by their fates alone."""
         if not mode.links:
             statuses = tuple([Status(0, unit.fate, fought=unit.fought) for unit in mode.statuses])
-            return self._ends.setdefault(Board((), statuses, (), (), ()), len(self._ends)) * self._cells.count
+            end = Board((), statuses, (), (), (), made=mode.made)
+            return self._ends.setdefault(end, len(self._ends)) * self._cells.count
         if mode not in self._modes:
             self._modes[mode] = len(self._modes)
             if len(self._modes) * self._cells.count > _MOST_STATES * self._effort:
@@ -156,25 +145,28 @@ class Solver:
         for name in ("_masses", "_visits", "_endings", "_arriving", "_firsts", "_stops"):
             setattr(self, name, _grown(getattr(self, name), len(self._modes) * self._cells.count))
 
-    def solve(self, progress: Callable[[float], None]) -> Totals:
-        totals, (fought, rounds) = Totals(), (self._job.fought, self._job.rounds)
+    def solve(self, arrivals: Arrivals[Board], progress: Callable[[float], None]) -> Totals:
+        totals, fought, rounds = Totals(), min(arrivals), self._job.rounds
         work, unexplored, ended = 0, True, np.zeros(256)
         allowance, settled = max(ALLOWANCE, self._job.tolerance), max(SETTLED, self._job.tolerance / 10)
         tiny = negligible(self._job)
+        self._masses[:] = self._visits[:] = 0
         while fought != rounds:
-            if unexplored:
-                self._explore(self._frontier(fought), progress)
+            self._arrive(arrivals.get(fought, {}))
+            if (unexplored or fought in arrivals) and len(states := self._frontier(fought)):
+                self._explore(states, progress)
             if not fought:
                 self._tally(totals.first_round, self._masses)
+            pause = min([each for each in arrivals if each > fought], default=rounds)
             count, spent, dropped, left, unexplored = self._push(
                 *(self._masses, self._arriving, self._visits, self._firsts, self._stops, self._endings),
                 *(self._targets, self._chances, tiny if totals.unexplored < allowance / 2 else 1e-300),
-                *(settled, _WORK_BETWEEN_BEATS, ended[: rounds - fought] if rounds else ended),
+                *(settled, _WORK_BETWEEN_BEATS, ended[: pause - fought] if pause else ended),
             )
             totals.lengths.update(enumerate(ended[:count].tolist(), fought + 1))
             totals.unexplored += dropped
             fought, work = fought + count, work + spent
-            if left < settled and fought != rounds:
+            if left < settled and fought != rounds and fought > max(arrivals):
                 totals.unexplored += left
                 self._masses[:] = 0
                 break
@@ -188,8 +180,8 @@ class Solver:
     def _frontier(self, fought: int) -> Ints:
         states, count = np.flatnonzero((self._masses > 0) & (self._stops == 0)), self._cells.count
         # Plain regiments will reach most cells of a mode, and it is quicker to explore them all at once.
-        is_plain = not self._job.rounds and count <= _FEW_CELLS and len(self._armies.parts) == 2
-        if is_plain and (fought or all(map(_may_recur, self._modes))):
+        is_plain = not self._job.rounds and count <= _FEW_CELLS and self._cells.are_plain
+        if is_plain and len(states) and (fought or all(map(_may_recur, self._modes))):
             states = np.concatenate(
                 [self._fighting + mode * count for mode in sorted(set((states // count).tolist()))]
             )
@@ -326,23 +318,29 @@ class Solver:
             if whole := float(shares[0].sum()):
                 winner, reason, _before = game.ending(mode) or Ending(None, "still_fighting")
                 totals.endings[winner, reason] += whole
-                for body, unit in enumerate(mode.statuses):
-                    fates[Status(0, unit.fate)][body] += shares[body]
+                for charge in mode.made:
+                    totals.tallies["won after charge", charge, Ending(winner, reason)] += whole
+                for side, body in enumerate(self._field.bodies):
+                    fates[Status(0, mode.statuses[body].fate)][side] += shares[side]
         pairs = list(zip_longest(*cells.remnants))
         wounds = [(own or pairs[0][0]).wounds + (theirs or pairs[0][1]).wounds for own, theirs in pairs]
         sides, standings = [each.side for each in game.combatants], totals.standings
         for status, (own, theirs) in fates.items():
+            statuses = (status,) * len(self._armies.bodies)
             for left, weights in zip(wounds, zip_longest(own.tolist(), theirs.tolist()), strict=True):
                 if any(weights):
-                    for who, (fate, models) in enumerate(
-                        game.standing(Board(left, (status, status), (), (), ()))
-                    ):
+                    for who, (fate, models) in enumerate(game.standing(Board(left, statuses, (), (), ()))):
                         if weight := weights[sides[who]]:
                             standings[who, fate, models] += weight
 
 
 def _may_recur(mode: Board) -> bool:
-    return not (mode.links[0].charged or any(each.first_round or each.afraid for each in mode.statuses))
+    statuses = [mode.statuses[body] for body in mode.links[0].pair]
+    return not (mode.links[0].charged or any(each.first_round or each.afraid for each in statuses))
+
+
+def _line_up(board: Board) -> Hashable:
+    return board.links[0].pair, board.links[0].face, *[each.width for each in board.statuses]
 
 
 def _opened(table: Table, field: Battlefield, board: Board) -> Board:

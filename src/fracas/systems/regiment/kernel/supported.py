@@ -15,7 +15,8 @@ A key listed here, or a record that sets `in_kernel`, must keep to all of these:
 7. An effect is triggered only before the first blow of a round, and then it wounds and heals nobody.
 8. A record that reads whether it is a body's first round says so, with `minds_first_round`.
 
-`supports` checks 6 and 7. The solver looks for breaches of 1, 4, 5 and 7 as it goes, and then gives up.
+`supports` checks 6 and 7, among those who are still alive. The solver looks for breaches of 1, 4, 5 and 7
+as it goes, and then gives up.
 The property tests draw every key, rule and weapon that is listed, and hold the result equal to the rules'.
 """
 
@@ -29,6 +30,7 @@ from fracas.systems.regiment.scenario.effect_words import CHARGE_MOMENTS
 from fracas.systems.regiment.scenario.effects import Effect
 from fracas.systems.regiment.scenario.model import RegimentScenario
 from fracas.systems.regiment.special_rules import every_flag
+from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.troops import Armies
 
 
@@ -36,16 +38,16 @@ def _any(keys: str) -> dict[str, Any]:
     return dict.fromkeys(keys.split(), ANY)
 
 
-SCENARIO: Supported = _any("system title rounds_fought options side contact turn")
+SCENARIO: Supported = _any("system title rounds_fought options side contact turn challenge edges terrain")
 SIDE: Supported = _any("name unit")
 OPTIONS: Supported = _any("show_lengths flight_dice insane_courage monster_reactions")
-CONTACT: Supported = _any("unit against face charged declared distance")
+CONTACT: Supported = _any("unit against face charged declared distance round offset makes_way")
 UNIT: Supported = _any(
     "name profile rules effects models width base type unit_strength weapon magic_weapon gear command save "
     "scaly_skin ward multiple_wounds impact_hits impact_strength champion mount crew character joins file "
     "general battle_standard points tactics notes afraid high_ground defends_obstacle casualties "
     "wounds_taken champion_wounds mount_wounds first_round won_last_round fought using trophies placed "
-    "keywords missile mixed mixed_wounds rank parent army items left_out applied spent under"
+    "keywords missile mixed mixed_wounds rank parent army items left_out applied spent under near"
 ) | dict.fromkeys(every_flag(), ANY)
 MEMBER: Supported = _any(  # a champion, a mount, a crew or a second kind of trooper
     "name profile rules effects file count save ward keywords items missile weapon magic_weapon gear models "
@@ -85,14 +87,36 @@ def _must_challenge(armies: Armies) -> bool:
     return behaviour.must_challenge
 
 
-def supports(scenario: RegimentScenario, field: Battlefield) -> bool:
-    armies, units = field.armies, field.armies.entries
+def may_open(board: Board) -> bool:
+    """Whether the table may be settled once the charges that are due have been made."""
+    links = *board.links, *(each.link for each in board.arrivals)
+    is_plain = all(link.offset is None for link in links) and all(each.is_due for each in board.arrivals)
+    return is_plain and not (board.duels or board.burnt or any(each.lap for each in board.statuses))
+
+
+def is_settled(board: Board) -> bool:
+    """Two bodies stand squarely in contact, with no challenge, no lap round and no charge to come."""
+    return len(board.links) == 1 and not board.arrivals and may_open(board)
+
+
+def parts_in_play(field: Battlefield, board: Board) -> tuple[int, ...]:
+    """The living, and a champion for whom another may step up."""
+    armies = field.armies
+    stepping_up = [body.champion for body in armies.all_champions]
+    return tuple(
+        [n for n in armies.parts_in(*field.bodies) if board.wounds[n] or armies.parts[n] in stepping_up]
+    )
+
+
+def supports(scenario: RegimentScenario, field: Battlefield, armies: Armies) -> bool:
+    """`armies` are as much of the field's as can still matter."""
     if not field.is_bare or not all(each.in_kernel and not each.sees_contact for each in armies.records):
         return False
-    if armies.has_spare_rerolls or "US" in armies.keys or (field.can_challenge and _must_challenge(armies)):
+    if armies.has_spare_rerolls or "US" in armies.keys or (armies.can_challenge and _must_challenge(armies)):
         return False
-    if any(part.rides is not None and armies.parts[part.rides].is_chariot for part in armies.parts):
+    if any(part.rides is not None and field.armies.parts[part.rides].is_chariot for part in armies.parts):
         return False
+    units = armies.entries
     members = [each for unit in units for each in unit.members[1:]]
     listed: list[tuple[Sequence[Any], Supported]] = [
         ([scenario], SCENARIO),
@@ -102,6 +126,9 @@ def supports(scenario: RegimentScenario, field: Battlefield) -> bool:
         (units, UNIT),
         (members, MEMBER),
         (_effects(armies), EFFECT),
-        ([unit.tactics for unit in units], TACTICS if field.can_challenge else {**TACTICS, "challenge": ANY}),
+        (
+            [unit.tactics for unit in units],
+            TACTICS if armies.can_challenge else {**TACTICS, "challenge": ANY},
+        ),
     ]
     return all(keeps_to(each, supported) for models, supported in listed for each in models)

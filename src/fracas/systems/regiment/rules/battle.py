@@ -33,11 +33,16 @@ class Battlefield:
     parents: Mapping[int, int]  # of the bodies that are detachments
     combats: tuple[tuple[int, ...], ...] = ()  # the bodies of each one that the scenario sets up
     formed_up: tuple[int, ...] = ()  # the bodies that turn to face a charge that the scenario sets up
+    only: tuple[int, ...] = ()  # the bodies that the odds have set apart from the rest, if they have
+
+    @cached_property
+    def bodies(self) -> tuple[int, ...]:
+        return self.only or tuple(range(len(self.armies.bodies)))
 
     @cached_property
     def is_bare(self) -> bool:
         """With two bodies and no ground, where they stand can change nothing."""
-        return len(self.armies.bodies) == 2 and not any(self.ground)
+        return len(self.bodies) == 2 and not any(self.ground)
 
     @cached_property
     def greatest_extent(self) -> float:
@@ -52,7 +57,7 @@ class Battlefield:
 
     @cached_property
     def can_challenge(self) -> bool:
-        return len({part.side for part in self.armies.parts if part.kind != "troopers"}) == 2
+        return self.armies.among(self.armies.parts_in(*self.bodies)).can_challenge
 
 
 class WipedOut(NamedTuple):

@@ -38,9 +38,9 @@ def _charge(armies: Armies, key: ChargeKey, whole: Tallies) -> Json | None:
         return None
     if not any(misses) and isclose(made, 1):  # a sure charge is not to read as ">99.9%"
         made = 1.0
+    won = {each[2].winner: share for each, share in whole.items() if each[:2] == ("won after charge", key)}
     wins = {
-        name: min(1.0, whole.get(("won after charge", key, side), 0.0) / made) if made else 0.0
-        for side, name in enumerate(armies.sides)
+        name: min(1.0, won.get(side, 0.0) / made) if made else 0.0 for side, name in enumerate(armies.sides)
     }
     return {
         "unit": armies.bodies[key.unit].name,

@@ -1,0 +1,72 @@
+"""Hands a sampled fight to a kernel once that can solve the rest of it, which then needs no more dice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from math import inf
+from typing import Any, NamedTuple
+
+from fracas.analysis.exact.table import Budget, ExactTable
+from fracas.analysis.result import add_ending
+from fracas.analysis.separate import only_of, together
+from fracas.core.game import Ending, Game, Separate
+from fracas.core.kernel import Arrivals, Job, Kernel, Totals
+
+Handed = Counter[tuple[int, Any]]  # fights, by the rounds fought and the state
+
+_TOLERANCE = 1e-4  # of one fight, in each batch
+
+
+class Taken(NamedTuple):
+    kernel: Kernel[Any]
+    going: Separate
+    over: Separate | None  # all who have no more fighting to do
+
+
+def taken(game: Game[Any], state: Any) -> Taken | None:
+    """If a kernel can solve all that is left of a fight between rounds."""
+    going, *others = game.separate(state) or [Separate(game, state, frozenset(range(len(game.combatants))))]
+    if len(others) > 1 or not all(each.game.ending(each.state) for each in others):
+        return None
+    kernel = going.game.kernel_from(going.state)
+    return Taken(kernel, going, next(iter(others), None)) if kernel else None
+
+
+class _Lot:
+    """Fights that one kernel takes, and in which the others have come to the same ending."""
+
+    def __init__(self, combatants: frozenset[int]) -> None:
+        self.combatants, self.over = combatants, Totals()
+        self.arrivals: defaultdict[int, Counter[Any]] = defaultdict(Counter)
+
+
+class HandOver:
+    """Its rounding depends on what it has met before, so only one process uses it, on each piece in turn."""
+
+    def __init__(self, game: Game[Any], rounds: int | None) -> None:
+        self._game = game
+        self._job = Job(1, rounds, ExactTable(Budget(inf)).outcomes, tolerance=_TOLERANCE)
+        self._finishers: dict[Kernel[Any], Callable[[Arrivals[Any]], Totals]] = {}
+
+    def finish(self, handed: Handed) -> Totals:
+        """Raises TooLarge if a kernel gives up."""
+        lots: dict[tuple[Kernel[Any], Ending | None], _Lot] = {}
+        for (fought, state), fights in handed.items():
+            found = taken(self._game, state)
+            assert found is not None
+            kernel, going, over = found
+            ending = over and over.game.ending(over.state)
+            lot = lots.setdefault((kernel, ending), _Lot(going.combatants))
+            lot.arrivals[fought][going.state] += fights
+            if over and ending:
+                add_ending(lot.over, over.game, over.state, ending, fights)
+                lot.over.lengths[0] += fights
+        return Totals.of(self._solve(kernel, lot) for (kernel, _ending), lot in lots.items())
+
+    def _solve(self, kernel: Kernel[Any], lot: _Lot) -> Totals:
+        if kernel not in self._finishers:
+            self._finishers[kernel] = kernel.finisher(self._job)
+        solved = only_of(self._finishers[kernel](lot.arrivals), lot.combatants)
+        others = frozenset(range(len(self._game.combatants))) - lot.combatants
+        if others:
+            return together(self._game, [only_of(lot.over, others), solved])
+        return solved.scaled_to(sum(each.total() for each in lot.arrivals.values()))
