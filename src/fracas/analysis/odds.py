@@ -14,7 +14,7 @@ from fracas.analysis.exact.table import Budget, ExactTable, OverBudget
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.result import Odds, ShareDone, summarise
 from fracas.analysis.sampling.sampler import sample
-from fracas.analysis.separate import apart, only_of, together, whole
+from fracas.analysis.separate import Parts, apart, only_of, together, whole
 from fracas.core.errors import InputError
 from fracas.core.game import Game
 from fracas.core.kernel import TooLarge, Totals
@@ -73,12 +73,13 @@ def compute_odds(
     `most_runs` lowers the budget of `auto`, and a kernel may leave about `tolerance` unexplored.
     """
     check_request(rounds, method, samples, seed)
-    game, unsolved, solved = game_state.game, [whole(game_state)], list[Totals]()
+    game = game_state.game
+    parts = Parts(game, [whole(game_state)])
     if method != "sampled":
         solving, insist = progress and partial(progress, "exact"), method == "exact"
         if not rounds and (odds := adventure_odds(system, game_state, False, insist, solving)):
             return odds
-        unsolved = []
+        unsolved, solved = [], []
         for fight in apart(game_state):
             if totals := _solve(fight.game_state, rounds, insist, most_runs, tolerance, solving):
                 solved.append(only_of(totals, fight.combatants))
@@ -90,9 +91,9 @@ def compute_odds(
                 unsolved.append(fight)
         if not unsolved:
             return _with_caveats(game, summarise(system, game, together(game, solved), rounds, None))
+        parts = Parts(game, unsolved, solved, may_hand_over=True)
     sampling = partial(progress or unwatched, "sampled")
-    odds = sample(system, game, unsolved, rounds, samples, seed or 0, sampling, solved, method == "auto")
-    return _with_caveats(game, odds)
+    return _with_caveats(game, sample(system, parts, rounds, samples, seed or 0, sampling))
 
 
 def _with_caveats(game: Game[Any], odds: Odds) -> Odds:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import Any, Literal
 
@@ -197,6 +197,11 @@ def add_ending(totals: Totals, game: Game[Any], state: Any, ending: Ending, weig
 
 def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, seed: int | None) -> Odds:
     """`seed` is None for exact odds."""
+    return replace(bare_odds(system, game, totals, rounds, seed), assumptions=game.assumptions())
+
+
+def bare_odds(system: str, game: Game[Any], totals: Totals, rounds: int | None, seed: int | None) -> Odds:
+    """Without their assumptions."""
     whole = totals.weight
 
     def shares(weights: dict[Any, float]) -> dict[Any, float]:
@@ -239,7 +244,6 @@ def summarise(system: str, game: Game[Any], totals: Totals, rounds: int | None, 
         rounds=Length(mean_and_error(lengths, samples)[0], lengths, rounds),
         samples=samples,
         seed=seed,
-        assumptions=game.assumptions(),
         details=game.report(shares(totals.tallies), shares(totals.first_round)),
         encounters=None if encounters is None else [EncounterOdds(*each) for each in encounters],
         by_score={

@@ -1,7 +1,7 @@
 """Takes a fight apart into those that cannot affect one another, and puts their totals together again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from itertools import product
 from typing import Any, NamedTuple
@@ -18,6 +18,15 @@ class Unsolved(NamedTuple):
 
     game_state: GameState
     combatants: frozenset[int]
+
+
+class Parts(NamedTuple):
+    """A game to be sampled, as the separate fights that make it up."""
+
+    game: Game[Any]
+    unsolved: Sequence[Unsolved]
+    solved: Sequence[Totals] = ()
+    may_hand_over: bool = False  # to a kernel, which then solves the rest of a fight
 
 
 def whole(game_state: GameState) -> Unsolved:

@@ -130,6 +130,10 @@ class Game(ABC, Generic[S]):
         """The system's own figures for the odds, from how often its rules tally each key in a fight."""
         return {}
 
+    def charted(self, report: Json) -> Json:
+        """Any further chances that its charts work out from the report, so that each gets an interval."""
+        return {}
+
     def exact_budget(self, state: S, rounds: int | None) -> int:
         """How many runs of a rule `auto` should spend on exact odds; 0 if that is plainly hopeless."""
         return 400_000

@@ -12,6 +12,7 @@ from fracas.analysis.parallel import using_cores
 from fracas.analysis.result import mean_of, samples_with, wilson
 from fracas.analysis.sampling import sampler
 from fracas.core.position import start_of
+from fracas.systems import system_named
 from helpers import gamebook
 from systems.regiment.parade import charge, table, unit
 
@@ -33,8 +34,10 @@ FIGHTS = {
 }
 
 
-def first_rounds(odds):
-    return {side: each["wins"][side] for each in odds.details.get("first_round", ()) for side in each["wins"]}
+def charted(odds):
+    """Some of these are sums of other figures, such as the margins of a first round."""
+    charts = system_named(odds.system).words.charts(odds.details)
+    return {(heading, label): chance for heading, rows in charts.items() for label, chance in rows.items()}
 
 
 def chances(odds):
@@ -45,7 +48,7 @@ def chances(odds):
         "fates": {(name, fate): p for name, each in units for fate, p in each.fates.items()},
         "left": {(name, n): p for name, each in units for n, p in each.remaining.items()},
         "length": odds.rounds.spread,
-        "first round": first_rounds(odds),
+        "charts": charted(odds),
     }
 
 
@@ -75,7 +78,9 @@ def samples_of(scenario, samples, seeds, monkeypatch, method="sampled"):
     monkeypatch.setattr(sampler, "Simulator", cache(sampler.Simulator))
     monkeypatch.setattr(sampler, "HandOver", cache(sampler.HandOver))
     with using_cores(1):
-        return [compute_odds("any", game_state, None, method, samples, n, None, 0) for n in range(seeds)]
+        return [
+            compute_odds(scenario.system, game_state, None, method, samples, n, None, 0) for n in range(seeds)
+        ]
 
 
 def coverage(exact, sampled):

@@ -1,18 +1,21 @@
 """How far the figures of a sample may stray, judged by how much its batches differ from one another."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from fracas.analysis.result import (
     Z95,
     Odds,
+    bare_odds,
     half_width,
     mean_and_error,
     samples_behind,
     student,
+    summarise,
     with_intervals,
 )
+from fracas.core.game import Game
 from fracas.core.kernel import Totals
 
 Figures = dict[tuple[Any, ...], float]
@@ -39,14 +42,18 @@ def error_of_wins(batches: Sequence[Totals]) -> float:
     return max(errors)
 
 
-def with_variances(summarise: Callable[[Totals], Odds], batches: Sequence[Totals]) -> Odds:
+def with_variances(
+    system: str, game: Game[Any], batches: Sequence[Totals], rounds: int | None, seed: int
+) -> Odds:
     """The odds of all the batches, in which every figure has an interval of its own."""
     whole = Totals.of(batches)
-    odds, sizes = summarise(whole), [each.weight for each in batches]
-    others = [_figures(summarise(_without(whole, each))) for each in batches]
+    odds, sizes = summarise(system, game, whole, rounds, seed), [each.weight for each in batches]
+    others = [
+        _figures(game, bare_odds(system, game, _without(whole, each), rounds, seed)) for each in batches
+    ]
     variances: dict[float, float] = {}
     of_wins: dict[float, float] = {}
-    for path, figure in _figures(odds).items():
+    for path, figure in _figures(game, odds).items():
         variance = _variance(sizes, figure, [each.get(path, 0.0) for each in others])
         for kept in (variances, of_wins) if path[0] == "wins" else (variances,):
             kept[figure] = max(variance, kept.get(figure, 0.0))
@@ -60,7 +67,7 @@ def _without(whole: Totals, part: Totals) -> Totals:
     return rest
 
 
-def _figures(odds: Odds) -> Figures:
+def _figures(game: Game[Any], odds: Odds) -> Figures:
     """Every chance and mean."""
     view = {
         "means": [mean_and_error(each.remaining, None)[0] for each in odds.combatants.values()],
@@ -68,7 +75,7 @@ def _figures(odds: Odds) -> Figures:
         "rounds": (odds.rounds.mean, odds.rounds.spread),
         "undecided": (odds.undecided, odds.reasons),
         "run": ([vars(each) for each in odds.encounters or ()], odds.by_score),
-        "details": odds.details,
+        "details": (odds.details, game.charted(odds.details)),
         "wins": odds.wins,
     }
     return dict(_numbers_in(view, ()))

@@ -1,20 +1,19 @@
 """Sampled odds: batches of fights, until the chance of each side to win is known well enough."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
-from functools import partial
+from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 from fracas.analysis.optional import has_kernels, kernel_of
 from fracas.analysis.parallel import cores
-from fracas.analysis.result import Odds, ShareDone, summarise
+from fracas.analysis.result import FEWEST_EVENED, Odds, ShareDone, summarise
 from fracas.analysis.sampling.batches import Batches, Piece
 from fracas.analysis.sampling.by_kernel import sample_by_kernel
 from fracas.analysis.sampling.hand_over import HandOver
 from fracas.analysis.sampling.precision import error_of_wins, with_variances
 from fracas.analysis.sampling.sharing import in_order
 from fracas.analysis.sampling.simulator import Simulator
-from fracas.analysis.separate import Unsolved, only_of, together
+from fracas.analysis.separate import Parts, only_of, together
 from fracas.core.game import Game
 from fracas.core.kernel import TooLarge, Totals
 
@@ -25,75 +24,76 @@ _FEWEST_SAMPLES = 16
 _FEWEST_PIECES = 10  # before the precision is judged
 _FIRST_GUESS = 16  # at the pieces that will be needed
 _MOST_GROUPS = 32  # further pieces are added to these, since each costs a summary of its own
-_WORTH_A_KERNEL = 100_000  # steps saved
+_WORTH_A_KERNEL = (
+    100_000  # steps saved, which take about as long as it does to load and to lay out its tables
+)
 
 
 def sample(
-    system: str,
-    game: Game[Any],
-    fights: Sequence[Unsolved],
-    rounds: int | None,
-    samples: int | None,
-    seed: int,
-    progress: ShareDone,
-    solved: Sequence[Totals] = (),
-    may_hand_over: bool = False,
+    system: str, parts: Parts, rounds: int | None, samples: int | None, seed: int, progress: ShareDone
 ) -> Odds:
-    """The game is made up of these fights, and of any others that have been solved exactly."""
-    wanted, (game_state, _combatants) = samples or USUAL_SAMPLES, fights[0]
-    summary = partial(summarise, system, game, rounds=rounds, seed=seed)
+    game, game_state, wanted = parts.game, parts.unsolved[0].game_state, samples or USUAL_SAMPLES
     cores()  # a bad setting is refused however small the job
     # The choice rests on the job alone, since a kernel draws other dice from the same seed.
     if (kernel := kernel_of(game)) and kernel.repays_sampling(game_state.state, rounds, wanted):
-        return summary(sample_by_kernel(kernel, game_state, rounds, wanted, seed, progress))
-    simulators = [Simulator(each.game_state, rounds) for each in fights]
-    hand_overs = [HandOver(each.game_state.game, rounds) for each in fights]
+        totals = sample_by_kernel(kernel, game_state, rounds, wanted, seed, progress)
+        return summarise(system, game, totals, rounds, seed)
+    try:
+        return _Sample(parts, rounds, samples, seed).odds(system, progress)
+    except TooLarge:  # a kernel has met something that it leaves to the rules
+        return _Sample(parts._replace(may_hand_over=False), rounds, samples, seed).odds(system, progress)
 
-    def totals_of(piece: Piece) -> Totals:
-        for (totals, handed), hand_over, fight in zip(piece, hand_overs, fights, strict=True):
+
+class _Sample:
+    def __init__(self, parts: Parts, rounds: int | None, samples: int | None, seed: int) -> None:
+        self._parts, self._rounds, self._seed = parts, rounds, seed
+        self._hand_overs = [HandOver(each.game_state.game, rounds) for each in parts.unsolved]
+        simulators = [Simulator(each.game_state, rounds) for each in parts.unsolved]
+        for each in simulators if parts.may_hand_over and has_kernels() else ():
+            each.hands_over = _repays_handing_over(each, samples or _LIKELY_SAMPLES)
+        self._batches = Batches(simulators, seed, samples or _affordable(parts.game, simulators))
+        self._may_stop = not samples and self._batches.size > 1
+
+    def odds(self, system: str, progress: ShareDone) -> Odds:
+        game, groups = self._parts.game, self._play(progress)
+        if self._batches.size > 1:
+            return with_variances(system, game, groups, self._rounds, self._seed)
+        return summarise(system, game, Totals.of(groups), self._rounds, self._seed)
+
+    def _play(self, progress: ShareDone) -> list[Totals]:
+        batches, groups = self._batches, list[Totals]()
+        expected, share = min(batches.pieces, _FIRST_GUESS if self._may_stop else batches.pieces), 0.0
+        with closing(in_order(batches, lambda: expected, lambda: progress(share))) as pieces:
+            for played, totals in enumerate(map(self._totals, pieces), 1):
+                if played <= _MOST_GROUPS:
+                    groups.append(totals)
+                else:
+                    groups[played % _MOST_GROUPS].add(totals)
+                if self._may_stop and played >= _FEWEST_PIECES:
+                    if (error := error_of_wins(groups)) <= PRECISION:
+                        break
+                    expected = min(batches.pieces, 1 + int(played * (error / PRECISION) ** 2))
+                progress(share := max(share, played / expected))
+        progress(1.0)
+        return groups
+
+    def _totals(self, piece: Piece) -> Totals:
+        """Of the whole game."""
+        parts = self._parts
+        for (totals, handed), hand_over, fight in zip(piece, self._hand_overs, parts.unsolved, strict=True):
             totals.add(hand_over.finish(handed))
             only_of(totals, fight.combatants)
-        return together(game, [*(each.totals for each in piece), *solved])
+        return together(parts.game, [*(each.totals for each in piece), *parts.solved])
 
-    def odds() -> Odds:
-        steps = 0 if samples else sum(each.trial().steps for each in simulators)
-        most = max(_FEWEST_SAMPLES, int(game.most_sampled_steps / steps)) if steps else wanted
-        batches = Batches(simulators, seed, min(wanted, most))
-        groups = _play(batches, totals_of, not samples and batches.size > 1, progress)
-        return with_variances(summary, groups) if batches.size > 1 else summary(Totals.of(groups))
 
-    if may_hand_over and has_kernels():
-        for each in simulators:
-            each.hands_over = _repays_handing_over(each, samples or _LIKELY_SAMPLES)
-    with suppress(TooLarge):
-        return odds()
-    for each in simulators:
-        each.hands_over = False
-    return odds()
+def _affordable(game: Game[Any], simulators: Sequence[Simulator]) -> int:
+    """The most fights to sample, which is fewer if they are very long."""
+    steps = max(1, sum(each.trial().steps for each in simulators))
+    return max(_FEWEST_SAMPLES, min(USUAL_SAMPLES, int(game.most_sampled_steps / steps)))
 
 
 def _repays_handing_over(simulator: Simulator, fights: int) -> bool:
-    if fights < _FEWEST_SAMPLES or fights * (whole := simulator.trial().steps) < _WORTH_A_KERNEL:
+    if fights < FEWEST_EVENED or fights * (steps := simulator.trial().steps) < _WORTH_A_KERNEL:
         return False
     simulator.hands_over = True
-    return fights * (whole - simulator.trial().steps) >= _WORTH_A_KERNEL
-
-
-def _play(
-    batches: Batches, totals_of: Callable[[Piece], Totals], may_stop: bool, progress: ShareDone
-) -> list[Totals]:
-    groups: list[Totals] = []
-    expected, share = min(batches.pieces, _FIRST_GUESS if may_stop else batches.pieces), 0.0
-    with closing(in_order(batches, lambda: expected, lambda: progress(share))) as pieces:
-        for played, totals in enumerate(map(totals_of, pieces), 1):
-            if played <= _MOST_GROUPS:
-                groups.append(totals)
-            else:
-                groups[played % _MOST_GROUPS].add(totals)
-            if may_stop and played >= _FEWEST_PIECES:
-                if (error := error_of_wins(groups)) <= PRECISION:
-                    break
-                expected = min(batches.pieces, 1 + int(played * (error / PRECISION) ** 2))
-            progress(share := max(share, played / expected))
-    progress(1.0)
-    return groups
+    return fights * (steps - simulator.trial().steps) >= _WORTH_A_KERNEL

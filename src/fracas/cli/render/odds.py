@@ -67,10 +67,10 @@ def print_odds(console: Console, title: str, words: Words, odds: Odds) -> None:
     if spread := odds.rounds.spread:
         first, last = middle(spread, 0.998)
         console.print()
-        length = length_of(odds, words.rounds())
-        console.print(
-            length if not odds.reasons.get("still_fighting") else _("Of the fights that end:") + " " + length
-        )
+        rounds = words.rounds()
+        if odds.reasons.get("still_fighting"):
+            rounds = _("{rounds} of the fights that end", rounds=rounds)
+        console.print(length_of(odds, rounds))
         if last > first:
             console.print(
                 Text.assemble(f"{first} ", (sparkline(spread, first, last, 40), "blue"), f" {last}")

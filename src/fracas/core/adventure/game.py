@@ -249,6 +249,9 @@ class Adventure(Game[State]):
         party = self.setup.with_scores(self.setup.party, max)
         return (game or self.rules.game_of(self.rules.alone(self.setup.sides[0], party))).report({}, {})
 
+    def charted(self, report: Json) -> Json:
+        return self.setup.fights[0].charted(report) if self.setup.is_single else {}
+
     def report_run(self, whole: Tallies) -> Json:
         def ended(place: int, *well: bool) -> float:
             return sum(whole.get(("ended", place, each), 0.0) for each in well)

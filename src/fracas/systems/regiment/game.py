@@ -25,6 +25,7 @@ from fracas.systems.regiment.shortcuts import quick_step
 from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.steps.step1_state import DuringBlows
 from fracas.systems.regiment.text import charge_notes, charge_report
+from fracas.systems.regiment.text.charts import charts
 from fracas.systems.regiment.text.report import assumptions, report
 
 _GONE = ("run_down", "wiped_out", "off_table")
@@ -170,6 +171,9 @@ class Regiments(Game[State]):
         return report(self.field, whole, first_round) | charge_report.report(
             self.field.armies, self.start, whole
         )
+
+    def charted(self, report: Json) -> Json:
+        return charts(report)
 
     def kernel(self) -> RegimentKernel | None:
         return self._kernel_for(self.start) if may_open(self.start) else None

@@ -75,6 +75,9 @@ class ScoredRegiments(Regiments, ScoredGame[State]):
             "made": charges[0]["made"] if charges else 1.0,
         }
 
+    def charted(self, report: Json) -> Json:
+        return {}
+
     def assumptions(self) -> list[str]:
         return []
 

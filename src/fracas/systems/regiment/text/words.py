@@ -1,7 +1,6 @@
 """Regiment prompts, columns and charts as text."""
 
 from fracas.core.events import Event, Json, Line
-from fracas.core.language import listed
 from fracas.core.plugins.display import Display
 from fracas.core.plugins.words import Words
 from fracas.core.prompt import Prompt
@@ -14,9 +13,8 @@ from fracas.systems.regiment.text import (
     narration_of_effects,
     narration_of_flight,
 )
+from fracas.systems.regiment.text.charts import charts
 from fracas.systems.regiment.text.terms import called, terms, tests
-
-_BANDS = ((1, 1), (2, 2), (3, 3), (4, 5), (6, 1000))  # of margins, as a chart groups them
 
 
 def _steps() -> list[str]:
@@ -191,43 +189,4 @@ class RegimentWords(Words):
         return charge_report.shares(report)
 
     def charts(self, report: Json) -> dict[str, dict[str, float]]:
-        charts = charge_report.charts(report)
-        for combat in report["first_round"]:
-            heading = (
-                _("First round: {units}", units=listed(combat["units"]))
-                if report["first_round"][1:]
-                else _("First round")
-            )
-            charts[heading] = _first_round(combat)
-        for combat in report["combats"] if report["combats"][1:] else ():
-            wins = {_("won by {side}", side=side): chance for side, chance in combat["wins"].items()}
-            charts[_("Combat of {units}", units=listed(combat["units"]))] = wins
-        units = report["units"].items()
-        charts[_("In the whole fight")] = {
-            label: chance
-            for who, unit in units
-            for label, chance in (
-                (_("{who}: broken", who=who), unit["breaks"]),
-                ("  " + _("{who}: broken in the first round", who=who), unit["breaks_at_once"]),
-                (_("{who}: panic", who=who), unit["panics"]),
-                (_("{who}: standard captured", who=who), unit["loses_standard"]),
-            )
-            if chance
-        }
-        return {heading: chances for heading, chances in charts.items() if chances}
-
-
-def _first_round(combat: Json) -> dict[str, float]:
-    rows = {}
-    for sign, (side, chance) in zip((1, -1), combat["wins"].items(), strict=True):
-        if sign < 0:
-            rows[_("a draw")] = combat["draw"]
-        rows[_("won by {side}", side=side)] = chance
-        for low, high in _BANDS:
-            band = str(low) if low == high else f"{low}+" if high > 100 else f"{low}–{high}"
-            share = sum(
-                each for margin, each in combat["margin"].items() if low <= sign * int(margin) <= high
-            )
-            rows["  " + _("{side} by {margin}", side=side, margin=band)] = share
-        rows["  " + _("{side}, wiping the enemy out", side=side)] = combat["wipes_out"][side]
-    return {label: chance for label, chance in rows.items() if chance or not label.startswith(" ")}
+        return charts(report)
