@@ -18,7 +18,7 @@ from fracas.core.system import System
 from fracas.reading import archives, catalogues, deployments, files, rosters, spreadsheets, unsupported
 from fracas.reading.references import Lists, lists_in
 from fracas.reading.tables import Headings
-from fracas.systems import system_named, system_names
+from fracas.systems import system_named, system_names, systems_for_lists
 
 _COMPANIONS = (".gst", ".gstz", ".cat", ".catz")
 _MOST_COMPANIONS = 200  # files that are looked at
@@ -190,8 +190,8 @@ def _from_builder(root: Element, name: str, beside: Beside) -> Army:
     game_id = rosters.text_of(root, "gameSystemId").lower()
     named = (rosters.text_of(each) for each in others if each.tag == "gameSystem")
     game = rosters.text_of(root, "gameSystemName") or next(named, "")
-    importers = [(rules, importer_of(rules)) for rules in _systems()]
-    for rules, importer in importers:
+    for rules in systems_for_lists():
+        importer = importer_of(rules)
         if importer.plays(game_id, game):
             if root.tag == "roster":
                 built = rosters.read_roster(root, warnings)
@@ -200,7 +200,7 @@ def _from_builder(root: Element, name: str, beside: Beside) -> Army:
                 built = catalogues.read_catalogue(root, others, warnings)._replace(notes=missing)
             muster = importer.from_list(built._replace(game=game_id))
             return Army.of(rules, built.name or name, Muster(muster.recruits, warnings + muster.warnings))
-    known = (importer.game_called(game_id) for _rules, importer in importers)
+    known = (importer_of(rules).game_called(game_id) for rules in _systems())
     if game := game or next(filter(None, known), ""):
         raise InputError(_("it is a list for {game}, whose rules Fracas does not have", game=shown(game)))
     raise InputError(

@@ -14,11 +14,11 @@ from fracas.core.scenario.spelling import fold, printable, suggestion
 from fracas.reading.files import MOST_IN_SCENARIO, check_nesting, decode, is_file, parse, read_bytes
 from fracas.reading.references import Lists, lists_in, resolve_references
 from fracas.reading.unsupported import refuse_json_export
-from fracas.systems import system_named, system_names
+from fracas.systems import folder_of, system_named, system_names
 
 
 def _bundled(pattern: str) -> dict[str, Path]:
-    folders = (system_named(name).folder / "examples" for name in system_names())
+    folders = (folder_of(name) / "examples" for name in system_names())
     return {path.stem: path for folder in folders for path in sorted(folder.glob(pattern))}
 
 

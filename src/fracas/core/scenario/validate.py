@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from fracas.core.errors import InputError
 from fracas.core.language import _
 from fracas.core.scenario.model import Model
-from fracas.core.scenario.normalise import place_of
+from fracas.core.scenario.normalise import model_in, place_of
 from fracas.core.scenario.spelling import printable, shown
 
 M = TypeVar("M", bound=Model)
@@ -19,6 +19,7 @@ _MOST_PROBLEMS = 8
 
 def validate(model: type[M], data: Mapping[str, Any], skip: int = 0) -> M:
     """`skip` is how many of the outer keys and indices a message should not name."""
+    _build(model)
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -28,6 +29,16 @@ def validate(model: type[M], data: Mapping[str, Any], skip: int = 0) -> M:
             problems.setdefault(_place(data, details, skip), cause_of(details))
         lines = [f"{place}: {cause}" if place else cause for place, cause in problems.items()]
         raise InputError("\n".join(lines[:_MOST_PROBLEMS])) from None
+
+
+def _build(model: type[Model], outer: tuple[type[Model], ...] = ()) -> None:
+    """Inner models first, or pydantic would build each again for every model that holds it."""
+    if model.__pydantic_complete__ or model in outer:
+        return
+    for field in model.model_fields.values():
+        if inner := model_in(field.annotation):
+            _build(inner, (*outer, model))
+    model.model_rebuild()
 
 
 def _place(data: Any, details: ErrorDetails, skip: int) -> str:
