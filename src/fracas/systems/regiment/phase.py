@@ -79,12 +79,12 @@ def _open_round(table: Table, field: Battlefield, board: Board) -> State:
 
 
 def before_any_blow(table: Table, field: Battlefield, board: Board) -> Step1:
-    has_effects = start_of_round.has_any(field.armies)
-    board = start_of_round.begin_turn(table, field, board) if has_effects else board
+    if start_of_round.has_any_as_turn_begins(field.armies):
+        board = start_of_round.begin_turn(table, field, board)
     notes = RoundNotes(board.duels, board.burnt)
     now = Step1(table, field, DuringBlows(board, combats_on(field, board), board.wounds, notes))
     table.expose(now.state, partial(_amend_blows, now))
-    if has_effects:
+    if start_of_round.has_any_in_combat_phase(field.armies):
         triggers = RoundTriggers(now)
         start_of_round.set_off(triggers, as_turn_begins=False)
         triggers.settle()
@@ -110,7 +110,7 @@ def steps_4_to_7(table: Table, battle: Battle, moves: type[Moves] = Moves) -> Bo
         step5_flight.take_flight(table, battle, sorted(battle.fleeing))
         quarries = step5_flight.declare_pursuits(table, battle)
         step5_flight.choose_what_to_flee(table, battle)
-    if battle.fleeing or battle.wiped_out or battle.bearers:
+    if battle.fleeing or battle.wiped_out or not all(battle.wounds[part] for part in battle.bearers):
         step6_pursuit.flee_and_follow(table, battle, quarries, moves)
     end_of_round.last_effects(table, battle)
     if moves.minds_the_ranks(battle):

@@ -6,13 +6,13 @@ from typing import Protocol
 
 from fracas.core.caching import cached
 from fracas.systems.regiment.geometry.formation import Formation
-from fracas.systems.regiment.hooks import Situation
-from fracas.systems.regiment.rules.conditions import SIGNS, Fact, Model, names_enemy, scaled
+from fracas.systems.regiment.hooks import Given, Situation
+from fracas.systems.regiment.rules.conditions import SIGNS, Fact, Model, given_effect, names_enemy, scaled
 from fracas.systems.regiment.rules.effect_rule import Held
 from fracas.systems.regiment.rules.effects import imposed_by
-from fracas.systems.regiment.scenario.conditions import PROFILE, Value
+from fracas.systems.regiment.scenario.conditions import PROFILE, Term, Value, condition_of, terms_of
 from fracas.systems.regiment.state import FRONT, Board, Link, Status, Wounds
-from fracas.systems.regiment.troops import AURAS, Armies, Part, Survivors
+from fracas.systems.regiment.troops import AURAS, Armies, Body, BoundEffect, Part, Survivors
 
 LONG_CHARGE = 1000  # the inches of a charge whose length is not given
 
@@ -41,18 +41,31 @@ class Tabletop(Protocol):
 def facts(battle: Tabletop, body: int, enemies: Iterable[int]) -> frozenset[Fact]:
     """`enemies` are the parts that it has to do with."""
     towards = tuple([part for part in enemies if battle.wounds[part]])
-    asked = _asked(battle.armies, body, battle.survivors(body).living, towards)
+    asked = _asked(battle.armies, body, battle.survivors(body).living, towards, battle.statuses[body].given)
     return frozenset([fact for fact in asked if is_fact(battle, fact)])
 
 
 @cached
-def _asked(armies: Armies, body: int, living: tuple[int, ...], towards: tuple[int, ...]) -> list[Fact]:
+def _asked(
+    armies: Armies, body: int, living: tuple[int, ...], towards: tuple[int, ...], given: tuple[Given, ...]
+) -> list[Fact]:
+    """A condition is judged for the bearer of its effect, so no other part is asked about it."""
     return [
         Fact(term, part, enemy)
-        for term in armies.watched[body]
         for part in living
+        for term in armies.watched[body] & _terms_of(_effects_on([armies.parts[part]], given))
         for enemy in (towards if names_enemy(term) else [None])
     ]
+
+
+def _effects_on(parts: Iterable[Part], given: Iterable[Given]) -> list[BoundEffect]:
+    """All that some parts may bear: their own, and those given to anyone in their body."""
+    return [bound for part in parts for bound in part.effects] + [given_effect(each.effect) for each in given]
+
+
+def _terms_of(effects: Iterable[BoundEffect]) -> set[Term]:
+    conditions = [condition_of(each.when) for bound in effects for each in bound.effect.with_nested()]
+    return {term._replace(negated=False) for condition in conditions for term in terms_of(condition)}
 
 
 def is_fact(battle: Tabletop, fact: Fact) -> bool:
@@ -126,10 +139,10 @@ def auras(battle: Tabletop, body: int) -> tuple[Held, ...]:
     """An aura ends when its bearer dies or flees. One on enemies in contact needs him in the front."""
     armies, found = battle.armies, []
     for other in armies.bodies:
-        is_source = other.has_auras or battle.statuses[other.index].given
+        is_friend = other.side == armies.bodies[body].side
+        is_source = _is_source(other, battle.statuses[other.index].given, is_friend)
         if not is_source or not (other.index == body or battle.stands(other.index)):
             continue
-        is_friend = other.side == armies.bodies[body].side
         for part, held in _auras_from(armies, battle.own_situation(other.index), is_friend):
             inches = inf if (given := held.bound.effect.range) is None else given
             if held.bound.whom == "enemies in contact":
@@ -140,8 +153,19 @@ def auras(battle: Tabletop, body: int) -> tuple[Held, ...]:
     return tuple(found)
 
 
+def _whom(on_friends: bool) -> tuple[str, ...]:
+    return AURAS[:1] if on_friends else AURAS[1:]
+
+
+@cached
+def _is_source(body: Body, given: tuple[Given, ...], on_friends: bool) -> bool:
+    """Whether anyone in a body has an aura, or has been given one."""
+    effects = _effects_on(body.parts, given)
+    return any(bound.whom in _whom(on_friends) and not bound.effect.on for bound in effects)
+
+
 @cached
 def _auras_from(armies: Armies, situation: Situation, on_friends: bool) -> list[tuple[Part, Held]]:
     """Those of a body, each with its bearer."""
-    parts, whom = [armies.parts[index] for index in situation.living], AURAS[:1] if on_friends else AURAS[1:]
+    parts, whom = [armies.parts[index] for index in situation.living], _whom(on_friends)
     return [(part, held) for part in parts for held in imposed_by(armies, Model(part, situation), *whom)]

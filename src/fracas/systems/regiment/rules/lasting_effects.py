@@ -106,10 +106,15 @@ def suffer_shame(table: Table, battle: Battle, body: int) -> None:
 
 def as_round_ends(battle: Battle, body: int) -> Status:
     """What was for this round is over, and what was for this combat is if the body has left it."""
-    status, engaged = battle.statuses[body], bool(battle.links_of(body))
-    living = {"", *(part.label for part in battle.bodies[body].parts if battle.wounds[part.index])}
+    living, engaged = battle.survivors(body).living, bool(battle.links_of(body))
+    return _aged(battle.bodies[body], battle.statuses[body], living, engaged)
+
+
+@cached
+def _aged(body: Body, status: Status, living: tuple[int, ...], engaged: bool) -> Status:
+    holders = {"", *(part.label for part in body.parts if part.index in living)}
     lasting = ("battle", "combat", "two rounds") if engaged else ("battle",)
-    given = [each for each in status.given if each.lasts in lasting and each.holder in living]
+    given = [each for each in status.given if each.lasts in lasting and each.holder in holders]
     aged = {each._replace(lasts="round") if each.lasts == "two rounds" else each for each in given}
     return status._replace(
         given=tuple(sorted(aged)), spent=tuple(s for s in status.spent if not s.each_round)

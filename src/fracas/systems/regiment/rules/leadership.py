@@ -132,7 +132,7 @@ def officer_in_range(battle: Battle, body: int, office: str) -> Part | None:
     """The general or the battle standard serves within 12", unless his unit has broken. R10.7, R10.8."""
     for part in battle.armies.officers[battle.side(body)]:
         serves = battle.wounds[part.index] and battle.stands(part.body) and part.index not in battle.retired
-        if serves and getattr(part.entry, office) and battle.is_within(COMMAND_RANGE, body, part.body):
+        if serves and getattr(part.entry, office) and battle.reaches(COMMAND_RANGE, body, part.body):
             return part
     return None
 

@@ -1,6 +1,7 @@
 """Sets off the effects that wait for a moment, and brings about what they do."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.core.caching import cached
@@ -14,7 +15,7 @@ from fracas.systems.regiment.rules.battle import Battle
 from fracas.systems.regiment.rules.blows import Angle
 from fracas.systems.regiment.rules.circumstances import is_fact
 from fracas.systems.regiment.rules.combat import Combat, combats_on
-from fracas.systems.regiment.rules.conditions import Model, Viewpoint, holds, names_enemy
+from fracas.systems.regiment.rules.conditions import Model, Viewpoint, given_effect, holds, names_enemy
 from fracas.systems.regiment.rules.effect_rule import Held
 from fracas.systems.regiment.rules.effects import triggered
 from fracas.systems.regiment.rules.recipients import Parties, Recipient, is_admitted, recipients, times
@@ -63,7 +64,8 @@ class Triggers:
 
     def _waiting(self, part: Part, striker: Striker | None, moment: str) -> list[Held]:
         """The effects of a model that wait for a moment. They are his own, or else were given to his body."""
-        if moment not in part.moments and not self.battle.statuses[part.body].given:
+        given = self.battle.statuses[part.body].given
+        if moment not in part.moments and not (given and moment in _moments_of(given)):
             return []
         return triggered(self.armies, self.model(part, striker), moment)
 
@@ -109,6 +111,8 @@ class Triggers:
     def _may_happen(self, held: Held, cause: Cause) -> bool:
         """Its condition is judged as things stand now."""
         battle, part = self.battle, held.bearer.part
+        if not lasting_effects.has_uses(battle, held.uses):
+            return False
         bearer, enemies = self.model(part, held.bearer.striker), [cause.enemy]
         if cause.enemy is None and _minds_the_enemy(held.bound):
             living = [each for body in battle.enemies(part.body) for each in battle.survivors(body).living]
@@ -124,9 +128,7 @@ class Triggers:
             Viewpoint(self.armies, bearer, each, blow, "", lambda f: is_fact(battle, f), cause.double)
             for each in enemies
         ]
-        return lasting_effects.has_uses(battle, held.uses) and any(
-            holds(held.bound.condition, each) for each in views
-        )
+        return any(holds(held.bound.condition, each) for each in views)
 
     def _happen(self, held: Held, cause: Cause, inherited: Recipient | None) -> None:
         table, battle, bound, bearer = self.table, self.battle, held.bound, held.bearer.part
@@ -363,6 +365,11 @@ class Triggers:
             self._dying.add(victim.index)
             self.fire("death", Model(victim), cause)
             self._dying.remove(victim.index)
+
+
+@lru_cache(maxsize=1024)
+def _moments_of(given: tuple[Given, ...]) -> frozenset[str | None]:
+    return frozenset(given_effect(each.effect).effect.on for each in given)
 
 
 @cached

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from fracas.core.caching import cached
 from fracas.core.table import Table
 from fracas.systems.regiment.hooks import TurnStart
 from fracas.systems.regiment.rules import clear_ground
 from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
 from fracas.systems.regiment.rules.leadership import plain_test
 from fracas.systems.regiment.rules.triggers import Triggers
-from fracas.systems.regiment.scenario.conditions import Term, terms_of
+from fracas.systems.regiment.scenario.conditions import Condition, Term, condition_of, terms_of
 from fracas.systems.regiment.special_rules import SPECIAL_RULES
 from fracas.systems.regiment.state import Board
 from fracas.systems.regiment.steps.end_of_round import release
@@ -18,7 +19,26 @@ _OWN_TURN = Term("state", frozenset({"own turn"}))
 
 
 def has_any(armies: Armies) -> bool:
-    return armies.tests_each_turn or not armies.moments.isdisjoint(("start of battle", "start of round"))
+    return has_any_as_turn_begins(armies) or has_any_in_combat_phase(armies)
+
+
+@cached
+def has_any_as_turn_begins(armies: Armies) -> bool:
+    is_any_due = any(map(_comes_as_turn_begins, _conditions(armies)))
+    return is_any_due or armies.tests_each_turn or "start of battle" in armies.moments
+
+
+@cached
+def has_any_in_combat_phase(armies: Armies) -> bool:
+    return not all(map(_comes_as_turn_begins, _conditions(armies)))
+
+
+def _conditions(armies: Armies) -> list[Condition]:
+    return [condition_of(effect.when) for effect in armies.effects if effect.on == "start of round"]
+
+
+def _comes_as_turn_begins(condition: Condition) -> bool:
+    return _OWN_TURN in terms_of(condition)
 
 
 def begin_turn(table: Table, field: Battlefield, board: Board) -> Board:
@@ -60,7 +80,7 @@ def set_off(triggers: Triggers, *, as_turn_begins: bool) -> None:
             each.wounds or each.heal or each.to in ("friends", "enemies")
             for each in bound.effect.with_nested()
         )
-        return matters and (_OWN_TURN in terms_of(bound.condition)) == as_turn_begins
+        return matters and _comes_as_turn_begins(bound.condition) == as_turn_begins
 
     for body in filter(battle.stands, range(len(battle.bodies))):
         triggers.at("start of round", [body], partial(is_due, bool(battle.links_of(body))))
