@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import fracas
+from fracas.systems import folder_of, system_named, system_names
 
 WIN, LOSE = " 1 1 6 6 ", " 6 6 1 1 "
 
@@ -39,6 +40,19 @@ def test_help_loads_no_engine():
         "odds"
         in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     )
+
+
+def test_an_example_loads_no_other_game():
+    code = (
+        "import sys, fracas.cli; assert fracas.cli.main(['check', 'cave-drake']) == 0; "
+        "assert not {'fracas.systems.regiment', 'fracas.systems.firefight'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+
+
+@pytest.mark.parametrize("name", system_names())
+def test_a_systems_folder_is_known_without_loading_it(name):
+    assert folder_of(name) == system_named(name).folder
 
 
 @pytest.mark.parametrize(("language", "word"), [("fr", "ENDURANCE"), ("es", "RESISTENCIA")])

@@ -55,15 +55,20 @@ def _vocabulary(model: type[Model], words: tuple[str, ...]) -> dict[str, str]:
     return known | {fold(word): word for word in words}
 
 
+@cache
+def _keys(model: type[Model]) -> dict[str, str]:
+    return _vocabulary(model, tuple(model.model_fields))
+
+
 def key_path(model: type[Model], key: str, *, or_none: bool = False) -> tuple[str, ...]:
     """Where a key belongs: in the model itself, or in one of its open tables."""
-    known = list(model.model_fields)
-    if found := _vocabulary(model, tuple(known)).get(fold(key)):
+    if found := _keys(model).get(fold(key)):
         return (found,)
+    known = list(model.model_fields)
     for table in model.open_tables:
         if table in model.model_fields and (inner := model_in(model.model_fields[table].annotation)):
             known += inner.model_fields
-            if found := _vocabulary(inner, tuple(inner.model_fields)).get(fold(key)):
+            if found := _keys(inner).get(fold(key)):
                 return (table, found)
     if or_none:
         return ()

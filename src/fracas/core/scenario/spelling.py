@@ -5,17 +5,22 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import filterfalse
 
 from fracas.core.language import _
 
 STAND_IN = "\u2205"  # the name of an enemy who only lets a party be shown between fights
 
+_SEPARATORS = re.compile(r"[\s_\-'’]+")
+
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Drops what carries no meaning: letter case, accents, and the kind and number of separators."""
-    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return re.sub(r"[\s_\-'’]+", " ", "".join(letters)).strip()
+    text = unicodedata.normalize("NFKD", text.casefold())
+    if not text.isascii():
+        text = "".join(filterfalse(unicodedata.combining, text))
+    return _SEPARATORS.sub(" ", text).strip()
 
 
 def find(word: str, known: Iterable[str]) -> str | None:

@@ -189,6 +189,7 @@ def quoted(word: str) -> str:
     return shown(word if language() == "en" else labels.keywords().get(word, word))
 
 
+@lru_cache(maxsize=4096)
 def bare(name: str) -> str:
     """Folded, and without remarks in brackets or stray punctuation."""
     return " ".join(re.sub(r"[(\[][^()\[\]]*[)\]]|[!.:*‘“”\"]", " ", fold(name)).split())

@@ -28,7 +28,7 @@ class Stats:
     @classmethod
     def of(cls, profile: ListProfile) -> "Stats | None":
         """None for the profile of anything but a model."""
-        cells = {STATS[fold(key)]: cell for key, cell in profile.cells.items() if fold(key) in STATS}
+        cells = {key: cell for heading, cell in profile.cells.items() if (key := STATS.get(fold(heading)))}
         if sum(key in cells for key in CHARACTERISTICS) < 7:
             return None
         in_cm = bool(SPANISH_HEADINGS.intersection(map(fold, profile.cells)))

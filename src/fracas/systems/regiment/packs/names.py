@@ -6,6 +6,9 @@ from functools import lru_cache
 
 from fracas.core.scenario.spelling import fold
 
+_WORD = re.compile(r"[^\W_]+|[+#]")
+_APOSTROPHE = re.compile("['’‘`´]")
+_PREFIX = re.compile(r"(?i)^\s*(?:0 ?- ?\d +)?(?:the +)?")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 # A remark that says where an item is kept, who may buy it or which book it is from.
 _SHELF = re.compile(
@@ -21,16 +24,17 @@ _COUNTED = re.compile(r"([1-9]) ?[x×]? +(\D.*)|(.+?) *(?:\(? ?(?<![a-z])[x×] ?
 
 def _words(text: str) -> list[str]:
     """Without punctuation, and each without its final s."""
-    words = re.findall(r"[^\W_]+|[+#]", fold(re.sub("['’‘`´]", "", text)))
-    return [re.sub("(?<=.[^s])s$", "", word) for word in words]
+    words = _WORD.findall(fold(_APOSTROPHE.sub("", text)))
+    return [word.removesuffix("s") if len(word) > 2 and word[-2] != "s" else word for word in words]
 
 
 @lru_cache(maxsize=8192)
 def key_of(name: str) -> str:
     """What all the plain spellings of a name share."""
-    return "".join(_words(re.sub(r"(?i)^\s*(?:0 ?- ?\d +)?(?:the +)?", "", name)))
+    return "".join(_words(_PREFIX.sub("", name)))
 
 
+@lru_cache(maxsize=256)
 def army_key(name: str) -> str:
     """The same for every data set's catalogue of one army."""
     return key_of(re.sub(r"(?i)\b(?:mdnr?|mnd|rh|v\d+)\b", "", without_brackets(name)))
