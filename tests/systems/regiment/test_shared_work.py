@@ -96,3 +96,9 @@ def test_neighbours_follow_each_move_and_each_flight():
     assert battle.neighbours(0, 3) == [1]
     battle.change(1, fate="fled")
     assert battle.neighbours(0, 3) == []
+
+
+def test_a_condition_is_judged_only_for_the_bearer_of_its_effect():
+    fury = {"name": "Fury", "when": "engaged", "A": 1}
+    battle = battle_of(unit("A"), hero("B", "A", effects=[fury]), unit("X"))
+    assert [battle.armies.parts[fact.part].label for fact in battle.situation(0).facts] == ["B"]

@@ -64,17 +64,25 @@ def _overlap(body: Footprint, other: Shape) -> bool:
     return polygons.intersects(_core(body), corners(other))
 
 
+@lru_cache(maxsize=4096)
 def within(body: Footprint, edges: Outline | None) -> bool:
     return edges is None or polygons.surrounds(edges, _core(body))
 
 
 def crosses(start: Footprint, heading: float, inches: float, others: Sequence[Shape]) -> bool:
     """Whether a body would pass over any of `others` on a straight move."""
-    if not others:
-        return False
+    return any(_crosses(start, heading, inches, other) for other in others)
+
+
+@lru_cache(maxsize=4096)
+def _crosses(start: Footprint, heading: float, inches: float, other: Shape) -> bool:
+    return polygons.intersects(_swept(start, heading, inches), corners(other))
+
+
+@lru_cache(maxsize=256)
+def _swept(start: Footprint, heading: float, inches: float) -> list[Point]:
     core = _core(start)
-    swept = polygons.convex_hull([*core, *(towards(corner, heading, inches) for corner in core)])
-    return any(polygons.intersects(swept, corners(other)) for other in others)
+    return polygons.convex_hull([*core, *(towards(corner, heading, inches) for corner in core)])
 
 
 @lru_cache(maxsize=4096)

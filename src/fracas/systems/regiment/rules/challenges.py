@@ -25,17 +25,24 @@ class Challenged(NamedTuple):
 def challenge(table: Table, combat: Combat, wounds: Wounds, turn: int) -> Challenged:
     """One challenge may be issued in a combat, and the side whose turn it is has the first chance. R11.1."""
     armies = combat.armies
-    able = [[part for part in side if wounds[part.index]] for side in _contenders(combat.line)]
+    able = [tuple([part for part in side if wounds[part.index]]) for side in _contenders(combat.line)]
     if not all(able):
         return Challenged()
     for side in (turn, 1 - turn):
-        bound = [part for part in able[side] if combat.lineup.part_behaviour(part.index).must_challenge]
-        keen = next(iter(bound or [p for p in able[side] if armies.tactic(p, "challenge") == "issue"]), None)
+        bound, keen = _eager(combat.lineup, able[side])
         options = bound or able[side], "" if bound else "no challenge"
         if challenger := table.choose(keen, _choice, "challenge", side, armies.sides[side], *options):
             table.tell("challenge", who=challenger.label)
             return _answer(table, combat, challenger, able[1 - side])
     return Challenged()
+
+
+@cached
+def _eager(lineup: Lineup, able: tuple[Part, ...]) -> tuple[list[Part], Part | None]:
+    """Those who must issue a challenge, and the one whom the tactics put forward."""
+    bound = [part for part in able if lineup.part_behaviour(part.index).must_challenge]
+    willing = bound or [part for part in able if lineup.armies.tactic(part, "challenge") == "issue"]
+    return bound, next(iter(willing), None)
 
 
 @cached
@@ -50,7 +57,7 @@ def _contenders(line: FightingLine) -> list[list[Part]]:
     return [[part for part in heroes if part.side == side] for side in (0, 1)]
 
 
-def _answer(table: Table, combat: Combat, challenger: Part, enemies: list[Part]) -> Challenged:
+def _answer(table: Table, combat: Combat, challenger: Part, enemies: Sequence[Part]) -> Challenged:
     """If it is refused, the challenger's player sends one of those who could accept to the back. R11.3."""
     armies, side = combat.armies, 1 - challenger.side
     bound = [part for part in enemies if combat.lineup.part_behaviour(part.index).must_accept]

@@ -7,7 +7,15 @@ from typing import Protocol
 from fracas.core.caching import cached
 from fracas.systems.regiment.geometry.formation import Formation
 from fracas.systems.regiment.hooks import Given, Situation
-from fracas.systems.regiment.rules.conditions import SIGNS, Fact, Model, given_effect, names_enemy, scaled
+from fracas.systems.regiment.rules.conditions import (
+    SIGNS,
+    Fact,
+    Model,
+    affirmed,
+    given_effect,
+    names_enemy,
+    scaled,
+)
 from fracas.systems.regiment.rules.effect_rule import Held
 from fracas.systems.regiment.rules.effects import imposed_by
 from fracas.systems.regiment.scenario.conditions import PROFILE, Term, Value, condition_of, terms_of
@@ -65,7 +73,7 @@ def _effects_on(parts: Iterable[Part], given: Iterable[Given]) -> list[BoundEffe
 
 def _terms_of(effects: Iterable[BoundEffect]) -> set[Term]:
     conditions = [condition_of(each.when) for bound in effects for each in bound.effect.with_nested()]
-    return {term._replace(negated=False) for condition in conditions for term in terms_of(condition)}
+    return {affirmed(term) for condition in conditions for term in terms_of(condition)}
 
 
 def is_fact(battle: Tabletop, fact: Fact) -> bool:

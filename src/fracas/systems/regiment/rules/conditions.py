@@ -88,13 +88,17 @@ def names_enemy(term: Term) -> bool:
     return any(value.subject == "enemy" for value in term.values)
 
 
+def affirmed(term: Term) -> Term:
+    return term._replace(negated=False) if term.negated else term
+
+
 def _is_true(term: Term, view: Viewpoint) -> bool:
     own, enemy, words = view.own, view.enemy, term.words
     if enemy is None and (term.subject == "enemy" or names_enemy(term)):
         return False
     if term.needs_table:
         towards = enemy.part.index if enemy and names_enemy(term) else None
-        fact = Fact(term._replace(negated=False), own.part.index, towards)
+        fact = Fact(affirmed(term), own.part.index, towards)
         return view.measure(fact) if view.measure else fact in own.situation.facts
     match term.subject:
         case "comparison":

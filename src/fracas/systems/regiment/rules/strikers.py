@@ -54,7 +54,12 @@ class Strikers:
 
     def models(self, shares: tuple[Share, ...], slain: Slain, wounds: Wounds) -> tuple[int, ...]:
         """Those who are left to strike each of a batch's shares."""
-        return tuple([self.left(each.group, slain, wounds[self.groups[each.group].part]) for each in shares])
+        models = []
+        for share in shares:
+            part = self._parts[self.groups[share.group].part]
+            fallen = slain if part.kind == "troopers" else ()  # only troopers are counted among the slain
+            models.append(self.left(share.group, fallen, wounds[part.index]))
+        return tuple(models)
 
     @cached
     def left(self, group: int, slain: Slain, wounds: int) -> int:

@@ -1,5 +1,6 @@
 """Step 1. Fight: weapons, impact hits, challenges, blows in order, and healing. R1.4."""
 
+from fracas.core.caching import cached
 from fracas.core.table import Choice, Option, Table
 from fracas.systems.regiment.rules import casualties, challenges, strike_order
 from fracas.systems.regiment.rules.attack_dice import roll_amount, roll_attacks
@@ -48,6 +49,7 @@ def choose_weapons(table: Table, armies: Armies, board: Board) -> Board:
     return board._replace(weapons=tuple(weapons))
 
 
+@cached
 def _weapons_to_pick(part: Part) -> list[str]:
     """A magic weapon must be used. A hand weapon is offered only where it could be the better one. R8.2."""
     entry, usual = part.entry, WEAPONS[part.entry.weapon]

@@ -256,6 +256,7 @@ def _faces_held(lineup: Lineup, body: int, left: dict[int, _Remains]) -> list[in
     return faces
 
 
+@cached
 def _shown_standards(combat: Combat) -> tuple[Part, ...]:
     bearers = combat.armies.battle_standards
     return tuple([part for part in bearers if part.body in combat.bodies and _is_shown(combat, part)])

@@ -84,13 +84,15 @@ def _widened(battle: Battle, body: int, files: int) -> Status | None:
 def _lapped(battle: Battle, body: int) -> Status | None:
     """Two more models round each open flank, and on to the rear once that flank is covered. R19.3."""
     status, meetings = battle.statuses[body], meetings_of(battle, linked_to(body, battle.links).links)
+    if (spare := _spare(battle, body, meetings)) <= 0:
+        return None
     own = [each for each in meetings if each.link.holds(body)]
     meeting = min(own, key=lambda each: each.link.face_of(body) != FRONT)
     enemy = status.lap.enemy if status.lap else meeting.link.other(body)
     meeting = next(each for each in own if each.link.holds(enemy))
     met = contact.met_face(meetings, body, enemy)
     before = status.lap.models if status.lap else (0, 0, 0, 0)
-    models, spare, far = list(before), _spare(battle, body, meetings), (met + 2) % 4
+    models, far = list(before), (met + 2) % 4
     flanks = [
         face
         for face in ((met + 1) % 4, (met + 3) % 4)
