@@ -14,7 +14,9 @@ from statistics import fmean, geometric_mean
 ROOT = Path(__file__).parent.parent
 RELEASE = "6b79234"
 SEEDS = 3
-FIGHTS = ("heros-challenge", "battle-line", "depot-raid", str(ROOT / "benchmarks" / "fights" / "flank.toml"))
+OWN = ROOT / "benchmarks" / "fights"
+FIGHTS = ("heros-challenge", "battle-line", "depot-raid", OWN / "flank.toml")
+PARTLY_SOLVED = (OWN / "three-combats.toml", OWN / "last-stand.toml")
 ONE_RUN = """
 import json, os, sys, time, fracas
 if hasattr(os, "sched_setaffinity"):
@@ -28,7 +30,7 @@ print(json.dumps([time.process_time() - began, odds.samples, 100 * odds.error]))
 
 def once(source, fight, seed):
     environment = os.environ | {"PYTHONPATH": str(source), "FRACAS_CORES": "1"}
-    command = [sys.executable, "-c", ONE_RUN, fight, str(seed)]
+    command = [sys.executable, "-c", ONE_RUN, str(fight), str(seed)]
     return json.loads(subprocess.check_output(command, env=environment))
 
 
@@ -51,18 +53,21 @@ def cost(runs):
     return fmean(seconds * points**2 for seconds, _fights, points in runs)
 
 
-def rows():
+def compared(release, fight):
+    then, now = side_by_side(release, fight)
+    print(f"| `{Path(fight).name}` | {cell(then)} | {cell(now)} | {cost(then) / cost(now):.1f} |", flush=True)
+    return cost(then) / cost(now)
+
+
+def main():
     archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as release:
         release.extractall(folder, filter="data")
-        ratios = []
-        for fight in FIGHTS:
-            then, now = side_by_side(Path(folder) / "src", fight)
-            ratios.append(cost(then) / cost(now))
-            yield f"`{Path(fight).name}`", cell(then), cell(now), f"{ratios[-1]:.1f}"
-        yield "Geometric mean", "", "", f"{geometric_mean(ratios):.1f}"
+        mean = geometric_mean([compared(Path(folder) / "src", fight) for fight in FIGHTS])
+        print(f"| Geometric mean of those four | | | {mean:.1f} |", flush=True)
+        for fight in PARTLY_SOLVED:
+            compared(Path(folder) / "src", fight)
 
 
 if __name__ == "__main__":
-    for row in rows():
-        print("|", " | ".join(row), "|", flush=True)
+    main()
