@@ -351,10 +351,10 @@ class Armies:
         if len(parts) == len(self.parts):
             return self
         own = tuple([self.parts[part] for part in parts])
-        entries = tuple([self.entries[n] for n in sorted({part.combatant for part in own})])
-        return Armies(
-            self.sides, entries, tuple([self.bodies[n] for n in sorted({p.body for p in own})]), own
-        )
+        bodies = tuple([self.bodies[body] for body in sorted({part.body for part in own})])
+        # A character who outlives his unit still follows its tactics.
+        entries = {each.combatant: each.entry for each in (*(body.parts[0] for body in bodies), *own)}
+        return Armies(self.sides, tuple(entries.values()), bodies, own)
 
     def contact(self, link: Link) -> Json:
         """As scenarios, events and views give it."""

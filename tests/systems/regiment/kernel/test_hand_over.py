@@ -78,6 +78,14 @@ def test_a_friend_within_reach_or_a_challenge_to_come_keeps_a_fight_from_it():
         assert not hand_over.taken(game, start._replace(links=(start.links[0]._replace(charged=False),)))
 
 
+def test_a_hero_who_has_outlived_his_unit_still_challenges_as_its_tactics_say():
+    game, start, _step = start_of(
+        table(unit("A", 2, **ISSUES), hero("B", "A"), unit("X", 2), hero("Y", "X"), touch("A", "X"))
+    )
+    assert not hand_over.taken(game, start._replace(wounds=(0, 2, 2, 2)))
+    assert hand_over.taken(game, start._replace(wounds=(0, 2, 2, 0)))
+
+
 GRIND = [unit(name, 12, 4, command=["champion"], rules=["unbreakable"], save=3, **ISSUES) for name in "AX"]
 
 
