@@ -16,7 +16,7 @@ from fracas.core.scenario.spelling import printable, shown, suggestion
 
 def main(arguments: Sequence[str] | None = None) -> int:
     # Imports and solvers make many objects that last, and looking among them for cycles is wasted time.
-    gc.set_threshold(500_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # so is freeing them one by one as the process ends
     _pipe_in_utf_8()
     languages, arguments = _take("--lang", sys.argv[1:] if arguments is None else arguments)

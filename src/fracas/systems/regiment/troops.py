@@ -154,12 +154,6 @@ class Body:
         return records_of(set[str]().union(*(part.rules for part in self.parts), *given))
 
     @cached_property
-    def has_auras(self) -> bool:
-        return any(
-            bound.whom in AURAS and not bound.effect.on for part in self.parts for bound in part.effects
-        )
-
-    @cached_property
     def has_characters(self) -> bool:
         return any(part.kind == "character" for part in self.parts)
 

@@ -270,3 +270,9 @@ def test_the_undead_crumble_once_their_general_is_lost():
     dice = {"X: Leadership test": [10, 2]}
     played = play(unit("A", 4, 4, rules=["unbreakable"]), *red, touch("A", "X"), dice=dice, turn="Red")
     assert (played["X"]["remaining"], played.scores[0]) == (17, {})
+
+
+def test_a_second_kind_of_trooper_has_no_champion_to_step_up_for():
+    second = {"models": 2, "profile": SOLDIER, "rules": ["all may challenge"]}
+    with pytest.raises(fracas.InputError, match='unit "A": mixed cannot go with "all may challenge"'):
+        table(unit("A", mixed=second), unit("X"))

@@ -30,7 +30,7 @@ from systems.regiment.kernel.drawn import (
     side_of,
     table_of,
 )
-from systems.regiment.parade import table
+from systems.regiment.parade import hero, table, touch
 from systems.regiment.parade import unit as soldiers
 
 
@@ -148,6 +148,13 @@ RUNTS = {"models": 4, "weapon": "spear", "profile": PROFILE | {"T": 2}}
 )
 def test_it_solves_the_armies_rules_as_the_rules_do(blue, red):
     solves_as_the_rules_do(start_of(table(blue, red)), 3)
+
+
+def test_an_effect_on_the_troopers_ends_when_the_last_of_them_steps_up():
+    under = [{"effects": [{"S": 1}], "lasts": "two rounds"}]
+    knights = soldiers("X", 4, WS=2, Ld=8, rules=["all may challenge"], champion_wounds=1, under=under)
+    ogres = soldiers("A", 3, W=2, I=4, WS=2, Ld=8), hero("B", "A", A=1)
+    solves_as_the_rules_do(start_of(table(*ogres, knights, touch("A", "X"))), 2)
 
 
 def test_spaces_that_a_large_base_leaves_over_do_not_strike():

@@ -153,7 +153,8 @@ class Cells:
             shape = survivors.living, rows[:depth] if to_front else rows, counts_ranks and len(rows)
             threatens = flanks and survivors.strength >= LEAST_STRENGTH
             ranks = rank_bonus.of_formation(body, formation) if formation else 0
-            seen = survivors.living, frozenset(rows[0]), threatens
+            is_last_to_step_up = body in armies.all_champions and survivors.troopers == 1
+            seen = survivors.living, frozenset(rows[0]), threatens, is_last_to_step_up
             last_look = last_looks.setdefault((seen, closes_on_ranks and ranks), len(last_looks))
             remnants.append(
                 Remnant(

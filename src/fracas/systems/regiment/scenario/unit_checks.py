@@ -9,7 +9,7 @@ from fracas.systems.regiment.phrasebook import _
 from fracas.systems.regiment.scenario.held import with_items
 from fracas.systems.regiment.scenario.units import Profile, Unit
 from fracas.systems.regiment.scenario.vocabulary import ARMOURS
-from fracas.systems.regiment.special_rules import SPECIAL_RULES
+from fracas.systems.regiment.special_rules import SPECIAL_RULES, nature_of
 from fracas.systems.regiment.weapons import WEAPONS
 
 _TO_STRIKE = ("WS", "S", "I", "A")
@@ -100,6 +100,8 @@ def _check_numbers(unit: Unit) -> None:
     mixed = unit.mixed
     if mixed and (unit.is_character or unit.rides_monster or unit.lapping):
         raise InputError(_("a character, a ridden monster or a unit that laps round cannot be mixed"))
+    if mixed and (rules := [each for each in mixed.rules if nature_of([each]).all_champions]):
+        raise InputError(_("{key} cannot go with {other}", key="mixed", other=f'"{rules[0]}"'))
     if unit.mixed_counted >= unit.models:
         raise InputError(_("models counts both kinds of trooper, so it must be more than mixed.models"))
     full_wounds = {
