@@ -23,6 +23,11 @@ _BEST_RUNS = 40_000  # fewer, since each lists a choice's options
 _FEW_MOVES = 3
 
 
+def _is_at_a_standstill(fight: MutableState) -> bool:
+    """Nothing in this turn brought the end nearer, and nobody can attack or close in."""
+    return not fight.made_progress and not any(targets.offensive(fight, each) for each in fight.everyone())
+
+
 class Firefight(Game[State]):
     amendable_keys = frozenset({*GAUGES, *GAUGES.values(), *PASSING_KEYS} - {"condition", *CREW_KEYS})
 
@@ -66,8 +71,7 @@ class Firefight(Game[State]):
             fight.end = endings.victory(fight) if fight.casualty else None
         if not fight.end:
             turns.move_on(fight)
-        idle_turn = fight.phase == BETWEEN_TURNS and not fight.end and not fight.made_progress
-        if idle_turn and not any(targets.offensive(fight, each) for each in fight.everyone()):
+        if fight.phase == BETWEEN_TURNS and not fight.end and _is_at_a_standstill(fight):
             fight.end = Ending(None, "no_shot")
         return fight.state()
 

@@ -1,7 +1,9 @@
 """F1. Turns and phases, and who acts next."""
 
+from fracas.core.caching import cached
 from fracas.core.table import yes_or_no
 from fracas.systems.firefight.rules import effects, endings, wounds
+from fracas.systems.firefight.setup import Setup
 from fracas.systems.firefight.state import BETWEEN_TURNS, NOBODY, MutableState
 
 
@@ -29,13 +31,17 @@ def _open_phase(fight: MutableState, phase: int) -> None:
     setup = fight.setup
     fight.phase, fight.queue = phase, setup.orders[fight.leading]
     fight.waited = fight.moved_or_dodged = NOBODY
-    if setup.quick:
-        # The lowest initiative claims first, so that a higher one can still answer it.
-        fight.to_ask = tuple(each for each in reversed(fight.queue) if each in setup.quick - fight.went_first)
+    fight.to_ask = _claimants(setup, fight.leading, fight.went_first)
     if fight.table.narrating and max(fight.actions) >= phase:
         acting = (each for each in fight.everyone() if wounds.actions_per_turn(fight, each))
         actions = {each.name: fight.actions[each.place] for each in acting}
         fight.table.tell("phase", number=phase, actions=actions)
+
+
+@cached
+def _claimants(setup: Setup, leading: int, went_first: frozenset[int]) -> tuple[int, ...]:
+    """The lowest initiative claims first, so that a higher one can still answer it."""
+    return tuple(each for each in reversed(setup.orders[leading]) if each in setup.quick - went_first)
 
 
 def _ahead_of(fight: MutableState, place: int) -> list[int]:

@@ -105,7 +105,8 @@ def _lose_structure(fight: MutableState, ship: Fighter) -> None:
     structure = status.structure - 1
     fight.change(ship, structure=structure)
     working = [piece for piece in ship.pieces if piece.slot not in status.broken]
-    table.tell("structure", who=ship.name, structure=structure, working=[piece.name for piece in working])
+    if table.narrating:
+        table.tell("structure", who=ship.name, structure=structure, working=[piece.name for piece in working])
     if not working:
         return
     face = table.roll(1, "equipment", ship.name, len(working)) if len(working) > 1 else 1
