@@ -1,5 +1,6 @@
 """A firefight's set-up, which never changes: the house rules, and each fighter with what it carries."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -49,6 +50,9 @@ class Item:
     uses: int | None
     effects: Effects
     thrown: bool
+
+    def can_be_used(self, used: tuple[int, ...], broken: frozenset[int]) -> bool:
+        return self.slot not in broken and used[self.slot] != self.uses
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +122,7 @@ class Fighter:
         self.usable = tuple(each for each in self.devices if each.takes_action)
         self.items: tuple[Item, ...] = (*self.weapons, *self.devices)
         self.pieces = self.items[: len(sheet.weapon) + len(sheet.equipment)]  # what can be knocked out
+        self.may_recharge = any([sheet.shield_recharge, *(each.shield_recharge for each in sheet.equipment)])
         # F10
         self.ship: Fighter | None = None  # that it is aboard
         self.body = self  # what stands on the map for it: its ship, or else itself
@@ -147,6 +152,10 @@ class Fighter:
             if "gunner" in self.sheet.station and (not mans or fold(each.name) in mans)
         )
         self.has_blasts = ship.has_blasts
+
+    def at_station(self, station: str, able: Container["Fighter"]) -> list["Fighter"]:
+        """Those who man it. A ship does for itself what nobody aboard does, as does anyone on foot. F10."""
+        return [each for each in self.crew if station in each.sheet.station and each in able] or [self]
 
     def bonus_in(self, skill: str | None) -> int:
         return self.sheet.skills.get(find(skill or "", self.sheet.skills) or "", 0)
@@ -212,9 +221,12 @@ class Setup:
             if each.sheet.aboard:
                 each.board(by_name[named(each.sheet.aboard, by_name)], written.side[each.side])
         self.members = tuple(tuple(each for each in self.fighters if each.side == side) for side in (0, 1))
+        # The part of a state's tuples that belongs to each side.
+        self.places = slice(len(self.members[0])), slice(len(self.members[0]), None)
         # Those of them who stand on the map, and not aboard a ship.
         self.teams = tuple(tuple(each for each in side if not each.ship) for side in self.members)
         self.unaware = tuple(tuple(each for each in side if each.sheet.unaware) for side in self.members)
+        self.recharging = tuple(tuple(each for each in side if each.may_recharge) for side in self.teams)
         self.quick = frozenset(each.place for each in self.fighters if each.sheet.quick)
         # F1. The order within a phase, by the side that goes first on equal initiative.
         self.orders = self._order(0), self._order(1)
@@ -223,12 +235,6 @@ class Setup:
     def _order(self, leading: int) -> tuple[int, ...]:
         ranked = sorted(self.fighters, key=lambda each: (-each.initiative, each.side != leading))
         return tuple(each.place for each in ranked)
-
-    @cached
-    def items_with(self, side: int, *effects: str) -> tuple[Item, ...]:
-        """All that a side carries with any of these effects."""
-        items = (item for each in self.members[side] for item in each.items)
-        return tuple(item for item in items if any(getattr(item.effects, each) for each in effects))
 
     @cached
     def terrain(self, armours: tuple[int | None, ...]) -> Terrain:

@@ -42,7 +42,7 @@ class Status(NamedTuple):
     power_used: int  # to boost its shields
 
     def can_use(self, item: Item) -> bool:
-        return item.slot not in self.broken and self.used[item.slot] != item.uses
+        return item.can_be_used(self.used, self.broken)
 
 
 _STATUS_FIELDS = {name: number for number, name in enumerate(Status._fields)}
@@ -75,14 +75,26 @@ class MutableState:
     table: Table  # set by the step; a state that is only looked at has none
 
     def __init__(self, setup: Setup, state: State) -> None:
-        self.setup, self.rules, self.terrain = setup, setup.rules, setup.terrain(state.obstacles)
-        self.status, self.actions = list(state.status), list(state.actions)
-        self.at, self.obstacles, self.end = state.at, state.obstacles, state.end
-        self.phase, self.leading = state.phase, state.leading
-        self.queue, self.to_ask, self.waited = state.queue, state.to_ask, state.waited
-        self.moved_or_dodged, self.went_first = state.moved_or_dodged, state.went_first
-        self.spent_protection, self.attacked = state.spent_protection, state.attacked
-        self.stepped, self.made_progress = state.stepped, state.made_progress
+        (
+            status,
+            self.at,
+            self.obstacles,
+            self.end,
+            actions,
+            self.phase,
+            self.leading,
+            self.queue,
+            self.to_ask,
+            self.waited,
+            self.moved_or_dodged,
+            self.went_first,
+            self.spent_protection,
+            self.attacked,
+            self.stepped,
+            self.made_progress,
+        ) = state
+        self.status, self.actions = [*status], [*actions]
+        self.setup, self.rules, self.terrain = setup, setup.rules, setup.terrain(self.obstacles)
         self.casualty = False  # somebody has gone down in this step
 
     def state(self) -> State:
@@ -136,11 +148,7 @@ class MutableState:
         return self.actions[place] >= self.phase
 
     def at_station(self, ship: Fighter, station: str) -> list[Fighter]:
-        """Those who man it. A ship does for itself what nobody aboard does, as does anyone on foot. F10."""
-        if not ship.crew:
-            return [ship]
-        crew = [each for each in ship.crew if station in each.sheet.station]
-        return [each for each in crew if not self.status[each.place].down] or [ship]
+        return ship.at_station(station, self.shipmates(ship)) if ship.crew else [ship]
 
     def mans(self, fighter: Fighter, station: str) -> bool:
         return not fighter.body.crew or fighter in self.at_station(fighter.body, station)

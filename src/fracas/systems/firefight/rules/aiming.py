@@ -35,7 +35,7 @@ def ready_with(
     return tuple(
         each
         for each in effects.weapons_with(fighter, broken, conditions)
-        if each.slot not in broken and used[each.slot] != each.uses and not (each.thrown and grave)
+        if each.can_be_used(used, broken) and not (each.thrown and grave)
     )
 
 

@@ -43,11 +43,13 @@ def weapons(fight: MutableState, fighter: Fighter) -> tuple[Weapon, ...]:
 
 
 def conditions_on(fight: MutableState, fighter: Fighter) -> tuple[Condition, ...]:
-    """A gunner's shots are affected by those of its ship too. F10."""
     own = fight.status[fighter.place].conditions
-    if not fighter.ship:
-        return own
-    return tuple({each.name: each for each in own + fight.status[fighter.ship.place].conditions}.values())
+    return with_those_of_ship(own, fight.status[fighter.ship.place].conditions) if fighter.ship else own
+
+
+def with_those_of_ship(own: tuple[Condition, ...], ships: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    """A gunner's shots are affected by the conditions of its ship too. F10."""
+    return tuple({each.name: each for each in own + ships}.values())
 
 
 @cached

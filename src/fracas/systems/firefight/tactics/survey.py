@@ -1,9 +1,11 @@
 """F7. What the map offers a fighter: its shots, its way towards one, and its way into cover.
 
-`_survey` is cached, so it is handed all that it reads, and never the state.
+What is cached is handed all that it reads, and never the state.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from math import dist, inf
 from operator import attrgetter
 from typing import NamedTuple
@@ -13,10 +15,12 @@ from fracas.systems.firefight.geometry.distances import Point
 from fracas.systems.firefight.geometry.terrain import SLACK, Terrain, length_of
 from fracas.systems.firefight.rules import aiming, attacks, damage, effects, endings
 from fracas.systems.firefight.rules.actions import TAKE_COVER, Action
-from fracas.systems.firefight.setup import Fighter, HouseRules, Weapon
+from fracas.systems.firefight.setup import Fighter, HouseRules, Setup, Weapon
 from fracas.systems.firefight.state import MutableState
 
 Shots = dict[Fighter, tuple[Weapon, ...]]  # by enemy, nearest first
+
+_MOST_SIGHTINGS = 200  # kept for one fighter on one spot
 
 
 class Survey(NamedTuple):
@@ -25,7 +29,8 @@ class Survey(NamedTuple):
     into_cover: Action | None = None  # if it has one, and is under fire
 
 
-class Mark(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class Mark:
     """An enemy, as the tactics see it."""
 
     enemy: Fighter
@@ -34,33 +39,56 @@ class Mark(NamedTuple):
 
 
 def survey(fight: MutableState, fighter: Fighter) -> Survey:
-    at, weapons, marks = fight.at, aiming.ready_weapons(fight, fighter), []
-    for enemy in fight.setup.teams[1 - fighter.side]:
-        if not (status := fight.status[enemy.place]).down:
-            is_safe = status.shields and endings.shields_hold(fight, enemy, fighter.initiative, weapons)
-            marks.append((enemy, at[enemy.place], inf if is_safe else status.protection))
+    weapons, marks = aiming.ready_weapons(fight, fighter), _enemies(fight, 1 - fighter.side)
     has_blast = fighter.has_blasts and any(each.blast is not None for each in weapons)
-    friends = tuple([at[each.place] for each in fight.living(fighter.side)]) if has_blast else ()
-    return _survey(fight.rules, fighter, weapons, fight.terrain, at[fighter.place], tuple(marks), friends)
+    friends = tuple([fight.at[each.place] for each in fight.living(fighter.side)]) if has_blast else ()
+    return _survey(fight.rules, fighter, weapons, fight.terrain, fight.at[fighter.place], marks, friends)
+
+
+def _enemies(fight: MutableState, side: int) -> tuple[Mark, ...]:
+    places = fight.setup.places[side]
+    protections = tuple([None if each.down else each.protection for each in fight.status[places]])
+    return _marks(fight.setup, side, fight.at[places], protections, endings.safe_behind_shields(fight, side))
+
+
+@cached
+def _marks(
+    setup: Setup,
+    side: int,
+    at: tuple[Point, ...],
+    protections: tuple[int | None, ...],  # None for whoever is down
+    safe: tuple[Fighter, ...],  # behind their shields
+) -> tuple[Mark, ...]:
+    return tuple(
+        _mark(enemy, there, inf if enemy in safe else protection)
+        for enemy, there, protection in zip(setup.members[side], at, protections, strict=True)
+        if protection is not None and not enemy.ship
+    )
+
+
+@cached
+def _mark(enemy: Fighter, at: Point, protection: float) -> Mark:
+    """Marks compare by identity, which is quick. Reusing them lets the caches below recognise them."""
+    return Mark(enemy, at, protection)
 
 
 @cached
 def _survey(
-    _rules: HouseRules,  # which keeps the surveys of all, so that a crowd takes no more memory than a squad
+    rules: HouseRules,  # which keeps the surveys of all, so that a crowd takes no more memory than a squad
     fighter: Fighter,
     weapons: tuple[Weapon, ...],
     terrain: Terrain,
     here: Point,
-    enemies: tuple[tuple[Fighter, Point, float], ...],
+    enemies: tuple[Mark, ...],
     friends: tuple[Point, ...],  # that a blast must spare
 ) -> Survey:
-    seen = [_sighting(fighter, weapons, terrain, here, each, friends) for each in enemies]
-    seen.sort(key=attrgetter("distance"))
+    sighting = _view_from(rules, fighter, weapons, terrain, here, friends)
+    seen = sorted(map(sighting, enemies), key=attrgetter("distance"))
     shots = {each.mark.enemy: each.safe for each in seen if each.safe}
     if not shots:
         quarry = [each.mark for each in seen if each.can_be_hurt]
         return Survey(shots, closing_in=close_in(fighter, weapons, terrain, here, quarry))
-    return Survey(shots, into_cover=_into_cover(fighter, terrain, here, [each.mark for each in seen], shots))
+    return Survey(shots, into_cover=_into_cover(fighter, terrain, here, seen, shots))
 
 
 class _Sighting(NamedTuple):
@@ -71,15 +99,26 @@ class _Sighting(NamedTuple):
 
 
 @cached
+def _view_from(
+    _rules: HouseRules,
+    fighter: Fighter,
+    weapons: tuple[Weapon, ...],
+    terrain: Terrain,
+    here: Point,
+    friends: tuple[Point, ...],
+) -> Callable[[Mark], _Sighting]:
+    """How the fighter sees an enemy. In a crowd, most are just as they were at its last survey."""
+    return lru_cache(_MOST_SIGHTINGS)(partial(_sighting, fighter, weapons, terrain, here, friends))
+
+
 def _sighting(
     fighter: Fighter,
     weapons: tuple[Weapon, ...],
     terrain: Terrain,
     here: Point,
-    enemy: tuple[Fighter, Point, float],
     friends: tuple[Point, ...],
+    mark: Mark,
 ) -> _Sighting:
-    mark = Mark(*enemy)
     hurting = [each for each in weapons if each.penetration > mark.protection]
     in_range = [each for each in hurting if aiming.reaches(terrain, each, here, mark.at)]
     safe = [each for each in in_range if not _endangers(fighter.rules, each, here, mark.at, friends)]
@@ -108,8 +147,8 @@ def close_in(
     """Makes for the enemy that is the shortest walk away. With no way round a wall, it breaks the wall."""
     if terrain.walls:
         quarry = sorted(quarry, key=lambda each: (terrain.walking_distance(here, each.at), each.enemy.place))
-    for enemy, there, protection in quarry:
-        wall = terrain.wall_between(here, there)
+    for mark in quarry:
+        wall = terrain.wall_between(here, there := mark.at)
         if wall and wall.armour and not (fighter.speed and terrain.route(here, there)):
             for weapon in weapons:
                 breaks = (
@@ -117,11 +156,11 @@ def close_in(
                 )
                 if breaks and aiming.reaches(terrain, weapon, here, wall.nearest(here), wall):
                     return Action("attack", wall, weapon)
-        keep_off = distance_to_keep(fighter.rules, terrain.margin, weapons, protection)
+        keep_off = distance_to_keep(fighter.rules, terrain.margin, weapons, mark.protection)
         to = terrain.towards(here, there, fighter.speed, keep_off)
         # Rounding can leave a sliver of the way, which is not worth an action.
         if to != here and dist(here, to) >= min(terrain.margin, fighter.speed) / 4:
-            return Action("move", enemy, None, to)
+            return Action("move", mark.enemy, None, to)
     return None
 
 
@@ -136,12 +175,13 @@ def distance_to_keep(rules: HouseRules, margin: float, ready: tuple[Weapon, ...]
 
 
 def _into_cover(
-    fighter: Fighter, terrain: Terrain, here: Point, marks: list[Mark], shots: Shots
+    fighter: Fighter, terrain: Terrain, here: Point, seen: list[_Sighting], shots: Shots
 ) -> Action | None:
     """A character under fire steps behind cover; else takes cover; else moves behind it. F7."""
     rules = fighter.rules
     if fighter.body.is_structure or not terrain.near(here, max(fighter.speed, rules.reach)):
         return None
+    marks = [each.mark for each in seen]
 
     def threats(spot: Point) -> list[Point]:
         """Where the clear shots at it come from. Cover does little against one at point blank."""

@@ -64,7 +64,7 @@ def _stripping(fight: MutableState, fighter: Fighter) -> Action | None:
 def _worth_stripping(fight: MutableState, fighter: Fighter, target: Fighter) -> bool:
     """Whether a friend could hurt it, once its shields were down."""
     status = fight.status[target.place]
-    if not status.shields or endings.shields_hold(fight, target):
+    if not status.shields or target in endings.safe_behind_shields(fight, target.side):
         return False
     return any(
         weapon.penetration > status.protection and not weapon.effects.bypass_shields
