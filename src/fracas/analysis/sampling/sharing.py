@@ -11,7 +11,7 @@ from time import monotonic
 from fracas.analysis.parallel import ProcessPool, spare_cores
 from fracas.analysis.sampling.batches import Batches, Piece
 
-_WORTH_A_WORKER = 1.5  # seconds of work left, for each one started
+_WORTH_A_WORKER = 2.0  # seconds of work left, for each one started
 _IN_HAND = 2  # pieces for each worker, so that it never waits for the next
 
 _job = b""  # in a worker: the pickled batches, and how their trials came out for the caller
@@ -30,7 +30,8 @@ def in_order(
             while piece not in workers.done:
                 own, began = workers.take(piece), monotonic()
                 workers.done[own] = batches.play(own, beat)
-                workers.start(int((monotonic() - began) * (expected() - piece - 1) / _WORTH_A_WORKER))
+                pace = (monotonic() - began) * (1 if own else 0.5)  # the first also fills the caches
+                workers.start(int(pace * (expected() - piece - 1) / _WORTH_A_WORKER))
                 workers.collect(piece)
             yield workers.done.pop(piece)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from fracas.analysis.result import STILL_FIGHTING, TOO_LONG, add_ending
@@ -19,6 +20,7 @@ _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
 _BETWEEN_BEATS = 300  # steps
 _TRIAL = 120  # runs at one moment of one round, before it judges whether remembering them pays
 _ALL_TRIALS = 20_000  # runs, after which it tries no further moments
+_LEAD = attrgetter("lead")
 
 
 def unheard() -> None:
@@ -57,7 +59,7 @@ class _Known:
         self.state, self.ending = state, game.ending(state)
         if self.ending is None:
             self.between, self.moment = game.between_rounds(state), game.moment(state)
-        self.lead: float | None = None
+            self.lead = game.lead(state)
         self.is_taken: bool | None = None  # by a kernel
         # A draw is a list: each branch, and then its spread. A leaf is the next state, with tallies.
         self.tree: Any = None
@@ -76,6 +78,7 @@ class Simulator:
         # By round and moment: the steps taken, and those of them for which the rules had to be run.
         self._steps, self._runs = Counter[tuple[int, Moment]](), Counter[tuple[int, Moment]]()
         self._is_learning = True
+        self._trials: dict[bool, Trial] = {}
         self._beat: Callable[[], None] = unheard
         self._all_runs = self._since_beat = 0
 
@@ -101,9 +104,11 @@ class Simulator:
 
     def trial(self) -> Trial:
         """A few fights that are no part of any sample."""
-        before, totals = self._steps.total(), Totals()
-        self.play(_TRIAL_FIGHTS, "trial", totals)
-        return Trial(totals, (self._steps.total() - before) / _TRIAL_FIGHTS)
+        if self.hands_over not in self._trials:
+            before, totals = self._steps.total(), Totals()
+            self.play(_TRIAL_FIGHTS, "trial", totals)
+            self._trials[self.hands_over] = Trial(totals, (self._steps.total() - before) / _TRIAL_FIGHTS)
+        return self._trials[self.hands_over]
 
     def finish_round(self, fights: int, seed: str, totals: Totals) -> list[Any]:
         """Plays to the end of the round in hand. Gives the states of the fights that go on."""
@@ -143,11 +148,6 @@ class Simulator:
             known.is_taken = taken(self._game, known.state) is not None
         return known.is_taken
 
-    def _lead(self, known: _Known) -> float:
-        if known.lead is None:
-            known.lead = self._game.lead(known.state)
-        return known.lead
-
     def _step_all(self, fights: list[_Known]) -> list[_Known]:
         """In order of who is winning, so that fights that stand alike share the good and bad rolls."""
         table, dice, stepped = self.table, self.table.dice, []
@@ -156,7 +156,7 @@ class Simulator:
         is_on_trial = runs < _TRIAL and self._all_runs < _ALL_TRIALS
         self._is_learning = self._room > 0 and (is_on_trial or runs < 0.75 * self._steps[when])
         dice.next_step()
-        for known in sorted(fights, key=self._lead) if len(fights) > 2 else fights:
+        for known in sorted(fights, key=_LEAD):
             node, drawn = known.tree, []
             dice.next_fight()
             while type(node) is list:

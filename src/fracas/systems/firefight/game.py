@@ -21,6 +21,7 @@ from fracas.systems.firefight.text.assumptions import assumptions
 _EXACT_RUNS = 100_000  # about as long as sampling takes
 _BEST_RUNS = 40_000  # fewer, since each lists a choice's options
 _FEW_MOVES = 3
+_LIFE = attrgetter("life")
 
 
 def _is_at_a_standstill(fight: MutableState) -> bool:
@@ -83,7 +84,7 @@ class Firefight(Game[State]):
 
     def lead(self, state: State) -> float:
         """Each fighter counts for its actions, in proportion to the life that it has left."""
-        return float(sum(map(mul, self._worths, map(attrgetter("life"), state.status))))
+        return sum(map(mul, self._worths, map(_LIFE, state.status)), 0.0)
 
     def ending(self, state: State) -> Ending | None:
         return state.end
