@@ -18,7 +18,8 @@ T = TypeVar("T")
 _TRIAL_FIGHTS = 16
 _MOST_REMEMBERED = 200_000  # states and paths; about 150 MB at worst
 _BETWEEN_BEATS = 300  # steps
-_TRIAL = 120  # runs at one moment of one round, before it judges whether remembering them pays
+_TRIAL = 400  # runs at one moment of one round, before it judges whether remembering them pays
+_MOSTLY_NEW = 0.85  # the share of its steps that need a run, past which it does not
 _ALL_TRIALS = 20_000  # runs, after which it tries no further moments
 _LEAD = attrgetter("lead")
 
@@ -154,7 +155,7 @@ class Simulator:
         when = table.round, fights[0].moment
         runs = self._runs[when]
         is_on_trial = runs < _TRIAL and self._all_runs < _ALL_TRIALS
-        self._is_learning = self._room > 0 and (is_on_trial or runs < 0.75 * self._steps[when])
+        self._is_learning = self._room > 0 and (is_on_trial or runs < _MOSTLY_NEW * self._steps[when])
         dice.next_step()
         for known in sorted(fights, key=_LEAD):
             node, drawn = known.tree, []
