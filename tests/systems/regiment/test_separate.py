@@ -7,6 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fracas
+from fracas.analysis import odds
 from fracas.analysis.exact.solver import ExactSolver
 from fracas.analysis.exact.table import OverBudget
 from fracas.analysis.result import summarise
@@ -79,7 +80,7 @@ def test_the_odds_are_those_of_the_whole_table(scenario, rounds):
 def test_a_table_falls_apart_and_is_solved_as_the_rules_solve_it_whole(things, expected):
     scenario = table(*things)
     assert groups(scenario) == expected
-    are_alike(fracas.odds(scenario, rounds=2), by_the_rules(start_of(scenario), 2))
+    are_alike(fracas.odds(scenario, rounds=2, method="exact"), by_the_rules(start_of(scenario), 2))
 
 
 @pytest.mark.parametrize(
@@ -122,8 +123,14 @@ def test_two_blocks_a_side_are_exact_and_agree_with_whole_fights():
     is_near(fracas.odds(scenario, method="sampled", samples=1000), exact)
 
 
+def test_without_a_kernel_auto_solves_only_small_combats_since_each_would_take_seconds(monkeypatch):
+    monkeypatch.setattr(odds, "kernel_of", lambda game: None)
+    assert fracas.odds(table(*few("ABXY"), *TWO)).method == "exact"
+    assert fracas.odds(table(*map(unit, "ABXY"), *TWO), samples=64).method == "sampled"
+
+
 def test_a_combat_that_can_never_end_leaves_the_table_undecided():
     statues = few("BY", T=10, rules=["unbreakable"])
-    odds = fracas.odds(table(*few("AX"), *statues, *TWO))
-    assert odds.reasons == {"stalemate": pytest.approx(1)}
-    assert odds.rounds.spread == pytest.approx(fracas.odds(table(*few("AX"))).rounds.spread, abs=1e-9)
+    found = fracas.odds(table(*few("AX"), *statues, *TWO))
+    assert found.reasons == {"stalemate": pytest.approx(1)}
+    assert found.rounds.spread == pytest.approx(fracas.odds(table(*few("AX"))).rounds.spread, abs=1e-9)

@@ -227,6 +227,8 @@ class Regiments(Game[State]):
         boards = prod(board.wounds[part.index] + 1 for part in parts)
         if any(body.entry.tactics.redress != "none" for body in bodies):
             boards *= 10  # each width and each lap is a board of its own
+        if self.field.only and self.field.combats[1:]:  # each of the others wants its share of the time
+            return 20_000 if rounds == 1 or boards <= 150 else 0
         if len(bodies) == 2 and (boards <= 1000 or (rounds and rounds <= 3)):
             return 80_000
         return 50_000 if rounds == 1 or boards <= 500 else 0
