@@ -29,6 +29,7 @@ from fracas.systems.regiment.text.charts import charts
 from fracas.systems.regiment.text.report import assumptions, report
 
 _GONE = ("run_down", "wiped_out", "off_table")
+_MANY_RUNS, _BRIEF_RUNS = 80_000, 15_000  # the latter take about as long as sampling would
 # Where separate combats end differently, the later of these holds for the table.
 _REASONS = ("no_charge", "both_gone", "field_held", "both_stand", "stalemate", "too_long", "still_fighting")
 
@@ -228,7 +229,10 @@ class Regiments(Game[State]):
         if any(body.entry.tactics.redress != "none" for body in bodies):
             boards *= 10  # each width and each lap is a board of its own
         if self.field.only and self.field.combats[1:]:  # each of the others wants its share of the time
-            return 20_000 if rounds == 1 or boards <= 150 else 0
-        if len(bodies) == 2 and (boards <= 1000 or (rounds and rounds <= 3)):
-            return 80_000
-        return 50_000 if rounds == 1 or boards <= 500 else 0
+            return _BRIEF_RUNS if rounds == 1 or boards <= 150 else 0
+        if rounds and rounds <= (3 if len(bodies) == 2 else 1):
+            return _MANY_RUNS
+        # With a champion, a character or a third unit, runs are slower, and many more may be needed.
+        if len(parts) > 2:
+            return _BRIEF_RUNS if boards <= 500 else 0
+        return _MANY_RUNS if boards <= 1000 else 0
