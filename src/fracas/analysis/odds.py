@@ -12,9 +12,9 @@ from fracas.analysis.adventures import adventure_odds
 from fracas.analysis.exact.solver import ExactSolver
 from fracas.analysis.exact.table import Budget, ExactTable, OverBudget
 from fracas.analysis.optional import kernel_of
-from fracas.analysis.result import Odds, ShareDone, summarise
+from fracas.analysis.result import Odds, summarise
 from fracas.analysis.sampling.sampler import sample
-from fracas.analysis.separate import Parts, apart, only_of, together, whole
+from fracas.analysis.separate import SplitGame, apart, only_of, together, whole
 from fracas.core.errors import InputError
 from fracas.core.game import Game
 from fracas.core.kernel import TooLarge, Totals
@@ -37,6 +37,13 @@ _one_job = ContextVar("one_job", default=False)
 
 def unwatched(work: str, share: float) -> None:
     """The Progress of a job that nobody follows."""
+
+
+def part_of(
+    progress: Progress | None, work: str, start: float, length: float, whole: float
+) -> Progress | None:
+    """Reports one job as a stretch of a longer one."""
+    return progress and (lambda _work, share: progress(work, (start + share * length) / whole))
 
 
 @contextmanager
@@ -74,14 +81,15 @@ def compute_odds(
     """
     check_request(rounds, method, samples, seed)
     game = game_state.game
-    parts = Parts(game, [whole(game_state)])
+    split = SplitGame(game, [whole(game_state)])
     if method != "sampled":
         solving, insist = progress and partial(progress, "exact"), method == "exact"
         if not rounds and (odds := adventure_odds(system, game_state, False, insist, solving)):
             return odds
-        unsolved, solved = [], []
-        for fight in apart(game_state):
-            if totals := _solve(fight.game_state, rounds, insist, most_runs, tolerance, solving):
+        fights, unsolved, solved = apart(game_state), [], []
+        for done, fight in enumerate(fights):
+            stretch = part_of(progress, "exact", done, 1, len(fights))
+            if totals := _solve(fight.game_state, rounds, insist, most_runs, tolerance, stretch):
                 solved.append(only_of(totals, fight.combatants))
             elif insist:
                 raise InputError(
@@ -91,9 +99,9 @@ def compute_odds(
                 unsolved.append(fight)
         if not unsolved:
             return _with_caveats(game, summarise(system, game, together(game, solved), rounds, None))
-        parts = Parts(game, unsolved, solved, may_hand_over=True)
+        split = SplitGame(game, unsolved, solved, may_hand_over=True)
     sampling = partial(progress or unwatched, "sampled")
-    return _with_caveats(game, sample(system, parts, rounds, samples, seed or 0, sampling))
+    return _with_caveats(game, sample(system, split, rounds, samples, seed or 0, sampling))
 
 
 def _with_caveats(game: Game[Any], odds: Odds) -> Odds:
@@ -106,20 +114,20 @@ def _solve(
     insist: bool,
     most_runs: int,
     tolerance: float,
-    progress: ShareDone | None,
+    progress: Progress | None,
 ) -> Totals | None:
     """Tries the kernel and the rules. Their order never changes whether the answer is exact."""
     game = game_state.game
     runs = MOST_RUNS if insist else min(most_runs, game.exact_budget(game_state.state, rounds))
-    kernel = kernel_of(game)
+    kernel, solving = kernel_of(game), progress and partial(progress, "exact")
     ways = [kernel, None] if kernel else [None]
     if kernel and _one_job.get() and not kernel.repays_solving(game_state.state, rounds):
         ways.reverse()
     for way in ways:
         with suppress(OverBudget, TooLarge):
             if way:
-                solver = ExactSolver(game_state, max(runs, _RUNS_TO_FINISH_A_ROUND), progress)
+                solver = ExactSolver(game_state, max(runs, _RUNS_TO_FINISH_A_ROUND), solving)
                 return solver.hand_over(way, rounds, _MOST_EFFORT if insist else 1, _one_job.get(), tolerance)
             if runs:
-                return ExactSolver(game_state, runs, progress).solve(rounds)
+                return ExactSolver(game_state, runs, solving).solve(rounds)
     return None

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import product
 from typing import Any, NamedTuple
@@ -13,40 +14,39 @@ from fracas.core.position import GameState
 Endings = Mapping[Ending, float]
 
 
-class Unsolved(NamedTuple):
+class SeparateFight(NamedTuple):
     """A whole fight, or one that is separate from the rest."""
 
     game_state: GameState
     combatants: frozenset[int]
 
 
-class Parts(NamedTuple):
+class SplitGame(NamedTuple):
     """A game to be sampled, as the separate fights that make it up."""
 
     game: Game[Any]
-    unsolved: Sequence[Unsolved]
+    unsolved: Sequence[SeparateFight]
     solved: Sequence[Totals] = ()
     may_hand_over: bool = False  # to a kernel, which then solves the rest of a fight
 
 
-def whole(game_state: GameState) -> Unsolved:
-    return Unsolved(game_state, frozenset(range(len(game_state.game.combatants))))
+def whole(game_state: GameState) -> SeparateFight:
+    return SeparateFight(game_state, frozenset(range(len(game_state.game.combatants))))
 
 
-def apart(game_state: GameState) -> list[Unsolved]:
+def apart(game_state: GameState) -> list[SeparateFight]:
     """In the middle of a step, a fight stays whole."""
     game, state, finish_step = game_state
     found = () if finish_step else game.separate(state)
-    return [Unsolved(GameState(each.game, each.state), each.combatants) for each in found] or [
+    return [SeparateFight(GameState(each.game, each.state), each.combatants) for each in found] or [
         whole(game_state)
     ]
 
 
 def only_of(totals: Totals, combatants: frozenset[int]) -> Totals:
     """Without the standings of those who are in another fight."""
-    for key in [key for key in totals.standings if key[0] not in combatants]:
-        del totals.standings[key]
-    return totals
+    standings = {key: weight for key, weight in totals.standings.items() if key[0] in combatants}
+    return replace(totals, standings=defaultdict(float, standings))
 
 
 def together(game: Game[Any], fights: Iterable[Totals]) -> Totals:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from fracas.analysis.advice.best_play import BestPlaySolver
 from fracas.analysis.advice.comparison import Advice, OptionOdds, contenders
-from fracas.analysis.advice.effort import BRIEF_RUNS, affordable, part_of, solves_quickly
+from fracas.analysis.advice.effort import BRIEF_RUNS, affordable, solves_quickly
 from fracas.analysis.advice.next_choice import ChoicePoint, choice_in_hand, concerns, next_choices
 from fracas.analysis.advice.optimal import OptimalPlay
 from fracas.analysis.exact.table import OverBudget
-from fracas.analysis.odds import Progress, check_request, compute_odds
+from fracas.analysis.odds import Progress, check_request, compute_odds, part_of
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.result import Odds
 from fracas.core.adventure.game import Adventure

@@ -5,9 +5,9 @@ from dataclasses import replace
 from math import hypot
 from typing import Literal, get_args, get_origin
 
-from fracas.analysis.advice.effort import BRIEF_RUNS, affordable, part_of, solves_quickly
+from fracas.analysis.advice.effort import BRIEF_RUNS, affordable, solves_quickly
 from fracas.analysis.advice.optimal import OptimalPlay
-from fracas.analysis.odds import MOST_RUNS, Progress, check_request, compute_odds
+from fracas.analysis.odds import MOST_RUNS, Progress, check_request, compute_odds, part_of
 from fracas.analysis.result import Odds
 from fracas.core.errors import InputError
 from fracas.core.language import _

@@ -1,7 +1,6 @@
 """How much work to give each fight, when one question needs the odds of many."""
 
 from fracas.analysis.adventures import has_kernel
-from fracas.analysis.odds import Progress
 from fracas.analysis.optional import kernel_of
 from fracas.analysis.sampling.simulator import Simulator
 from fracas.core.position import GameState
@@ -10,13 +9,6 @@ BRIEF_RUNS = 15_000  # for the general solver, in one of many fights
 
 _FEWEST_SAMPLES = 200
 _KERNEL_GAIN = 4  # it is far faster than that, but the rules must first finish the round in hand
-
-
-def part_of(
-    progress: Progress | None, work: str, start: float, length: float, whole: float
-) -> Progress | None:
-    """Reports one job as a stretch of a longer one."""
-    return progress and (lambda _work, share: progress(work, (start + share * length) / whole))
 
 
 def _has_sampler(game_state: GameState) -> bool:

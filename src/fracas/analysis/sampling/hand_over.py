@@ -16,22 +16,24 @@ Handed = Counter[tuple[int, Any]]  # fights, by the rounds fought and the state
 _TOLERANCE = 1e-4  # of one fight, in each batch
 
 
-class Taken(NamedTuple):
+class Remainder(NamedTuple):
+    """What is left of a fight, once a kernel can solve it."""
+
     kernel: Kernel[Any]
     going: Separate
     over: Separate | None  # all who have no more fighting to do
 
 
-def taken(game: Game[Any], state: Any) -> Taken | None:
-    """If a kernel can solve all that is left of a fight between rounds."""
+def taken(game: Game[Any], state: Any) -> Remainder | None:
+    """For a state between rounds. None if the dice must play on."""
     going, *others = game.separate(state) or [Separate(game, state, frozenset(range(len(game.combatants))))]
     if len(others) > 1 or not all(each.game.ending(each.state) for each in others):
         return None
     kernel = going.game.kernel_from(going.state)
-    return Taken(kernel, going, next(iter(others), None)) if kernel else None
+    return Remainder(kernel, going, next(iter(others), None)) if kernel else None
 
 
-class _Lot:
+class _AlikeFights:
     """Fights that one kernel takes, and in which the others have come to the same ending."""
 
     def __init__(self, combatants: frozenset[int]) -> None:
@@ -49,24 +51,24 @@ class HandOver:
 
     def finish(self, handed: Handed) -> Totals:
         """Raises TooLarge if a kernel gives up."""
-        lots: dict[tuple[Kernel[Any], Ending | None], _Lot] = {}
+        groups: dict[tuple[Kernel[Any], Ending | None], _AlikeFights] = {}
         for (fought, state), fights in handed.items():
             found = taken(self._game, state)
             assert found is not None
             kernel, going, over = found
             ending = over and over.game.ending(over.state)
-            lot = lots.setdefault((kernel, ending), _Lot(going.combatants))
-            lot.arrivals[fought][going.state] += fights
+            group = groups.setdefault((kernel, ending), _AlikeFights(going.combatants))
+            group.arrivals[fought][going.state] += fights
             if over and ending:
-                add_ending(lot.over, over.game, over.state, ending, fights)
-                lot.over.lengths[0] += fights
-        return Totals.of(self._solve(kernel, lot) for (kernel, _ending), lot in lots.items())
+                add_ending(group.over, over.game, over.state, ending, fights)
+                group.over.lengths[0] += fights
+        return Totals.of(self._solve(kernel, group) for (kernel, _ending), group in groups.items())
 
-    def _solve(self, kernel: Kernel[Any], lot: _Lot) -> Totals:
+    def _solve(self, kernel: Kernel[Any], group: _AlikeFights) -> Totals:
         if kernel not in self._finishers:
             self._finishers[kernel] = kernel.finisher(self._job)
-        solved = only_of(self._finishers[kernel](lot.arrivals), lot.combatants)
-        others = frozenset(range(len(self._game.combatants))) - lot.combatants
+        solved = only_of(self._finishers[kernel](group.arrivals), group.combatants)
+        others = frozenset(range(len(self._game.combatants))) - group.combatants
         if others:
-            return together(self._game, [only_of(lot.over, others), solved])
-        return solved.scaled_to(sum(each.total() for each in lot.arrivals.values()))
+            return together(self._game, [only_of(group.over, others), solved])
+        return solved.scaled_to(sum(each.total() for each in group.arrivals.values()))

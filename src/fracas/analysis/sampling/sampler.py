@@ -13,7 +13,7 @@ from fracas.analysis.sampling.hand_over import HandOver
 from fracas.analysis.sampling.precision import error_of_wins, with_variances
 from fracas.analysis.sampling.sharing import in_order
 from fracas.analysis.sampling.simulator import Simulator
-from fracas.analysis.separate import Parts, only_of, together
+from fracas.analysis.separate import SplitGame, only_of, together
 from fracas.core.game import Game
 from fracas.core.kernel import TooLarge, Totals
 
@@ -30,32 +30,32 @@ _WORTH_A_KERNEL = (
 
 
 def sample(
-    system: str, parts: Parts, rounds: int | None, samples: int | None, seed: int, progress: ShareDone
+    system: str, split: SplitGame, rounds: int | None, samples: int | None, seed: int, progress: ShareDone
 ) -> Odds:
-    game, game_state, wanted = parts.game, parts.unsolved[0].game_state, samples or USUAL_SAMPLES
+    game, game_state, wanted = split.game, split.unsolved[0].game_state, samples or USUAL_SAMPLES
     cores()  # a bad setting is refused however small the job
     # The choice rests on the job alone, since a kernel draws other dice from the same seed.
     if (kernel := kernel_of(game)) and kernel.repays_sampling(game_state.state, rounds, wanted):
         totals = sample_by_kernel(kernel, game_state, rounds, wanted, seed, progress)
         return summarise(system, game, totals, rounds, seed)
     try:
-        return _Sample(parts, rounds, samples, seed).odds(system, progress)
+        return _Sample(split, rounds, samples, seed).odds(system, progress)
     except TooLarge:  # a kernel has met something that it leaves to the rules
-        return _Sample(parts._replace(may_hand_over=False), rounds, samples, seed).odds(system, progress)
+        return _Sample(split._replace(may_hand_over=False), rounds, samples, seed).odds(system, progress)
 
 
 class _Sample:
-    def __init__(self, parts: Parts, rounds: int | None, samples: int | None, seed: int) -> None:
-        self._parts, self._rounds, self._seed = parts, rounds, seed
-        self._hand_overs = [HandOver(each.game_state.game, rounds) for each in parts.unsolved]
-        simulators = [Simulator(each.game_state, rounds) for each in parts.unsolved]
-        for each in simulators if parts.may_hand_over and has_kernels() else ():
-            each.hands_over = _repays_handing_over(each, samples or _LIKELY_SAMPLES)
-        self._batches = Batches(simulators, seed, samples or _affordable(parts.game, simulators))
+    def __init__(self, split: SplitGame, rounds: int | None, samples: int | None, seed: int) -> None:
+        self._split, self._rounds, self._seed = split, rounds, seed
+        self._hand_overs = [HandOver(each.game_state.game, rounds) for each in split.unsolved]
+        simulators = [Simulator(each.game_state, rounds) for each in split.unsolved]
+        for each in simulators if split.may_hand_over and has_kernels() else ():
+            _hand_over_if_it_pays(each, samples or _LIKELY_SAMPLES)
+        self._batches = Batches(simulators, seed, samples or _affordable(split.game, simulators))
         self._may_stop = not samples and self._batches.size > 1
 
     def odds(self, system: str, progress: ShareDone) -> Odds:
-        game, groups = self._parts.game, self._play(progress)
+        game, groups = self._split.game, self._play(progress)
         if self._batches.size > 1:
             return with_variances(system, game, groups, self._rounds, self._seed)
         return summarise(system, game, Totals.of(groups), self._rounds, self._seed)
@@ -79,11 +79,11 @@ class _Sample:
 
     def _totals(self, piece: Piece) -> Totals:
         """Of the whole game."""
-        parts = self._parts
-        for (totals, handed), hand_over, fight in zip(piece, self._hand_overs, parts.unsolved, strict=True):
+        split, sampled = self._split, []
+        for (totals, handed), hand_over, fight in zip(piece, self._hand_overs, split.unsolved, strict=True):
             totals.add(hand_over.finish(handed))
-            only_of(totals, fight.combatants)
-        return together(parts.game, [*(each.totals for each in piece), *parts.solved])
+            sampled.append(only_of(totals, fight.combatants))
+        return together(split.game, [*sampled, *split.solved])
 
 
 def _affordable(game: Game[Any], simulators: Sequence[Simulator]) -> int:
@@ -92,8 +92,9 @@ def _affordable(game: Game[Any], simulators: Sequence[Simulator]) -> int:
     return max(_FEWEST_SAMPLES, min(USUAL_SAMPLES, int(game.most_sampled_steps / steps)))
 
 
-def _repays_handing_over(simulator: Simulator, fights: int) -> bool:
-    if fights < FEWEST_EVENED or fights * (steps := simulator.trial().steps) < _WORTH_A_KERNEL:
-        return False
-    simulator.hands_over = True
-    return fights * (steps - simulator.trial().steps) >= _WORTH_A_KERNEL
+def _hand_over_if_it_pays(simulator: Simulator, fights: int) -> None:
+    """Tries a few fights both ways."""
+    if fights >= FEWEST_EVENED and fights * (steps := simulator.trial().steps) >= _WORTH_A_KERNEL:
+        simulator.hands_over = True
+        saved = fights * (steps - simulator.trial().steps)
+        simulator.hands_over = saved >= _WORTH_A_KERNEL

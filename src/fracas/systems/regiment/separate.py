@@ -20,7 +20,7 @@ _OUT_OF_COMBAT = ("start of battle", "start of round", "end of round")  # moment
 def groups_on(field: Battlefield, board: Board) -> list[Group]:
     """Those that have fighting to do, and then all the other bodies as one."""
     everyone = field.bodies
-    if len(everyone) == 2 or _is_all_one(field.armies) or _has_loose_monster(field, board):
+    if len(everyone) == 2 or _is_inseparable(field.armies) or _has_loose_monster(field, board):
         return [everyone]
     standing = [body for body in everyone if board.statuses[body].fate == "standing"]
     areas = {body: board.poses[body].area.number for body in standing}
@@ -38,13 +38,13 @@ def groups_on(field: Battlefield, board: Board) -> list[Group]:
 
 
 @cached
-def _is_all_one(armies: Armies) -> bool:
+def _is_inseparable(armies: Armies) -> bool:
     """Whether anything reaches across the whole table, or goes on among those who have finished fighting."""
     asks_of_army = not armies.asked.isdisjoint(("army has", "army lost", "enemy army has"))
-    return asks_of_army or armies.forces_panic or any(map(_needs_no_neighbour, armies.effects))
+    return asks_of_army or armies.forces_panic or any(map(_prevents_separation, armies.effects))
 
 
-def _needs_no_neighbour(effect: Effect) -> bool:
+def _prevents_separation(effect: Effect) -> bool:
     if effect.range is None and (effect.to in ("friends", "enemies") or effect.borrows_Ld):
         return True
     changes_wounds = any(each.hits or each.wounds or each.slay or each.heal for each in effect.with_nested())

@@ -5,10 +5,12 @@
 - Nobody closes ranks once the fight is over.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import count
 
 from fracas.core.caching import cached
+from fracas.core.kernel import TooLarge
 from fracas.core.table import Table, merged
 from fracas.systems.regiment import phase
 from fracas.systems.regiment.phase import State
@@ -37,6 +39,18 @@ def quick_charges(table: Table, field: Battlefield, before: Board) -> Board:
         for status, was, now in zip(after.statuses, before.poses, after.poses, strict=True)
     ]
     return after._replace(poses=tuple(poses))
+
+
+def charge_step_within(most_runs: int, field: Battlefield) -> Callable[[Table, Board], Board]:
+    """For exact odds. It raises TooLarge once it has been run that often."""
+    runs = count()
+
+    def charge_step(table: Table, board: Board) -> Board:
+        if next(runs) > most_runs:
+            raise TooLarge
+        return quick_charges(table, field, board)
+
+    return charge_step
 
 
 def forget_winners(field: Battlefield, state: AfterResults) -> AfterResults:

@@ -498,6 +498,9 @@ def test_a_made_charge_says_what_its_declaration_would_have_risked():
     assert notes(unit("A", **FEARSOME), unit("X"))[0].endswith("target's blows 41.7% of the time.")
     # One shot, on 5+ and then on 3+
     assert notes(unit("A"), gunners(models=1))[0].endswith("hurt on the way 22.2% of the time.")
+    # Four artillery dice, with their misfires, at a chariot and its rider have too many outcomes to list.
+    cannon = gunners(models=4, missile={"range": 24, "S": 4, "shots": "artillery"})
+    assert notes(unit("A", 1, **CHARIOT), hero("B", "A"), cannon)[0].endswith("could change the odds.")
     with speaking("fr"):
         assert any("27,8" in each for each in odds(unit("A", Ld=5), unit("X", **FEARSOME)).assumptions)
 

@@ -1,14 +1,13 @@
 """A declared charge comes before the kernel's work: the rules play it, and the kernel takes each contact."""
 
 from collections.abc import Callable, Mapping
-from itertools import count
 from typing import Any
 
 from fracas.core.game import Game
 from fracas.core.kernel import Job, TooLarge, Totals
 from fracas.core.table import Table
 from fracas.systems.regiment.rules.battle import Battlefield
-from fracas.systems.regiment.shortcuts import quick_charges
+from fracas.systems.regiment.shortcuts import charge_step_within
 from fracas.systems.regiment.state import Board
 
 _MOST_RUNS = 5000  # of the charge step, for an effort of 1
@@ -28,13 +27,8 @@ def solve_after_charges(
     solve: Callable[[Mapping[Board, float]], Totals],
 ) -> Totals:
     """`solve` gives the odds from boards on which the two units are in contact."""
-    totals, runs = Totals(), count()
+    totals, charge = Totals(), charge_step_within(_MOST_RUNS * effort, field)
     in_contact: dict[Board, float] = {}
-
-    def charge(table: Table, board: Board) -> Board:
-        if next(runs) > _MOST_RUNS * effort:
-            raise TooLarge
-        return quick_charges(table, field, board)
 
     def follow(rule: Callable[[Table, Board], Board], board: Board, mass: float) -> dict[Board, float]:
         boards, tallies = job.outcomes(rule, board)

@@ -109,7 +109,7 @@ class Solver:
         self._modes: dict[Board, int] = {}
         self._ends: dict[Board, int] = {}
         self._results: list[tuple[Any, ...]] = []  # state, cell after, sequel, chance
-        self._result_count = 0
+        self._result_count, self._settled = 0, 0.0
         self._edges = 1  # the first is never used, so that a stop of 0 can mean unexplored
         self._targets, self._chances = np.zeros(1, np.uint32), np.zeros(1)
         self._masses, self._visits, self._endings, self._arriving = (np.zeros(0) for _each in range(4))
@@ -172,7 +172,8 @@ class Solver:
                 break
             if work > _MOST_WORK * self._effort or fought > MOST_ROUNDS * self._effort:
                 raise TooLarge
-            progress(1 - left)
+            self._settled = 1 - left
+            progress(self._settled)
         self._tally(totals.tallies, self._visits)
         self._sum_up(totals)
         return totals
@@ -198,7 +199,7 @@ class Solver:
             if code not in self._plans:
                 remnants = cells.remnants[0][firsts[at]], cells.remnants[1][seconds[at]]
                 self._plans[code] = self._blows.plan(code // shapes, boards[code // shapes], remnants)
-                progress(0.0)
+                progress(self._settled)
             return self._plans[code]
 
         def occasion(code: int, at: int) -> tuple[int, ...]:

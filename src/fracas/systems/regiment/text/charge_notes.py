@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fracas.core.kernel import Outcomes
+from fracas.core.kernel import Outcomes, TooLarge
 from fracas.core.language import decimal, listed
 from fracas.core.scenario.spelling import printable
 from fracas.systems.regiment.phrasebook import _
@@ -10,10 +10,12 @@ from fracas.systems.regiment.rules import missiles, reactions
 from fracas.systems.regiment.rules.battle import AfterResults, Battle, Battlefield
 from fracas.systems.regiment.rules.charge_moves import USUAL_MOVEMENT, USUAL_SHARE, charge_move, movement
 from fracas.systems.regiment.scenario.model import RegimentScenario
-from fracas.systems.regiment.shortcuts import quick_charges
+from fracas.systems.regiment.shortcuts import charge_step_within
 from fracas.systems.regiment.state import Arrival, Board, Link
 from fracas.systems.regiment.text.charge_report import MISSES
 from fracas.systems.regiment.text.terms import called, length
+
+_MOST_RUNS = 2000  # of the charge step. A volley that hits several kinds of model can take a million
 
 
 def of_declared(scenario: RegimentScenario, battle: Battle, tactics_of: tuple[int, ...]) -> list[str]:
@@ -105,7 +107,11 @@ def _risks(battle: Battle, link: Link, outcomes: Outcomes) -> list[str]:
     inches = USUAL_SHARE * charge_move(battle, link.unit) if link.distance is None else link.distance
     charge = Arrival(link._replace(distance=inches), 0, 0, declared=True)
     links = tuple(each for each in start.links if not each.holds(link.unit))
-    boards, tallies = outcomes(quick_charges, battle.field, start._replace(links=links, arrivals=(charge,)))
+    declared = start._replace(links=links, arrivals=(charge,))
+    try:
+        boards, tallies = outcomes(charge_step_within(_MOST_RUNS, battle.field), declared)
+    except TooLarge:
+        return [_("its tests and the shots at it could change the odds")]
     missed = sum(tallies.get(("charge", charge.key, each), 0.0) for each in MISSES if each != "called_off")
     is_hurt = [
         chance
