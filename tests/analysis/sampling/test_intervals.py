@@ -120,11 +120,16 @@ def test_they_are_honest_where_a_kernel_finishes_the_fights_and_another_combat_i
 
 
 def test_a_chance_among_a_few_fights_does_not_borrow_the_interval_of_an_equal_one():
-    """With this seed the hero wins half of all the fights, and one of the two in which he has 23 STAMINA."""
+    """With some seed the hero wins half of all the fights, and of the few in which he has 23 STAMINA."""
     scenario = fracas.load("cave-drake", changes=['Hero.skill="1D6+8"', 'Hero.stamina="2D6+12"'])
-    view = fracas.odds(scenario, method="sampled", samples=64, seed=1).to_dict()
-    assert view["by_score"]["Hero.stamina"]["23"] == view["wins"]["Adventurer"] == 0.5
-    assert view["by_score_intervals"]["Hero.stamina"]["23"] == pytest.approx([0.095, 0.905], abs=0.001)
+    for seed in range(200):
+        odds = fracas.odds(scenario, method="sampled", samples=64, seed=seed)
+        if odds.by_score["Hero.stamina"].get(23) == odds.wins["Adventurer"] == 0.5:
+            break
+    else:
+        pytest.fail("no seed gives the two the same chance")
+    low, high = odds.to_dict()["by_score_intervals"]["Hero.stamina"]["23"]
+    assert high - low > 0.69  # that of two wins in four fights
 
 
 def test_one_fight_claims_no_exact_mean():

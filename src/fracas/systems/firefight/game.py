@@ -18,8 +18,9 @@ from fracas.systems.firefight.tactics import choices, priorities, targets
 from fracas.systems.firefight.tactics.survey import survey
 from fracas.systems.firefight.text.assumptions import assumptions
 
-_EXACT_RUNS = 100_000  # about as long as sampling takes
-_BEST_RUNS = 40_000  # fewer, since each lists a choice's options
+_MOST_STATES = 100_000  # by a rough count, past which exact odds are not tried
+_EXACT_RUNS = 25_000  # about as long as sampling takes
+_BEST_RUNS = 40_000
 _FEW_MOVES = 3
 _LIFE = attrgetter("life")
 
@@ -173,7 +174,7 @@ class Firefight(Game[State]):
         )
         if rounds:
             ways = min(ways, 2 ** min(64, rounds * actions))
-        return _EXACT_RUNS if ways * actions * len(living) <= _EXACT_RUNS else 0
+        return _EXACT_RUNS if ways * actions * len(living) <= _MOST_STATES else 0
 
     def best_budget(self, state: State, rounds: int | None, side: int) -> int:
         """Whoever can move can reach new ground without end, unless only a few actions are left to play."""
