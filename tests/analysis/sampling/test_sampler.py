@@ -15,6 +15,7 @@ from fracas.analysis.odds import compute_odds
 from fracas.analysis.parallel import ProcessPool, spare_cores, using_cores
 from fracas.analysis.sampling import sampler, sharing, simulator
 from fracas.analysis.sampling.batches import Batches
+from fracas.analysis.separate import SplitGame, whole
 from fracas.core.game import Combatant, Ending, Game
 from fracas.core.position import GameState
 from fracas.reading.scenarios import examples
@@ -64,6 +65,13 @@ def test_separate_fights_and_those_that_a_kernel_finishes_come_out_alike_on_any_
     assert len(results) == 1
     pieces = [each.result() for each in sent if not each.cancelled()]
     assert any(played.handed for piece in pieces if isinstance(piece, list) for played in piece)
+
+
+@pytest.mark.parametrize(("name", "size"), [("depot-raid", 250), ("ambush", 125), ("heros-challenge", 125)])
+def test_only_a_long_and_close_fight_is_played_in_the_larger_batches(name, size):
+    game_state = start_of(fracas.load(name))
+    split = SplitGame(game_state.game, [whole(game_state)])
+    assert sampler._Sample(split, None, None, 0)._batches.size == size
 
 
 def test_a_worker_that_dies_costs_nothing(sent):
@@ -125,7 +133,7 @@ def test_a_kernel_gives_the_same_sample_on_any_number_of_threads():
 @pytest.mark.parametrize("name", examples())
 def test_every_game_can_be_sent_to_a_worker_and_remembering_steps_changes_nothing(name, monkeypatch):
     game_state = in_mid_fight(fracas.load(name), 1, 3)
-    batches = Batches([simulator.Simulator(game_state, None)], 1, 640)
+    batches = Batches([simulator.Simulator(game_state, None)], 1, 640, 640)
     expected = batches.play(1)
     assert batches.play(1) == expected
     monkeypatch.setattr(simulator, "_MOST_REMEMBERED", 0)

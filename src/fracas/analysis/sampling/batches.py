@@ -11,9 +11,9 @@ from fracas.analysis.sampling.hand_over import Handed
 from fracas.analysis.sampling.simulator import Simulator, Trial, unheard
 from fracas.core.kernel import Totals
 
-LARGEST = 125  # fights. A larger batch evens out more, but leaves fewer to judge the precision by
+LARGEST = 250  # fights. A larger batch evens out more, but leaves fewer to judge the precision by
 
-_FEWEST = 16  # batches, in a sample that is played to its end
+_FEWEST = 16  # batches, among the fights that are likely to be played
 _PIECES = 200  # a piece is one batch, or several in a sample so large that it would have more pieces
 _MOST_IN_A_PIECE = 16
 
@@ -27,9 +27,10 @@ Piece = list[Played]  # of each separate fight
 
 
 class Batches:
-    def __init__(self, simulators: Sequence[Simulator], seed: int, fights: int) -> None:
+    def __init__(self, simulators: Sequence[Simulator], seed: int, fights: int, likely: int) -> None:
+        """There are `fights` at most, but the sample is `likely` to stop at about so many."""
         self._simulators, self._seed, self._fights = simulators, seed, fights
-        self.size = min(LARGEST, fights // _FEWEST) if fights >= FEWEST_EVENED else 1
+        self.size = min(LARGEST, min(fights, likely) // _FEWEST) if fights >= FEWEST_EVENED else 1
         self._piece = self.size * min(_MOST_IN_A_PIECE, ceil(fights / self.size / _PIECES))
         self.pieces = ceil(fights / self._piece)
 

@@ -19,14 +19,13 @@ from fracas.core.kernel import TooLarge, Totals
 
 PRECISION = 0.01  # half the width of the 95% interval
 USUAL_SAMPLES = 10_000  # so many give that precision to any chance, even with separate dice
-_LIKELY_SAMPLES = 2500  # that it takes with even dice
+_LIKELY_SAMPLES = 2000  # that it takes with even dice
+_LONG = 35  # steps in a fight. Dice even out less over so many
 _FEWEST_SAMPLES = 16
 _FEWEST_PIECES = 10  # before the precision is judged
 _FIRST_GUESS = 16  # at the pieces that will be needed
 _MOST_GROUPS = 32  # further pieces are added to these, since each costs a summary of its own
-_WORTH_A_KERNEL = (
-    100_000  # steps saved, which take about as long as it does to load and to lay out its tables
-)
+_WORTH_A_KERNEL = 80_000  # steps saved, which take about as long as it does to load and make its tables
 
 
 def sample(
@@ -51,7 +50,8 @@ class _Sample:
         simulators = [Simulator(each.game_state, rounds) for each in split.unsolved]
         for each in simulators if split.may_hand_over and has_kernels() else ():
             _hand_over_if_it_pays(each, samples or _LIKELY_SAMPLES)
-        self._batches = Batches(simulators, seed, samples or _affordable(split.game, simulators))
+        most, likely = samples or _affordable(split.game, simulators), samples or _likely(simulators)
+        self._batches = Batches(simulators, seed, most, likely)
         self._may_stop = not samples and self._batches.size > 1
 
     def odds(self, system: str, progress: ShareDone) -> Odds:
@@ -90,6 +90,15 @@ def _affordable(game: Game[Any], simulators: Sequence[Simulator]) -> int:
     """The most fights to sample, which is fewer if they are very long."""
     steps = max(1, sum(each.trial().steps for each in simulators))
     return max(_FEWEST_SAMPLES, min(USUAL_SAMPLES, int(game.most_sampled_steps / steps)))
+
+
+def _likely(simulators: Sequence[Simulator]) -> int:
+    """The fights that the precision will take: twice as many if they are long and may go either way."""
+    for totals, steps in (each.trial() for each in simulators):
+        won = sum(fights for (winner, _reason), fights in totals.endings.items() if winner == 0)
+        if steps >= _LONG and 0.15 * totals.weight < won < 0.85 * totals.weight:
+            return 2 * _LIKELY_SAMPLES
+    return _LIKELY_SAMPLES
 
 
 def _hand_over_if_it_pays(simulator: Simulator, fights: int) -> None:
