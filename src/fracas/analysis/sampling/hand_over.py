@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from fracas.analysis.exact.table import Budget, ExactTable
 from fracas.analysis.result import add_ending
-from fracas.analysis.separate import only_of, together
-from fracas.core.game import Ending, Game, Separate
+from fracas.analysis.separate import SeparateFight, apart, only_of, together
+from fracas.core.game import Ending, Game
 from fracas.core.kernel import Arrivals, Job, Kernel, Totals
+from fracas.core.position import GameState
 
 Handed = Counter[tuple[int, Any]]  # fights, by the rounds fought and the state
 
@@ -20,17 +21,18 @@ class Remainder(NamedTuple):
     """What is left of a fight, once a kernel can solve it."""
 
     kernel: Kernel[Any]
-    going: Separate
-    over: Separate | None  # all who have no more fighting to do
+    going: SeparateFight
+    over: GameState | None  # of all who have no more fighting to do
 
 
 def taken(game: Game[Any], state: Any) -> Remainder | None:
     """For a state between rounds. None if the dice must play on."""
-    going, *others = game.separate(state) or [Separate(game, state, frozenset(range(len(game.combatants))))]
-    if len(others) > 1 or not all(each.game.ending(each.state) for each in others):
+    going, *others = apart(GameState(game, state))
+    over = others[0].game_state if others else None
+    if len(others) > 1 or (over and not over.game.ending(over.state)):
         return None
-    kernel = going.game.kernel_from(going.state)
-    return Remainder(kernel, going, next(iter(others), None)) if kernel else None
+    kernel = going.game_state.game.kernel_from(going.game_state.state)
+    return Remainder(kernel, going, over) if kernel else None
 
 
 class _AlikeFights:
@@ -58,7 +60,7 @@ class HandOver:
             kernel, going, over = found
             ending = over and over.game.ending(over.state)
             group = groups.setdefault((kernel, ending), _AlikeFights(going.combatants))
-            group.arrivals[fought][going.state] += fights
+            group.arrivals[fought][going.game_state.state] += fights
             if over and ending:
                 add_ending(group.over, over.game, over.state, ending, fights)
                 group.over.lengths[0] += fights

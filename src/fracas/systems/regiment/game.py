@@ -45,7 +45,7 @@ class Regiments(Game[State]):
     def __init__(self, scenario: RegimentScenario, deployed: tuple[Battlefield, Board] | None = None) -> None:
         self.scenario = scenario
         self.field, self.start = deployed or deploy(scenario)
-        self._is_declared = any(each.declared for each in self.start.arrivals)
+        self._is_declared = any(each.declared for each in scenario.contact)
         armies = self.field.armies
         self.sides = armies.sides
         self._parts = [armies.parts_of(combatant) for combatant in range(len(armies.entries))]
@@ -210,9 +210,7 @@ class Regiments(Game[State]):
 
     @cached
     def _on(self, field: Battlefield) -> Self:
-        game = type(self)(self.scenario, (field, left_alone(field, self.start, self.start)))
-        game._is_declared = self._is_declared
-        return game
+        return type(self)(self.scenario, (field, left_alone(field, self.start, self.start)))
 
     def best_budget(self, state: State, rounds: int | None, side: int) -> int:
         """Each way to widen or lap multiplies the boards. A little is enough for a fight that is ending."""
